@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/spf13/afero"
+
+	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/schema"
+)
+
+// A Language finds a file's mutants and prepares a world for them. All paths
+// are relative to the project, with forward slashes.
+type Language struct {
+	Name string
+	// Extensions are those of its source files, each with its dot.
+	Extensions []string
+	// Layout tells worlds about its installed dependencies and caches.
+	Layout world.Layout
+	// IsTestSide reports whether a file, of any type, is by this language's
+	// conventions a test, a test helper or a fixture.
+	IsTestSide func(path string) bool
+	// Sources returns the files to mutate when the policy has no `include`:
+	// what the project's own settings say, else the language's defaults. A locked
+	// block asks for the defaults alone.
+	Sources func(project afero.Fs, test Test, ownSettings bool) (func(path string) bool, error)
+	// Mutators is the built-in catalogue.
+	Mutators []Mutator
+	// CheckRule rejects a pattern that is not of this language. A pattern for
+	// calls to spare has an empty Replace.
+	CheckRule func(Rule) error
+	Find      func(context.Context, Search) (*Findings, error)
+	// Compiles reports whether the suite's workspace builds. The reference path
+	// asks when a run fails without naming a test. It may be nil.
+	Compiles func(ctx context.Context, suite Suite, changed string) (bool, error)
+}
+
+// A Mutator is one kind of change. Languages give the same kind the same name.
+type Mutator struct {
+	Name     string
+	Language string
+	Class    schema.Class
+	Doc      string
+	// Rules are its patterns. A built-in without any is code in its language.
+	Rules []Rule
+	// Example shows a built-in that has no Rules.
+	Example Rule
+}
+
+// A Rule replaces syntax that matches a pattern. $NAME stands for one
+// expression, and $$$NAME for any number of arguments or elements.
+type Rule struct {
+	Match, Replace string
+}
+
+// A Search asks for mutants.
+type Search struct {
+	// Suite's workspace holds the unchanged project.
+	Suite Suite
+	// Files are sorted, and have the language's extensions.
+	Files    []string
+	Mutators []Mutator
+	// SpareCalls are patterns. Nothing in or of a match is mutated.
+	SpareCalls []string
+	// OwnSettings is false when a lock overrides the project's own tool settings.
+	OwnSettings bool
+}
+
+// Findings are the mutants of a Search.
+type Findings struct {
+	// Mutants need File, Start, End, Replacement, Mutator, Class and Function.
+	// One that a comment or setting spares has the Status Ignored and a Reason.
+	// The order is the same on every run. A mutant's number is its index plus one.
+	// The stage drops duplicates, gives ids and applies `pragma: no mutate`.
+	Mutants []schema.Mutant
+	// Comments has the byte ranges of each file's comments.
+	Comments map[string][][2]int
+	// Notes name what was skipped, such as a region that does not parse.
+	Notes []string
+	// Weave prepares the fast path for the mutants with these numbers.
+	Weave func(ctx context.Context, numbers []int) (*Weaving, error)
+}
+
+// A Weaving is a program in which any one of many mutants can be switched on.
+type Weaving struct {
+	// Files are written into the workspace of each worker.
+	Files map[string][]byte
+	// Alone has the numbers of the mutants that must take the reference path.
+	Alone []int
+	// Plan is whatever else the language tells its runners.
+	Plan any
+}
+
+// A MutationTool is an outside program that finds and tests mutants itself.
+type MutationTool struct {
+	Name     string
+	Language string
+	// Run tests the mutants of the Search's files, with so many processes. Each
+	// mutant comes back with its Status. When the context ends it returns what it has.
+	Run func(ctx context.Context, search Search, jobs int) (*Findings, error)
+	// Score is the tool's own, in percent, or nil when nothing counts.
+	Score func([]schema.Mutant) *float64
+}

@@ -1,0 +1,195 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/afero"
+
+	"github.com/cupel/cupel/schema"
+)
+
+// A Runner drives one test framework.
+type Runner struct {
+	Name string
+	// Language is empty for a runner that serves any.
+	Language string
+	// Detect reports whether a folder of the project has this runner's tests. The
+	// first runner of a language to say so is used. It may be nil.
+	Detect func(project afero.Fs, dir string) bool
+	// Run runs tests as the user would, in a new process, with no mutant switch.
+	// Failing tests are no error; a missing tool is.
+	Run func(context.Context, Suite, Selection) (*TestRun, error)
+	// Toolchain describes the interpreter or compiler, and the dependencies that
+	// are installed outside the project, as names and versions or content hashes.
+	Toolchain func(context.Context, Suite) (map[string]string, error)
+	// Prepare does once what all workers of the fast path share, such as a
+	// build. It is nil for a runner without one.
+	Prepare func(context.Context, Preparation) (*FastPath, error)
+}
+
+// A Selection picks tests. The zero value picks all, but for the unsafe ones
+// where the Suite is Mutating.
+type Selection struct {
+	// Files are test files, relative to the project.
+	Files []string
+	// IDs narrow the run to these tests. An ID that matches nothing is an error.
+	IDs []string
+	// FailFast allows the run to stop at the first failure. Without it, one
+	// test's crash must not hide the tests after it.
+	FailFast bool
+}
+
+// A TestRun is what one run of tests gave.
+type TestRun struct {
+	// Tests are in the order in which they ran. A worker with a mutant on may
+	// leave out those that passed.
+	Tests []TestResult
+	// Ran counts the tests that started.
+	Ran int
+	// Failure is one that belongs to no test: of the build, an import, the
+	// process, or the time limit.
+	Failure *Failure
+	// Output is the end of what was printed.
+	Output string
+
+	// Startup has, for a traced Trial, the mutants reached outside any test, by
+	// group: at import, in collection, or in a fixture that tests share.
+	Startup map[string][]int
+	// Contained says that the worker checked that these tests left no state
+	// behind for others to see: no global, cache, variable or shared fixture changed.
+	Contained bool
+}
+
+// A TestResult is the outcome of one test.
+type TestResult struct {
+	// ID is unique in the suite and the same in every workspace.
+	ID string
+	// Name is what a person reads.
+	Name string
+	// File is relative to the project. Line and EndLine span the test's
+	// declaration, where known.
+	File          string
+	Line, EndLine int
+	// Group names the tests that share a process, and so may share state: a Go
+	// package, a JavaScript test file, or all of a pytest run.
+	Group    string
+	Status   TestStatus
+	Failure  *Failure
+	Duration time.Duration
+
+	// Reached has, for a traced Trial, the mutants whose code the test ran, in
+	// child processes too, and Steps counts its loop steps.
+	Reached []int
+	Steps   int64
+}
+
+// A TestStatus is how a test ended.
+type TestStatus string
+
+// The ways in which a test ends. Skipped covers todo and expected failures.
+const (
+	TestPassed  TestStatus = "passed"
+	TestFailed  TestStatus = "failed"
+	TestSkipped TestStatus = "skipped"
+)
+
+// A Failure says how something failed.
+type Failure struct {
+	Kind    FailureKind
+	Message string
+	// Stack has the frames inside the project, innermost first, without those
+	// of installed dependencies.
+	Stack []Frame
+}
+
+// A Frame is a line of a file, relative to the project.
+type Frame struct {
+	File string
+	Line int
+}
+
+// A FailureKind tells failures apart.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	// Assertion is a check by the test that did not hold.
+	Assertion FailureKind = "assertion"
+	// Crash is an uncaught exception, a panic, or a process that died.
+	Crash FailureKind = "crash"
+	// Missing is a name, module or parameter that does not exist.
+	Missing FailureKind = "missing"
+	// Build is any other failure to compile or parse.
+	Build FailureKind = "build"
+	// Endless is a loop that passed its count of steps.
+	Endless FailureKind = "endless"
+	// Clock is the end of the time limit.
+	Clock FailureKind = "clock"
+)
+
+// FirstFailure returns the first test that failed, if any, and its failure or
+// else the run's own. The failure is nil when the run passed.
+func (r *TestRun) FirstFailure() (*TestResult, *Failure) {
+	for i := range r.Tests {
+		if test := &r.Tests[i]; test.Status == TestFailed {
+			if test.Failure == nil {
+				return test, &Failure{Kind: Assertion}
+			}
+			return test, test.Failure
+		}
+	}
+	return nil, r.Failure
+}
+
+// A Preparation is what a runner gets to set up its fast path.
+type Preparation struct {
+	// Suite's workspace has the Weaving's files. It becomes the first worker's.
+	Suite Suite
+	// Mutants are those of the Findings, so a mutant's number is its index plus one.
+	Mutants []schema.Mutant
+	Weaving *Weaving
+}
+
+// A FastPath starts workers.
+type FastPath struct {
+	// Start starts a worker in a workspace of its own, which has the Weaving's
+	// files. The worker lives until Close or the end of the context.
+	Start func(context.Context, Suite) (Worker, error)
+	// Alone has the numbers of further mutants that must take the reference path.
+	Alone []int
+}
+
+// A Worker runs trials, one at a time. No trial sees the memory of an earlier
+// one. Between trials the stage puts the workspace's files back, so a worker
+// keeps its own files in the workspace's Scratch folder.
+type Worker interface {
+	// Run survives whatever the mutant does. An error means that it can't tell,
+	// and the stage then takes the reference path for this mutant.
+	Run(context.Context, Trial) (*TestRun, error)
+	Close() error
+}
+
+// A Trial is one run of some tests, in the suite's own order, with at most one
+// mutant on. The first trial of a run is traced and has no mutant and no filter.
+type Trial struct {
+	// Mutant is the number of the mutant to switch on, or zero.
+	Mutant int
+	// Tests are the IDs to run, all of one group. Empty means the whole suite.
+	Tests []string
+	// Whole says that Tests are all of their group, so no filter is needed.
+	Whole bool
+	// Trace asks for Reached, Steps and Startup. It comes only without a mutant.
+	Trace    bool
+	FailFast bool
+	// Fresh says that the mutant is reached at start-up, and must be on from the
+	// start of a new process.
+	Fresh bool
+	// Probe asks the worker to work out Contained if the tests pass, where it can.
+	Probe bool
+	// Steps is what these tests counted without a mutant. A worker ends a trial as
+	// Endless only far beyond that.
+	Steps int64
+	// Timeout is the backstop. It does not cover the worker's own start.
+	Timeout time.Duration
+}

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/schema"
+)
+
+// A Test is a test block, or a suite that was detected.
+type Test struct {
+	Runner string `json:"runner"`
+	// Command is empty when the runner is to find its own.
+	Command []string `json:"command"`
+	// Dir is relative to the project, with forward slashes: "." for the root.
+	Dir     string            `json:"dir"`
+	Env     map[string]string `json:"env"`
+	Timeout schema.Duration   `json:"timeout"`
+	Memory  schema.Size       `json:"memory"`
+	// Unsafe names tests to leave out of mutation runs. Ask with IsUnsafe.
+	Unsafe []string `json:"mutation_unsafe"`
+	// JUnit is the path, or pattern, of the XML that Command writes, relative to Dir.
+	JUnit string `json:"junit"`
+}
+
+// A Suite is a test in a workspace.
+type Suite struct {
+	Test
+	Workspace *world.Workspace
+	// Environ is the whole environment of its processes, Test.Env included.
+	Environ []string
+	// Mutating is set in mutation runs. Environ then has MUTANT_UNDER_TEST, and the
+	// runner leaves out unsafe tests and switches off coverage gates.
+	Mutating bool
+}
+
+// Path returns the absolute path of the suite's folder.
+func (s Suite) Path() string {
+	return filepath.Join(s.Workspace.Dir, filepath.FromSlash(s.Dir))
+}
+
+// Process describes a command in the suite's folder, with its environment and
+// limits. A later entry of Env overrides an earlier one.
+func (s Suite) Process(args ...string) process.Spec {
+	return process.Spec{
+		Args:    args,
+		Dir:     s.Path(),
+		Env:     slices.Clone(s.Environ),
+		Timeout: s.Timeout.Duration,
+		Memory:  uint64(s.Memory),
+	}
+}
+
+// IsUnsafe reports whether the test block names a test as unsafe, by any of
+// these names for it: its ID, its short name, its file.
+func (t Test) IsUnsafe(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(t.Unsafe, name) })
+}

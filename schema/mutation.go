@@ -1,0 +1,161 @@
+package schema
+
+// A Class says what sort of change a mutant makes.
+type Class string
+
+// The classes.
+const (
+	Logic    Class = "logic"
+	Argument Class = "argument"
+	Text     Class = "text"
+)
+
+// A MutantStatus is one of the statuses of mutation-testing-report-schema.
+type MutantStatus string
+
+// The statuses that cupel gives.
+const (
+	Killed       MutantStatus = "Killed"
+	Timeout      MutantStatus = "Timeout"
+	Survived     MutantStatus = "Survived"
+	NoCoverage   MutantStatus = "NoCoverage"
+	CompileError MutantStatus = "CompileError"
+	// RuntimeError means that cupel could not tell; the mutant's Reason says why.
+	RuntimeError MutantStatus = "RuntimeError"
+	Ignored      MutantStatus = "Ignored"
+	// Pending mutants were not reached before the run stopped.
+	Pending MutantStatus = "Pending"
+)
+
+// Detected reports whether the tests noticed the mutant.
+func (s MutantStatus) Detected() bool { return s == Killed || s == Timeout }
+
+// A Mutant is one change to one file, and what the tests made of it.
+type Mutant struct {
+	// ID survives edits elsewhere in the file.
+	ID string
+	// Block is the name of the mutation block that made it.
+	Block string
+	// File is relative to the project, with forward slashes.
+	File string
+	// Start and End are byte offsets into the file as it is saved. Putting
+	// Replacement between them gives exactly the program that is tested.
+	Start, End  int
+	Replacement string
+	Mutator     string
+	Class       Class
+	// Function is the enclosing named function, as "Name" or "Type.Name". Outside
+	// any function it is the declared name, or "<module>".
+	Function string
+
+	Status MutantStatus
+	Reason string
+	// KilledBy and CoveredBy hold indexes into Mutants.Tests.
+	KilledBy  []int32
+	CoveredBy []int32
+	// Accepted is the policy's reason for living with this survivor.
+	Accepted string
+}
+
+// A Source is a file that has mutants.
+type Source struct {
+	Language string
+	Text     string
+}
+
+// A TestName is a test as reports show it. File may be empty.
+type TestName struct {
+	File string
+	Name string
+}
+
+// Mutants is the content of mutation.json.
+type Mutants struct {
+	// Sources are keyed by path.
+	Sources map[string]Source
+	Tests   []TestName
+	// List is ordered by block, file and position.
+	List []Mutant
+}
+
+// A Mutation is the result of a mutation block. A score is null when no mutant
+// counts towards it.
+type Mutation struct {
+	// Complete says that every mutant of the block was judged: no time limit,
+	// interruption or lost part, and no --part, --since or --mutant.
+	Complete bool `json:"complete"`
+	// Incomplete gives the reasons why it is not.
+	Incomplete []string `json:"incomplete,omitempty"`
+	// Method identifies the engine, the path and the mutators. Scores of
+	// different methods are not comparable.
+	Method string `json:"method"`
+	Engine string `json:"engine"`
+
+	Score      *float64 `json:"score"`
+	LogicScore *float64 `json:"logic_score"`
+	TotalScore *float64 `json:"total_score"`
+	// EngineScore is the score of an outside engine, by that tool's own formula.
+	EngineScore *float64 `json:"engine_score,omitempty"`
+
+	Mutants           int `json:"mutants"`
+	Detected          int `json:"detected"`
+	Killed            int `json:"killed"`
+	TimedOut          int `json:"timed_out"`
+	Survived          int `json:"survived"`
+	LogicSurvivors    int `json:"logic_survivors"`
+	ArgumentSurvivors int `json:"argument_survivors"`
+	TextSurvivors     int `json:"text_survivors"`
+	// Accepted survivors are among Survived, and count in the scores.
+	Accepted  int `json:"accepted"`
+	Uncovered int `json:"uncovered"`
+	Ignored   int `json:"ignored"`
+	NotViable int `json:"not_viable"`
+	Undecided int `json:"undecided"`
+	Pending   int `json:"pending"`
+	// Fallbacks counts the mutants that left the fast path for the reference path.
+	Fallbacks int `json:"fallbacks"`
+
+	// Functions has every function with a mutant, most logic survivors first.
+	Functions []Function `json:"functions"`
+	// Baseline is set when the tests fail without any mutant.
+	Baseline *Baseline `json:"baseline_failure,omitempty"`
+	// StaleAccepted are accepted survivors that have expired, died or gone.
+	StaleAccepted []StaleAccepted `json:"stale_accepted,omitempty"`
+	// Notes are what the reader should know, such as a region that did not parse.
+	Notes   []string `json:"notes,omitempty"`
+	Seconds float64  `json:"seconds"`
+}
+
+// A Function counts the mutants of one function.
+type Function struct {
+	File              string `json:"file"`
+	Name              string `json:"name"`
+	Line              int    `json:"line"`
+	Mutants           int    `json:"mutants"`
+	Detected          int    `json:"detected"`
+	LogicSurvivors    int    `json:"logic_survivors"`
+	ArgumentSurvivors int    `json:"argument_survivors"`
+	TextSurvivors     int    `json:"text_survivors"`
+	Uncovered         int    `json:"uncovered"`
+}
+
+// A Baseline describes tests that fail without any mutant.
+type Baseline struct {
+	Tests []FailedTest `json:"tests"`
+	// Output is the end of what the tests printed.
+	Output string `json:"output"`
+}
+
+// A FailedTest is a test that failed. File and Line are set where known.
+type FailedTest struct {
+	Name    string `json:"name"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message,omitempty"`
+}
+
+// StaleAccepted is an entry of the accepted survivors that no longer applies.
+type StaleAccepted struct {
+	ID  string `json:"id"`
+	Why string `json:"why"`
+}

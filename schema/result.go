@@ -1,0 +1,178 @@
+package schema
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Format is the version of result.json that this release writes.
+const Format = 1
+
+// A Result is the content of result.json.
+type Result struct {
+	Format int `json:"format"`
+	// Cupel is the version that wrote it.
+	Cupel  string     `json:"cupel"`
+	Run    Run        `json:"run"`
+	Policy PolicyInfo `json:"policy"`
+	// Tree identifies the content of the project's files, outside its installed dependencies.
+	Tree string `json:"tree,omitempty"`
+	// Part is set in the result of a single part.
+	Part  *Part  `json:"part,omitempty"`
+	Steps []Step `json:"steps"`
+	// Verdicts are keyed by kind and name: "drop.score".
+	Verdicts map[string]Verdict `json:"verdicts"`
+	// Stages has each stage block's result, by type and name. In the file each
+	// type is a key of the top level.
+	Stages map[string]map[string]json.RawMessage `json:"-"`
+}
+
+// PolicyInfo identifies the policy of a run.
+type PolicyInfo struct {
+	Digest  string   `json:"digest"`
+	Imports []Import `json:"imports,omitempty"`
+}
+
+// A Part is one of several jobs that share a run. Index starts at 1.
+type Part struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// A StepStatus says how a step ended.
+type StepStatus string
+
+// The ways in which a step ends.
+const (
+	// StepPassed measured and found nothing wrong.
+	StepPassed StepStatus = "passed"
+	// StepFailed measured and found something: the run exits 1.
+	StepFailed StepStatus = "failed"
+	// StepErrored could not measure: the run exits 3.
+	StepErrored StepStatus = "errored"
+	// StepSkipped did not run.
+	StepSkipped StepStatus = "skipped"
+	// StepInterrupted was stopped by a signal.
+	StepInterrupted StepStatus = "interrupted"
+)
+
+// A Step is the record of one step of the graph.
+type Step struct {
+	Address string     `json:"address"`
+	Status  StepStatus `json:"status"`
+	Reason  string     `json:"reason,omitempty"`
+	// Cause is the address of the step whose error made this one skip.
+	Cause   string  `json:"cause,omitempty"`
+	Seconds float64 `json:"seconds"`
+}
+
+// A VerdictStatus is a verdict's answer.
+type VerdictStatus string
+
+// The answers of a verdict.
+const (
+	Pass    VerdictStatus = "pass"
+	Warn    VerdictStatus = "warn"
+	Fail    VerdictStatus = "fail"
+	Skipped VerdictStatus = "skipped"
+)
+
+// A Verdict is the result of a verdict block.
+type Verdict struct {
+	Status  VerdictStatus `json:"status"`
+	Message string        `json:"message,omitempty"`
+	// State is what this kind of verdict carries from run to run.
+	State json.RawMessage `json:"state,omitempty"`
+}
+
+// Names returns the sorted names of the blocks of a stage that have a result.
+func (r *Result) Names(stage string) []string {
+	return slices.Sorted(maps.Keys(r.Stages[stage]))
+}
+
+// Stage decodes one block's result, and reports whether there is one.
+func (r *Result) Stage(stage, name string, into any) (bool, error) {
+	data, ok := r.Stages[stage][name]
+	if !ok {
+		return false, nil
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return false, fmt.Errorf("the result of %s.%s is damaged: %w", stage, name, err)
+	}
+	return true, nil
+}
+
+// SetStage stores one block's result.
+func (r *Result) SetStage(stage, name string, result any) error {
+	data, err := json.Marshal(result)
+	if err != nil {
+		return err
+	}
+	if r.Stages == nil {
+		r.Stages = map[string]map[string]json.RawMessage{}
+	}
+	if r.Stages[stage] == nil {
+		r.Stages[stage] = map[string]json.RawMessage{}
+	}
+	r.Stages[stage][name] = data
+	return nil
+}
+
+// Step returns the record of the step at an address.
+func (r *Result) Step(address string) (Step, bool) {
+	index := slices.IndexFunc(r.Steps, func(step Step) bool { return step.Address == address })
+	if index < 0 {
+		return Step{}, false
+	}
+	return r.Steps[index], true
+}
+
+// fixedFields is a Result without its JSON methods.
+type fixedFields Result
+
+var fixedKeys = []string{"format", "cupel", "run", "policy", "tree", "part", "steps", "verdicts"}
+
+// MarshalJSON writes the stages beside the fixed fields.
+func (r Result) MarshalJSON() ([]byte, error) {
+	fixed, err := json.Marshal(fixedFields(r))
+	if err != nil || len(r.Stages) == 0 {
+		return fixed, err
+	}
+	stages, err := json.Marshal(r.Stages)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(fixed[:len(fixed)-1], []byte(","), stages[1:]), nil
+}
+
+// UnmarshalJSON reads a result of this or an earlier format.
+func (r *Result) UnmarshalJSON(data []byte) error {
+	var version struct{ Format int }
+	if err := json.Unmarshal(data, &version); err != nil {
+		return err
+	}
+	switch {
+	case version.Format < 1:
+		return fmt.Errorf(`it has no "format", so cupel did not write it`)
+	case version.Format > Format:
+		return fmt.Errorf("it has format %d and this cupel reads up to %d: upgrade cupel", version.Format, Format)
+	}
+	var all map[string]json.RawMessage
+	if err := json.Unmarshal(data, &all); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, (*fixedFields)(r)); err != nil {
+		return err
+	}
+	r.Stages = map[string]map[string]json.RawMessage{}
+	for key, value := range all {
+		var blocks map[string]json.RawMessage
+		// A later release may add top-level fields that are not stages.
+		if !slices.Contains(fixedKeys, key) && json.Unmarshal(value, &blocks) == nil {
+			r.Stages[key] = blocks
+		}
+	}
+	return nil
+}
