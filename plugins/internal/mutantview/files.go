@@ -1,0 +1,45 @@
+package mutantview
+
+import (
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/markdown"
+	"github.com/cupel/cupel/schema"
+)
+
+// Files gives survivors.md and report.html, which cover all mutation blocks.
+func Files(results *engine.Results) (map[string][]byte, error) {
+	blocks, err := ReadBlocks(results)
+	if err != nil {
+		return nil, err
+	}
+	return map[string][]byte{"survivors.md": []byte(survivorsPage(blocks))}, nil
+}
+
+func survivorsPage(blocks []*Block) string {
+	page := document{"# Survivors"}
+	for _, block := range blocks {
+		page.add("## " + markdown.Text("mutation."+block.Name))
+		if block.Baseline != nil {
+			page.add(BaselineHeading + ", so no mutant ran.")
+			continue
+		}
+		page.add(block.ScoresMarkdown())
+		page.everyDiff("Logic survivors", block, block.Survivors(schema.Logic))
+		page.everyDiff("Argument survivors", block, block.Survivors(schema.Argument))
+		page.everyDiff("Text survivors", block, block.Survivors(schema.Text))
+		page.everyDiff("Accepted survivors", block, block.accepted())
+	}
+	return page.String()
+}
+
+func (d *document) everyDiff(title string, block *Block, mutants []schema.Mutant) {
+	if len(mutants) > 0 {
+		d.add("### " + title)
+	}
+	for _, group := range block.byFunction(mutants) {
+		d.function(group)
+		for _, mutant := range group.mutants {
+			d.mutant(block, mutant, NewDiff(block.All, mutant, 1))
+		}
+	}
+}

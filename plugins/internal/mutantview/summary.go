@@ -1,0 +1,167 @@
+package mutantview
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/markdown"
+	"github.com/cupel/cupel/schema"
+)
+
+// These keep summary.md well under the megabyte that GitHub shows.
+const (
+	summaryDiffs     = 300
+	summaryDiffLines = 12
+	summaryRows      = 100
+)
+
+// Markdown gives one block's section of summary.md.
+func Markdown(results *engine.Results, name string) (string, error) {
+	block, err := ReadBlock(results, name)
+	if err != nil {
+		return "", err
+	}
+	var page document
+	page.add("## " + markdown.Text("mutation."+name))
+	if block.Baseline != nil {
+		page.baseline(block.Baseline)
+		return page.String(), nil
+	}
+	page.add(block.ScoresMarkdown())
+	if few := block.few(); len(few) > 0 {
+		page.add("### Mutants")
+		for _, mutant := range few {
+			page.mutant(block, mutant, NewDiff(block.All, mutant, 0).Short(summaryDiffLines))
+		}
+	} else {
+		page.logicSurvivors(block)
+		page.functionTable("Argument survivors", block.byFunction(block.Survivors(schema.Argument)))
+		page.functionTable("Text survivors", block.byFunction(block.Survivors(schema.Text)))
+		page.functionTable("Uncovered mutants", block.byFunction(block.withStatus(schema.NoCoverage)))
+		page.reasonTable("Accepted survivors", block, block.accepted())
+		page.reasonTable("Undecided mutants", block, block.withStatus(schema.RuntimeError))
+	}
+	page.notes(block.notes())
+	return page.String(), nil
+}
+
+// ScoresMarkdown gives the block's scores and counts, and why it is incomplete.
+func (b *Block) ScoresMarkdown() string {
+	var page document
+	names, values := b.scores()
+	page.add(markdown.Table(names, [][]string{values}))
+	page.add(b.Counts())
+	for _, reason := range b.Incomplete {
+		page.add("**Incomplete:** " + markdown.Text(reason))
+	}
+	return page.String()
+}
+
+// A document is a list of Markdown paragraphs.
+type document []string
+
+func (d *document) add(paragraph string) { *d = append(*d, strings.TrimRight(paragraph, "\n")) }
+
+func (d document) String() string { return strings.Join(d, "\n\n") + "\n" }
+
+func (d *document) more(count int, what, where string) {
+	if count > 0 {
+		d.add(fmt.Sprintf("And %s, in %s.", english.Plural(count, "more "+what, ""), where))
+	}
+}
+
+func (d *document) baseline(baseline *schema.Baseline) {
+	d.add("### " + BaselineHeading)
+	tests, more := first(baseline.Tests, summaryRows)
+	var rows [][]string
+	for _, test := range tests {
+		rows = append(rows, []string{markdown.Code(test.Name), markdown.Code(FailedTestPlace(test)), markdown.Text(keepStart(test.Message, 300))})
+	}
+	if len(rows) > 0 {
+		d.add(markdown.Table([]string{"Test", "Where", "Failure"}, rows))
+	}
+	d.more(more, "test", "result.json")
+	if baseline.Output != "" {
+		d.add("The end of the output:")
+		d.add(markdown.Block("text", baseline.Output))
+	}
+}
+
+func (d *document) logicSurvivors(block *Block) {
+	survivors := block.Survivors(schema.Logic)
+	if len(survivors) == 0 {
+		return
+	}
+	d.add("### Logic survivors")
+	shown := 0
+	for _, group := range block.byFunction(survivors) {
+		mutants, _ := first(group.mutants, summaryDiffs-shown)
+		if len(mutants) > 0 {
+			d.function(group)
+		}
+		for _, mutant := range mutants {
+			d.mutant(block, mutant, NewDiff(block.All, mutant, 0).Short(summaryDiffLines))
+		}
+		shown += len(mutants)
+	}
+	d.more(len(survivors)-shown, "logic survivor", "survivors.md")
+}
+
+func (d *document) function(group group) {
+	d.add(fmt.Sprintf("#### %s in %s (%d)", markdown.Code(group.function), markdown.Code(group.mutants[0].File), len(group.mutants)))
+}
+
+func (d *document) mutant(block *Block, mutant schema.Mutant, diff Diff) {
+	d.add(block.MutantMarkdown(mutant, diff))
+}
+
+// MutantMarkdown gives a line about a mutant, and its diff.
+func (b *Block) MutantMarkdown(mutant schema.Mutant, diff Diff) string {
+	about := []string{markdown.Code(mutant.ID), markdown.Code(b.Place(mutant)), markdown.Text(mutant.Mutator), markdown.Text(b.Outcome(mutant))}
+	return strings.Join(about, " · ") + "\n\n" + markdown.Block("diff", diff.String())
+}
+
+func (d *document) functionTable(title string, groups []group) {
+	groups, more := first(groups, summaryRows)
+	var rows [][]string
+	for _, group := range groups {
+		rows = append(rows, []string{markdown.Code(group.function), markdown.Code(group.place), strconv.Itoa(len(group.mutants))})
+	}
+	d.table(title, []string{"Function", "Where", "Mutants"}, rows)
+	d.more(more, "function", "report.html")
+}
+
+func (d *document) reasonTable(title string, block *Block, mutants []schema.Mutant) {
+	mutants, more := first(mutants, summaryRows)
+	var rows [][]string
+	for _, mutant := range mutants {
+		rows = append(rows, []string{markdown.Code(mutant.ID), markdown.Code(block.Place(mutant)), markdown.Text(keepStart(block.Outcome(mutant), 300))})
+	}
+	d.table(title, []string{"Mutant", "Where", "Why"}, rows)
+	d.more(more, "mutant", "report.html")
+}
+
+func (d *document) table(title string, header []string, rows [][]string) {
+	if len(rows) > 0 {
+		d.add("### " + title)
+		d.add(markdown.Table(header, rows))
+	}
+}
+
+func (d *document) notes(notes []string) {
+	notes, more := first(notes, summaryRows)
+	if len(notes) == 0 {
+		return
+	}
+	var list strings.Builder
+	for _, note := range notes {
+		list.WriteString("- " + markdown.Text(note) + "\n")
+	}
+	d.add("### Notes")
+	d.add(list.String())
+	d.more(more, "note", "result.json")
+}

@@ -1,0 +1,117 @@
+package mutantview
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/cupel/cupel/schema"
+)
+
+// BaselineHeading stands above the tests that fail on the unchanged project.
+const BaselineHeading = "The tests fail without any mutant"
+
+// StatusWords are the statuses as people read them.
+var StatusWords = map[schema.MutantStatus]string{
+	schema.Killed:       "killed",
+	schema.Timeout:      "timed out",
+	schema.Survived:     "survived",
+	schema.NoCoverage:   "uncovered",
+	schema.CompileError: "not viable",
+	schema.RuntimeError: "undecided",
+	schema.Ignored:      "ignored",
+	schema.Pending:      "not reached",
+}
+
+// Percent writes a score, which is nil when no mutant counts towards it.
+func Percent(score *float64) string {
+	if score == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%.1f%%", *score)
+}
+
+// TestLabel names a test, with its file unless the name has it already.
+func TestLabel(test schema.TestName) string {
+	if strings.Contains(test.Name, test.File) {
+		return test.Name
+	}
+	return test.Name + " (" + test.File + ")"
+}
+
+// FailedTestPlace gives as much as is known of a test's file and line.
+func FailedTestPlace(test schema.FailedTest) string {
+	if test.File == "" || test.Line == 0 {
+		return test.File
+	}
+	return fmt.Sprintf("%s:%d", test.File, test.Line)
+}
+
+// scores gives the names and values of the block's scores.
+func (b *Block) scores() (names, values []string) {
+	names = []string{"Score", "Logic score", "Total score"}
+	values = []string{Percent(b.Score), Percent(b.LogicScore), Percent(b.TotalScore)}
+	if b.EngineScore != nil {
+		return append(names, "Score by "+b.Engine), append(values, Percent(b.EngineScore))
+	}
+	return names, values
+}
+
+// Counts says in a sentence what became of the mutants.
+func (b *Block) Counts() string {
+	var parts []string
+	add := func(count int, status schema.MutantStatus, detail string) {
+		if count > 0 {
+			parts = append(parts, humanize.Comma(int64(count))+" "+StatusWords[status]+detail)
+		}
+	}
+	classes := fmt.Sprintf(" (%d logic, %d argument, %d text", b.LogicSurvivors, b.ArgumentSurvivors, b.TextSurvivors)
+	if b.Accepted > 0 {
+		classes += fmt.Sprintf("; %d accepted", b.Accepted)
+	}
+	add(b.Killed, schema.Killed, "")
+	add(b.TimedOut, schema.Timeout, "")
+	add(b.Survived, schema.Survived, classes+")")
+	add(b.Uncovered, schema.NoCoverage, "")
+	add(b.Ignored, schema.Ignored, "")
+	add(b.NotViable, schema.CompileError, "")
+	add(b.Undecided, schema.RuntimeError, "")
+	add(b.Pending, schema.Pending, "")
+	if len(parts) == 0 {
+		return "No mutants."
+	}
+	return english.Plural(b.Mutants, "mutant", "") + ": " + strings.Join(parts, ", ") + "."
+}
+
+// notes gives all else that the reader should know, a sentence each.
+func (b *Block) notes() []string {
+	var notes []string
+	if b.Fallbacks > 0 {
+		notes = append(notes, english.Plural(b.Fallbacks, "mutant", "")+" fell back to the slower reference path.")
+	}
+	for _, stale := range b.StaleAccepted {
+		notes = append(notes, fmt.Sprintf("The accepted survivor %s is stale: %s", stale.ID, stale.Why))
+	}
+	return append(notes, b.Notes...)
+}
+
+// Outcome says in a phrase what became of a mutant: its status, and the test that
+// killed it or the reason.
+func (b *Block) Outcome(mutant schema.Mutant) string {
+	outcome := StatusWords[mutant.Status]
+	switch {
+	case len(mutant.KilledBy) > 0 && mutant.Status == schema.Timeout:
+		return outcome + " in " + TestLabel(b.All.Tests[mutant.KilledBy[0]])
+	case len(mutant.KilledBy) > 0:
+		return outcome + " by " + TestLabel(b.All.Tests[mutant.KilledBy[0]])
+	case mutant.Accepted != "":
+		return outcome + ", accepted: " + mutant.Accepted
+	case mutant.Reason != "":
+		return outcome + ": " + mutant.Reason
+	case mutant.Status == schema.Survived && len(mutant.CoveredBy) > 0:
+		return outcome + " " + english.Plural(len(mutant.CoveredBy), "test", "")
+	}
+	return outcome
+}
