@@ -3,9 +3,20 @@
 package process
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"fmt"
 	"io"
+	"strings"
 	"time"
+)
+
+const (
+	defaultTimeout = 10 * time.Minute
+	defaultMemory  = 4 << 30
+	// maxCapture bounds what Output holds in memory.
+	maxCapture = 512 << 20
 )
 
 // Unlimited, as Spec.Memory, is for programs that reserve more than they use
@@ -40,27 +51,45 @@ type Result struct {
 
 // Run runs a process to its end. A failing exit or a timeout is no error; a
 // program that can't start, or the end of the context, is.
-func Run(ctx context.Context, spec Spec) (Result, error) { panic("pending") }
+func Run(ctx context.Context, spec Spec) (Result, error) {
+	spec.Timeout = cmp.Or(spec.Timeout, defaultTimeout)
+	running, err := start(ctx, spec, false)
+	if err != nil {
+		return Result{}, err
+	}
+	<-running.ended
+	return running.result, context.Cause(ctx)
+}
 
 // Output runs a process that should succeed, and returns its standard output.
 // The error of one that does not quotes what it printed.
-func Output(ctx context.Context, spec Spec) ([]byte, error) { panic("pending") }
-
-// LookPath finds a program as Run would.
-func LookPath(name, dir string, env []string) (string, error) { panic("pending") }
-
-// Getenv returns the value of a name in an environment.
-func Getenv(env []string, name string) string { panic("pending") }
-
-// A Process is a program that cupel talks to while it runs.
-type Process struct {
-	Stdin  io.WriteCloser
-	Stdout io.Reader
+func Output(ctx context.Context, spec Spec) ([]byte, error) {
+	var stdout capture
+	spec.Stdout = &stdout
+	result, err := Run(ctx, spec)
+	command := strings.Join(spec.Args, " ")
+	switch {
+	case err != nil:
+		return nil, err
+	case stdout.overflowed:
+		return nil, fmt.Errorf("%s printed more than %d MiB", command, maxCapture>>20)
+	case result.TimedOut:
+		return nil, fmt.Errorf("%s did not end within %s", command, cmp.Or(spec.Timeout, defaultTimeout))
+	case result.ExitCode != 0:
+		printed := cmp.Or(strings.TrimSpace(result.Output), strings.TrimSpace(stdout.data.String()))
+		return stdout.data.Bytes(), fmt.Errorf("%s exited %d: %s", command, result.ExitCode, Tail(printed, 30))
+	}
+	return stdout.data.Bytes(), nil
 }
 
-// Start starts a process with pipes to its standard input and output. It has
-// no time limit unless the Spec gives one: the caller times each request.
-func Start(ctx context.Context, spec Spec) (*Process, error) { panic("pending") }
+type capture struct {
+	data       bytes.Buffer
+	overflowed bool
+}
 
-// Stop ends the process and all that it started. It may be called again.
-func (p *Process) Stop() Result { panic("pending") }
+func (c *capture) Write(chunk []byte) (int, error) {
+	if c.overflowed = c.overflowed || c.data.Len()+len(chunk) > maxCapture; !c.overflowed {
+		c.data.Write(chunk)
+	}
+	return len(chunk), nil
+}

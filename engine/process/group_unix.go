@@ -1,0 +1,58 @@
+//go:build unix
+
+package process
+
+import (
+	"fmt"
+	"io"
+	"os/exec"
+	"sync"
+	"syscall"
+)
+
+// A group is a process and all that it starts.
+type group struct {
+	id         int
+	stopLimits func()
+}
+
+func startGroup(cmd *exec.Cmd, memory uint64) (*group, error) {
+	// In a session of its own a test can't read the user's terminal.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	guardian := guardian()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	id := cmd.Process.Pid
+	fmt.Fprintln(guardian, "add", id)
+	return &group{id, limitMemory(id, memory)}, nil
+}
+
+func (g *group) kill() {
+	g.stopLimits()
+	_ = syscall.Kill(-g.id, syscall.SIGKILL) // The group may be gone already.
+	fmt.Fprintln(guardian(), "remove", g.id)
+}
+
+// guardianScript ends the groups that are still listed when its input closes.
+const guardianScript = `live=
+while read -r verb id; do
+	if [ "$verb" = add ]; then live="$live $id"; continue; fi
+	rest=
+	for other in $live; do [ "$other" = "$id" ] || rest="$rest $other"; done
+	live=$rest
+done
+for id in $live; do kill -s KILL -- "-$id"; done`
+
+// guardian outlives a cupel that is killed, just long enough to end its tests.
+var guardian = sync.OnceValue(func() io.Writer {
+	cmd := exec.Command("/bin/sh", "-c", guardianScript)
+	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
+	input, err := cmd.StdinPipe()
+	if err != nil || cmd.Start() != nil {
+		return io.Discard
+	}
+	return input
+})
+
+func sameName(a, b string) bool { return a == b }

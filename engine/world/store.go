@@ -1,0 +1,143 @@
+package world
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// Armed is the name of the snapshot that `cupel arm` saves.
+const Armed = "armed"
+
+// snapshotFormat is the version of a saved snapshot.
+const snapshotFormat = 1
+
+// A Store is the cache of one checkout.
+type Store struct {
+	// Dir is its folder. A plugin may keep what outlives a run in a subfolder.
+	Dir string
+
+	root    string
+	layouts layouts
+	// skipped are absolute paths that no snapshot has.
+	skipped []string
+	inUse   *flock.Flock
+}
+
+// Open opens the store of the project at root. Snapshots leave out the cache
+// itself and the skipped folders. Any number of runs may use a store at once.
+func Open(cacheDir, root string, all []Layout, skipped ...string) (*Store, error) {
+	store := &Store{Dir: Location(cacheDir, root), root: root, layouts: combine(all), skipped: append(skipped, cacheDir)}
+	for _, folder := range []string{"objects", "snapshots", "refs"} {
+		if err := os.MkdirAll(filepath.Join(store.Dir, folder), 0o700); err != nil {
+			return nil, fmt.Errorf("can't use the cache (CUPEL_CACHE_DIR names another folder): %w", err)
+		}
+	}
+	store.inUse = flock.New(filepath.Join(store.Dir, "lock"))
+	return store, store.inUse.RLock()
+}
+
+// Location returns the folder of a project's store.
+func Location(cacheDir, root string) string {
+	return filepath.Join(cacheDir, "projects", fmt.Sprintf("%.8x", sha256.Sum256([]byte(root))))
+}
+
+// Close gives the store back, and tidies it if no other run has it open.
+func (s *Store) Close() error {
+	if err := s.inUse.Unlock(); err != nil {
+		return err
+	}
+	if alone, err := s.inUse.TryLock(); !alone {
+		return err
+	}
+	return errors.Join(s.prune(), s.inUse.Unlock())
+}
+
+// Clean removes a store's folder, unless a run has it open.
+func Clean(dir string) error {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	alone, err := lock.TryLock()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if !alone {
+		return errors.Join(fmt.Errorf("a run is using %s", dir), err)
+	}
+	slots, _ := filepath.Glob(filepath.Join(dir, "w[0-9]*"))
+	for _, slot := range slots {
+		err = errors.Join(err, removeTemp(slot))
+	}
+	return errors.Join(err, lock.Unlock(), removeAll(dir))
+}
+
+// savedSnapshot is a snapshot on disk.
+type savedSnapshot struct {
+	Format   int
+	Snapshot Snapshot
+}
+
+// Save keeps a snapshot under a name, in place of any earlier one.
+func (s *Store) Save(name string, snapshot *Snapshot) error {
+	return save(filepath.Join(s.Dir, "snapshots", name), savedSnapshot{snapshotFormat, *snapshot})
+}
+
+// Load returns a saved snapshot, or an error that wraps fs.ErrNotExist.
+func (s *Store) Load(name string) (*Snapshot, error) {
+	return s.loadSnapshot(filepath.Join(s.Dir, "snapshots", name))
+}
+
+func (s *Store) loadSnapshot(path string) (*Snapshot, error) {
+	var saved savedSnapshot
+	if err := load(path, &saved); err != nil {
+		return nil, fmt.Errorf("can't read the snapshot %q: %w", filepath.Base(path), err)
+	}
+	if saved.Format > snapshotFormat {
+		return nil, fmt.Errorf("a later cupel saved the snapshot %q: upgrade cupel", filepath.Base(path))
+	}
+	saved.Snapshot.store = s
+	return &saved.Snapshot, nil
+}
+
+// save writes a value so that a reader sees all of it or the one before. Gob,
+// unlike JSON, keeps file names that are not UTF-8.
+func save(path string, value any) error {
+	file, err := os.CreateTemp(filepath.Dir(path), temporary)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(gob.NewEncoder(file).Encode(value), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func load(path string, into any) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return gob.NewDecoder(bufio.NewReader(file)).Decode(into)
+}
+
+// removeAll also removes folders that a test made read-only.
+func removeAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(name, 0o700) // The second attempt reports what is left.
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}

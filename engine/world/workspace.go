@@ -1,0 +1,114 @@
+package world
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// A Workspace is a private folder that holds a snapshot. Folders are used
+// again from run to run, so a second checkout costs only what changed.
+type Workspace struct {
+	// Dir is the copy of the project. It has the project folder's own name.
+	Dir string
+	// Origin is the user's tree.
+	Origin string
+	// Scratch is an empty folder beside Dir, for helpers, builds and logs.
+	Scratch string
+	// Temp is the tests' temporary folder. Reset empties it.
+	Temp string
+	// Cache is a folder beside Dir that is kept from run to run, for tools' caches.
+	Cache    string
+	Snapshot *Snapshot
+
+	store *Store
+	slot  string
+	lock  *flock.Flock
+	// children is the state that Reset returns to.
+	children map[string]map[string]Entry
+}
+
+// writes makes the time stamps of written files differ by whole seconds, which
+// is all that bytecode caches look at.
+var (
+	writes     atomic.Int64
+	writeEpoch = time.Now().Add(-time.Hour)
+)
+
+// Write replaces or adds a file, until the next Reset. Each write gets another
+// time stamp, so that caches keyed on it notice.
+func (w *Workspace) Write(name string, content []byte) error {
+	root, err := os.OpenRoot(w.Dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	mode := fs.FileMode(0o644)
+	if info, err := root.Lstat(name); err == nil {
+		if info.Mode().IsRegular() {
+			mode = info.Mode().Perm()
+		}
+		// It may be a link, whose target must stay as it is.
+		if err := root.Remove(name); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, content, mode)); err != nil {
+		return err
+	}
+	return root.Chtimes(name, time.Time{}, writeEpoch.Add(-time.Duration(writes.Add(1))*time.Second))
+}
+
+// Keep makes the files as they are now the state that Reset returns to.
+func (w *Workspace) Keep() error {
+	scanner := scanner{store: w.store, root: w.Dir, shallow: true, recall: func(entry Entry, info fs.FileInfo) (Entry, bool) {
+		dir, name := path.Split(entry.Path)
+		last := w.children[dir][name]
+		return last, last.describes(info)
+	}}
+	kept, err := scanner.scan(context.Background())
+	if err != nil {
+		return err
+	}
+	children := arrange(kept.Entries)
+	for dir, entries := range w.children {
+		if folder, found := w.Snapshot.Entry(path.Clean(dir)); found && folder.Installed {
+			children[dir] = entries
+		}
+	}
+	w.children = children
+	return nil
+}
+
+// Reset undoes what was written outside installed dependencies and caches, and
+// reports whether there was anything.
+func (w *Workspace) Reset() (bool, error) {
+	mirror := mirror{Workspace: w, children: w.children, shallow: true, trusted: func(Entry) bool { return true }}
+	err := mirror.run(context.Background())
+	leftovers, listErr := list(w.Temp)
+	if listErr != nil {
+		err = errors.Join(err, removeAll(w.Temp), os.Mkdir(w.Temp, 0o700))
+	}
+	for _, leftover := range leftovers {
+		err = errors.Join(err, removeAll(filepath.Join(w.Temp, leftover.Name())))
+	}
+	return mirror.changed, err
+}
+
+// Relative turns an absolute path inside Dir into a project path.
+func (w *Workspace) Relative(name string) (string, bool) { return relative(w.Dir, name) }
+
+// Close gives the folder back.
+func (w *Workspace) Close() error {
+	if !w.lock.Locked() {
+		return nil
+	}
+	return errors.Join(removeTemp(w.slot), removeAll(w.Scratch), w.lock.Unlock())
+}
