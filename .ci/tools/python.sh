@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Installs what the Python tests and linters need.
+set -euo pipefail
+
+home="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/python"
+tools=(pytest==9.2.0 pytest-cov==7.1.0 mutmut==3.6.0 ruff==0.17.8 mypy==2.5.0)
+# pytest loads every plugin that it can import, and these change the order and the
+# speed of any suite. A test that wants them puts their folder on its path.
+plugins=(pytest-xdist==3.9.0 execnet==2.1.2 pytest-randomly==5.1.0 pytest-asyncio==1.5.0 pytest-timeout==2.4.0)
+
+wanted="${tools[*]} ${plugins[*]}"
+if [[ -f "$home/installed" && "$(<"$home/installed")" == "$wanted" ]]; then
+  exit 0
+fi
+
+if ! python3 -c 'import ensurepip' 2>/dev/null; then
+  sudo=()
+  [[ $EUID -eq 0 ]] || sudo=(sudo)
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" apt-get install -y -qq python3 python3-venv
+fi
+
+python3 -m venv --clear "$home"
+pip=("$home/bin/python" -m pip install --quiet --disable-pip-version-check)
+"${pip[@]}" "${tools[@]}"
+"${pip[@]}" --no-deps --target "$home/plugins" "${plugins[@]}"
+echo "$wanted" >"$home/installed"
