@@ -1,6 +1,12 @@
 package schema
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/spf13/afero"
 	"github.com/zclconf/go-cty/cty"
@@ -9,11 +15,51 @@ import (
 // Load reads and checks a policy file. The policy is never nil: after errors
 // it still has the Files to print them with.
 func Load(fsys afero.Fs, path string, options Options) (*Policy, hcl.Diagnostics) {
-	return &Policy{}, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Policies can't be read yet"}}
+	if options.Getenv == nil {
+		options.Getenv = func(string) string { return "" }
+	}
+	reader := newReader(fsys, options)
+	reader.readRoot(path)
+	policy := &Policy{Files: reader.parsed, Imports: reader.imports}
+	if reader.HasErrors() {
+		// Whatever the unread text declares would be reported as missing.
+		return policy, reader.sorted()
+	}
+
+	e := newEvaluator(options)
+	for _, file := range reader.files {
+		e.declare(file)
+	}
+	e.checkGivenVariables()
+	for _, declaration := range e.declared {
+		e.evaluate(declaration, declaration.place())
+	}
+	policy.Blocks, policy.Variables, policy.planned = e.blocks, e.sortedVariables(), e
+	policy.Digest = digest(reader.files, options.Variables)
+	return policy, e.sorted()
 }
 
 // Resolve evaluates a block again with the outputs, by address, of the blocks
-// that have run. It is safe for concurrent use.
+// that have run. The outputs of the others are null. It is safe for concurrent use.
 func (p *Policy) Resolve(block *Block, outputs map[string]cty.Value) (*Block, hcl.Diagnostics) {
-	return block, nil
+	if p.planned == nil || cty.ObjectVal(block.Values).IsWhollyKnown() {
+		return block, nil
+	}
+	e := p.planned.withOutputs(outputs)
+	planned := e.instances[block.Address]
+	items, _ := e.forEach(planned.of)
+	resolved := *block
+	resolved.Values = e.build(planned.of, planned.key, items[planned.key]).Values
+	return &resolved, e.sorted()
+}
+
+func digest(files []*file, variables map[string]string) string {
+	hash := sha256.New()
+	for _, file := range files {
+		fmt.Fprintln(hash, Checksum(file.text))
+	}
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		fmt.Fprintf(hash, "%q=%q\n", name, variables[name])
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }

@@ -21,6 +21,8 @@ type Options struct {
 	// Version is what required_version is checked against.
 	Version string
 	Getenv  func(string) string
+	// Fetch returns a file of a git repository. Without it only paths can be imported.
+	Fetch func(GitSource) ([]byte, error)
 }
 
 // A Policy is a checked policy with every plan-time value resolved.
@@ -33,6 +35,23 @@ type Policy struct {
 	Digest string
 	// Imports are the shared policies in use.
 	Imports []Import
+	// Variables are sorted by name.
+	Variables []Variable
+
+	// planned is what Resolve starts from.
+	planned *evaluator
+}
+
+// A Variable is a variable block with the value that it ended up with.
+type Variable struct {
+	Name        string
+	Description string
+	Value       cty.Value
+	// Given says that the value came from --var. Otherwise Range is where it was set.
+	Given bool
+	Range hcl.Range
+	// Inputs are as in Block.
+	Inputs []string
 }
 
 // A Block is one block of a policy, or one instance of a block with for_each.
@@ -55,7 +74,11 @@ type Block struct {
 	Locked bool
 	Range  hcl.Range
 	// Ranges has the place of each field that the policy sets.
+	// A field of a section is keyed "section.field", or "section.label.field".
 	Ranges map[string]hcl.Range
+	// Inputs has, by the same keys, what each field read from outside the policy,
+	// through locals too: "var.NAME", "run.NAME" and "env()".
+	Inputs map[string][]string
 }
 
 // Block returns the block at an address, or nil.

@@ -1,0 +1,88 @@
+package schema
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// The limits of the language, all far above real use.
+const (
+	// MaxFileSize is the size of the largest policy file, in bytes.
+	MaxFileSize = 1 << 20
+
+	maxNesting     = 64
+	maxImportDepth = 8
+	maxImports     = 64
+	maxInstances   = 1000
+	maxBlocks      = 10_000
+	// maxValueSize counts a value's elements and the bytes of its text.
+	maxValueSize = 1 << 20
+	// maxLoopSteps counts the rounds of all `for` expressions in one expression.
+	maxLoopSteps = 100_000
+)
+
+// tooDeep finds the token at which a file nests deeper than the parser, which
+// recurses, should follow.
+func tooDeep(tokens hclsyntax.Tokens) *hcl.Range {
+	depth, signs := 0, 0
+	for _, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			depth++
+		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
+			depth = max(depth-1, 0)
+		case hclsyntax.TokenBang, hclsyntax.TokenMinus:
+			signs++
+		default:
+			signs = 0
+		}
+		if depth+signs > maxNesting {
+			return &token.Range
+		}
+	}
+	return nil
+}
+
+// checkSize stops a value that doubles from local to local.
+func checkSize(value cty.Value) error {
+	size := 0
+	return cty.Walk(value, func(path cty.Path, part cty.Value) (bool, error) {
+		size += 8
+		switch {
+		case len(path) > maxNesting:
+			return false, fmt.Errorf("a value may nest %d levels deep", maxNesting)
+		case !part.IsKnown() || part.IsNull():
+		case part.Type() == cty.String:
+			size += len(part.AsString())
+		case part.Type() == cty.Number:
+			if number, _ := part.AsBigFloat().Float64(); math.IsInf(number, 0) {
+				return false, fmt.Errorf("a number must be finite: look for a division by zero")
+			}
+		}
+		if size > maxValueSize {
+			return false, fmt.Errorf("a value may take up to 1 MiB")
+		}
+		return true, nil
+	})
+}
+
+// countLoops is the function that guardLoops calls. No policy can spell its name.
+const countLoops = "for each"
+
+// guardLoops passes the collection of each `for` expression through countLoops.
+func guardLoops(body *hclsyntax.Body) {
+	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
+		if loop, ok := node.(*hclsyntax.ForExpr); ok {
+			at := loop.CollExpr.Range()
+			loop.CollExpr = &hclsyntax.FunctionCallExpr{
+				Name: countLoops, Args: []hclsyntax.Expression{loop.CollExpr},
+				NameRange: at, OpenParenRange: at, CloseParenRange: at,
+			}
+		}
+		return nil
+	})
+}
