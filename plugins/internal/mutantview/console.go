@@ -90,11 +90,11 @@ func (s *screen) baseline() {
 }
 
 func (s *screen) scores() {
-	names, values := s.block.scores()
-	for i, value := range values {
-		names[i] = console.Line(names[i]) + " " + s.Bold(value)
+	var scores []string
+	for _, score := range s.block.Scores() {
+		scores = append(scores, console.Line(score.Name)+" "+s.Bold(score.Value))
 	}
-	s.line("  %s", strings.Join(names, "   "))
+	s.line("  %s", strings.Join(scores, "   "))
 	s.line("  %s", s.block.Counts())
 	for _, reason := range s.block.Incomplete {
 		s.line("  %s %s", s.Yellow("Incomplete:"), console.Line(reason))
@@ -157,7 +157,7 @@ func (s *screen) reasons(title string, mutants []schema.Mutant) {
 }
 
 func (s *screen) notes() {
-	notes, more := first(s.block.notes(), consoleNotes)
+	notes, more := first(s.block.Remarks(), consoleNotes)
 	if len(notes) > 0 {
 		s.line("")
 	}

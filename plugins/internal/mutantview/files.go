@@ -12,7 +12,8 @@ func Files(results *engine.Results) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return map[string][]byte{"survivors.md": []byte(survivorsPage(blocks))}, nil
+	report, err := reportPage(results, blocks)
+	return map[string][]byte{"survivors.md": []byte(survivorsPage(blocks)), "report.html": report}, err
 }
 
 func survivorsPage(blocks []*Block) string {

@@ -45,14 +45,17 @@ func Markdown(results *engine.Results, name string) (string, error) {
 		page.reasonTable("Accepted survivors", block, block.accepted())
 		page.reasonTable("Undecided mutants", block, block.withStatus(schema.RuntimeError))
 	}
-	page.notes(block.notes())
+	page.notes(block.Remarks())
 	return page.String(), nil
 }
 
 // ScoresMarkdown gives the block's scores and counts, and why it is incomplete.
 func (b *Block) ScoresMarkdown() string {
 	var page document
-	names, values := b.scores()
+	var names, values []string
+	for _, score := range b.Scores() {
+		names, values = append(names, markdown.Text(score.Name)), append(values, score.Value)
+	}
 	page.add(markdown.Table(names, [][]string{values}))
 	page.add(b.Counts())
 	for _, reason := range b.Incomplete {

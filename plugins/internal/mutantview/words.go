@@ -49,14 +49,20 @@ func FailedTestPlace(test schema.FailedTest) string {
 	return fmt.Sprintf("%s:%d", test.File, test.Line)
 }
 
-// scores gives the names and values of the block's scores.
-func (b *Block) scores() (names, values []string) {
-	names = []string{"Score", "Logic score", "Total score"}
-	values = []string{Percent(b.Score), Percent(b.LogicScore), Percent(b.TotalScore)}
-	if b.EngineScore != nil {
-		return append(names, "Score by "+b.Engine), append(values, Percent(b.EngineScore))
+// A Score is one of a block's scores, as people read it.
+type Score struct{ Name, Value, Meaning string }
+
+// Scores gives the block's scores.
+func (b *Block) Scores() []Score {
+	scores := []Score{
+		{"Score", Percent(b.Score), "detected / (detected + survived)"},
+		{"Logic score", Percent(b.LogicScore), "detected / (detected + logic survivors)"},
+		{"Total score", Percent(b.TotalScore), "detected / (detected + survived + uncovered)"},
 	}
-	return names, values
+	if b.EngineScore != nil {
+		scores = append(scores, Score{"Score by " + b.Engine, Percent(b.EngineScore), "by that tool's own formula"})
+	}
+	return scores
 }
 
 // Counts says in a sentence what became of the mutants.
@@ -85,8 +91,8 @@ func (b *Block) Counts() string {
 	return english.Plural(b.Mutants, "mutant", "") + ": " + strings.Join(parts, ", ") + "."
 }
 
-// notes gives all else that the reader should know, a sentence each.
-func (b *Block) notes() []string {
+// Remarks gives all else that the reader should know, a sentence each.
+func (b *Block) Remarks() []string {
 	var notes []string
 	if b.Fallbacks > 0 {
 		notes = append(notes, english.Plural(b.Fallbacks, "mutant", "")+" fell back to the slower reference path.")
