@@ -94,7 +94,7 @@ func (b builder) field(field Field, layers []layer, path string) cty.Value {
 		attribute := layer.body.Attributes[field.Name]
 		next := b.fieldValue(field, attribute.Expr, scope{file: layer.file, each: b.each})
 		b.failed = b.failed || next.failed
-		if held := lockOn(lockName, layers[:i]); held != nil && b.outputs == nil && !b.failed && !field.allows(current.value, next.value) {
+		if held := lockOn(lockName, layers[:i]); held != nil && !b.resolving && !b.failed && !field.allows(current.value, next.value) {
 			b.failLocked(attribute.Expr.Range(), held, path+" of "+b.of.address, field.leeway(current))
 			continue
 		}

@@ -17,8 +17,11 @@ type evaluator struct {
 	done map[*declaration]result
 	// pending is the chain of references that leads to what is being evaluated.
 	pending []*declaration
-	// outputs is nil at plan time.
-	outputs map[string]cty.Value
+	// resolving says that the policy has been planned.
+	resolving bool
+	outputs   map[string]cty.Value
+	// absent stands in for an output that has no value.
+	absent func(cty.Type) cty.Value
 }
 
 // A program is what Load works out and Resolve only reads.
@@ -74,15 +77,7 @@ func newEvaluator(options Options) *evaluator {
 		}
 		p.kinds[kind.Type][kind.Name] = &kind
 	}
-	return &evaluator{program: p, done: map[*declaration]result{}}
-}
-
-// withOutputs returns an evaluator that works out locals and references anew.
-func (e *evaluator) withOutputs(outputs map[string]cty.Value) *evaluator {
-	late := &evaluator{program: e.program, done: maps.Clone(e.done), outputs: map[string]cty.Value{}}
-	maps.Copy(late.outputs, outputs)
-	maps.DeleteFunc(late.done, func(_ *declaration, r result) bool { return !r.value.IsWhollyKnown() })
-	return late
+	return &evaluator{program: p, done: map[*declaration]result{}, absent: cty.UnknownVal}
 }
 
 func (e *evaluator) evaluate(d *declaration, from hcl.Range) result {

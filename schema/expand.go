@@ -31,7 +31,7 @@ func keySuffix(key string) string { return "[" + strconv.Quote(key) + "]" }
 // blockValue is what a reference to a block gives: an object, or with for_each
 // one for each key.
 func (e *evaluator) blockValue(d *declaration) result {
-	if e.outputs == nil {
+	if !e.resolving {
 		e.expanded[d] = e.expand(d)
 	}
 	expanded := e.expanded[d]
@@ -161,12 +161,8 @@ func (e *evaluator) object(of *instance) cty.Value {
 		outputs = given.AsValueMap()
 	}
 	for name, outputType := range of.of.kind.Outputs {
-		if output, ok := outputs[name]; ok {
-			attributes[name] = output
-		} else if e.outputs != nil {
-			attributes[name] = cty.NullVal(outputType)
-		} else {
-			attributes[name] = cty.UnknownVal(outputType)
+		if attributes[name] = outputs[name]; outputs[name].IsNull() {
+			attributes[name] = e.absent(outputType)
 		}
 	}
 	attributes["address"] = cty.StringVal(of.Address)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/spf13/afero"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // Load reads and checks a policy file. The policy is never nil: after errors
@@ -37,20 +36,6 @@ func Load(fsys afero.Fs, path string, options Options) (*Policy, hcl.Diagnostics
 	policy.Blocks, policy.Variables, policy.planned = e.blocks, e.sortedVariables(), e
 	policy.Digest = digest(reader.files, options.Variables)
 	return policy, e.sorted()
-}
-
-// Resolve evaluates a block again with the outputs, by address, of the blocks
-// that have run. The outputs of the others are null. It is safe for concurrent use.
-func (p *Policy) Resolve(block *Block, outputs map[string]cty.Value) (*Block, hcl.Diagnostics) {
-	if p.planned == nil || cty.ObjectVal(block.Values).IsWhollyKnown() {
-		return block, nil
-	}
-	e := p.planned.withOutputs(outputs)
-	planned := e.instances[block.Address]
-	items, _ := e.forEach(planned.of)
-	resolved := *block
-	resolved.Values = e.build(planned.of, planned.key, items[planned.key]).Values
-	return &resolved, e.sorted()
 }
 
 func digest(files []*file, variables map[string]string) string {

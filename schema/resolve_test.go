@@ -51,11 +51,27 @@ func TestResolveReadsOutputsThroughLocalsAndEach(t *testing.T) {
 	group.Wait()
 }
 
-func TestResolveNamesAMissingOutput(t *testing.T) {
+func TestResolveLeavesUnknownWhatNeedsANullOutput(t *testing.T) {
 	t.Parallel()
-	policy := mustLoad(t, latePolicy)
-	_, diagnostics := policy.Resolve(policy.Block(`verdict.assert.floor["web"]`), nil)
-	if got := describeFaults(diagnostics); !strings.Contains(got, "policy.hcl:10") || !strings.Contains(got, "null") {
+	policy := mustLoad(t, `
+mutation "code" {}
+locals {
+  score = mutation.code.score
+}
+verdict "assert" "floor" {
+  condition = local.score >= 80
+  message   = local.score == null ? "no score" : "low"
+}
+verdict "assert" "broken" {
+  condition = [true][mutation.code.score]
+}
+`)
+	block, diagnostics := policy.Resolve(policy.Block("verdict.assert.floor"), nil)
+	if diagnostics.HasErrors() || block.Values["condition"].IsKnown() || !block.Values["message"].RawEquals(cty.StringVal("no score")) {
+		t.Errorf("got %#v, %v", block.Values, diagnostics)
+	}
+	_, diagnostics = policy.Resolve(policy.Block("verdict.assert.broken"), map[string]cty.Value{"mutation.code": scored(5)})
+	if got := describeFaults(diagnostics); !strings.Contains(got, "policy.hcl:11: Invalid index") {
 		t.Errorf("got %s", got)
 	}
 }
