@@ -1,0 +1,148 @@
+package gotest
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+)
+
+// events reads the output of `go test -json`.
+type events struct {
+	partial  []byte
+	packages map[string]*packageLog
+	// build has what the compiler printed.
+	build  strings.Builder
+	output *tail
+}
+
+// A packageLog is what one test binary did.
+type packageLog struct {
+	// tests are in the order in which they started.
+	tests  []*testLog
+	latest map[string]*testLog
+	// failing has the tests whose failures were printed since the last one ran.
+	failing []*testLog
+	// crash has the output from the start of a panic or fatal error.
+	crash strings.Builder
+	// loose has the output that belongs to no test.
+	loose tail
+	// passed and failed are both false until the binary ends.
+	passed, failed, unbuilt bool
+}
+
+// A testLog is what one test did.
+type testLog struct {
+	name, parent string
+	// action is the last of run, pause, cont, pass, fail and skip.
+	action   string
+	duration time.Duration
+	output   tail
+}
+
+func newEvents(output *tail) *events {
+	return &events{packages: map[string]*packageLog{}, output: output}
+}
+
+func (e *events) Write(data []byte) (int, error) {
+	e.partial = append(e.partial, data...)
+	for {
+		line, rest, whole := bytes.Cut(e.partial, []byte("\n"))
+		if !whole {
+			return len(data), nil
+		}
+		e.read(line)
+		e.partial = rest
+	}
+}
+
+type event struct {
+	Action, Package, Test, Output string
+	Elapsed                       float64
+}
+
+func (e *events) read(line []byte) {
+	var next event
+	if json.Unmarshal(line, &next) != nil {
+		next = event{Action: "build-output", Output: string(line) + "\n"}
+	}
+	if !isProgress(next.Output) {
+		e.output.add(next.Output)
+	}
+	if next.Package == "" {
+		e.build.WriteString(next.Output)
+		return
+	}
+	if e.packages[next.Package] == nil {
+		e.packages[next.Package] = &packageLog{latest: map[string]*testLog{}}
+	}
+	e.packages[next.Package].record(next)
+}
+
+// isProgress reports whether a line is one that only a verbose run prints.
+func isProgress(line string) bool {
+	line = strings.TrimLeft(line, " ")
+	return strings.HasPrefix(line, "=== ") || strings.HasPrefix(line, "--- PASS: ") || strings.HasPrefix(line, "--- SKIP: ")
+}
+
+func (p *packageLog) record(next event) {
+	test := p.latest[next.Test]
+	switch {
+	case next.Action == "output":
+		p.print(test, next.Output)
+	case next.Test == "":
+		p.passed, p.failed = next.Action == "pass", next.Action == "fail"
+	case next.Action == "run":
+		test = &testLog{name: next.Test, parent: p.parentOf(next.Test), action: "run"}
+		p.tests, p.latest[next.Test] = append(p.tests, test), test
+		p.goOn()
+	case test != nil && slices.Contains([]string{"pause", "cont", "pass", "fail", "skip"}, next.Action):
+		test.action, test.duration = next.Action, time.Duration(next.Elapsed*float64(time.Second))
+		if next.Action != "fail" {
+			p.goOn()
+		}
+	}
+}
+
+// goOn notes that the binary is alive: what looked like a crash was a test's own output.
+func (p *packageLog) goOn() {
+	p.failing = nil
+	p.crash.Reset()
+}
+
+// parentOf copes with the name of a subtest that has slashes of its own.
+func (p *packageLog) parentOf(name string) string {
+	for end := strings.LastIndex(name, "/"); end > 0; end = strings.LastIndex(name[:end], "/") {
+		if parent := p.latest[name[:end]]; parent != nil && !parent.hasEnded() {
+			return parent.name
+		}
+	}
+	return ""
+}
+
+func (t *testLog) hasEnded() bool {
+	return t.action == "pass" || t.action == "fail" || t.action == "skip"
+}
+
+func (p *packageLog) print(test *testLog, line string) {
+	switch {
+	case test == nil && (strings.HasSuffix(line, " [build failed]\n") || strings.HasSuffix(line, " [setup failed]\n")):
+		p.unbuilt = true
+	case test != nil && strings.HasPrefix(strings.TrimLeft(line, " "), "--- FAIL: "+test.name+" "):
+		p.crash.Reset()
+		p.failing = append(p.failing, test)
+	case test == nil && line == "FAIL\n":
+		p.goOn()
+	case isProgress(line) || strings.HasPrefix(line, "FAIL\t"):
+	default:
+		if (p.crash.Len() > 0 || startsCrash(line)) && p.crash.Len() < outputLimit {
+			p.crash.WriteString(line)
+		}
+		if test != nil {
+			test.output.add(line)
+		} else {
+			p.loose.add(line)
+		}
+	}
+}
