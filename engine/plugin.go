@@ -16,6 +16,8 @@ type Plugin interface {
 // A Stage measures something. Its Kind needs Type, Doc, Fields and Outputs.
 type Stage struct {
 	Kind schema.Kind
+	// Refine fills in what the Kind takes from other plugins, such as their names. It may be nil.
+	Refine func(*Registry, *schema.Kind)
 	// Plan prepares one block's work. It is quick, and runs no test.
 	Plan func(context.Context, *Call) (*Work, error)
 	// Parts divides a block among jobs, for `cupel plan`. count is zero unless the

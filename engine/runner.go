@@ -17,6 +17,9 @@ type Runner struct {
 	// Detect reports whether a folder of the project has this runner's tests. The
 	// first runner of a language to say so is used. It may be nil.
 	Detect func(project afero.Fs, dir string) bool
+	// IsTestFile reports whether a file holds tests that this runner can be asked
+	// to run, rather than a helper or a fixture.
+	IsTestFile func(path string, text []byte) bool
 	// Run runs tests as the user would, in a new process, with no mutant switch.
 	// Failing tests are no error; a missing tool is.
 	Run func(context.Context, Suite, Selection) (*TestRun, error)
@@ -67,6 +70,8 @@ type TestResult struct {
 	ID string
 	// Name is what a person reads.
 	Name string
+	// Parent is the ID of the test that this one is a subtest of, if any.
+	Parent string
 	// File is relative to the project. Line and EndLine span the test's
 	// declaration, where known.
 	File          string
@@ -158,6 +163,9 @@ type FastPath struct {
 	Start func(context.Context, Suite) (Worker, error)
 	// Alone has the numbers of further mutants that must take the reference path.
 	Alone []int
+	// NotViable has the compiler's message for each mutant that the suite's own
+	// build would reject.
+	NotViable map[int]string
 }
 
 // A Worker runs trials, one at a time. No trial sees the memory of an earlier

@@ -15,10 +15,11 @@ type Test struct {
 	// Command is empty when the runner is to find its own.
 	Command []string `json:"command"`
 	// Dir is relative to the project, with forward slashes: "." for the root.
-	Dir     string            `json:"dir"`
-	Env     map[string]string `json:"env"`
-	Timeout schema.Duration   `json:"timeout"`
-	Memory  schema.Size       `json:"memory"`
+	Dir string            `json:"dir"`
+	Env map[string]string `json:"env"`
+	// Timeout and Memory are zero when the policy leaves them to the defaults.
+	Timeout schema.Duration `json:"timeout"`
+	Memory  schema.Size     `json:"memory"`
 	// Unsafe names tests to leave out of mutation runs. Ask with IsUnsafe.
 	Unsafe []string `json:"mutation_unsafe"`
 	// JUnit is the path, or pattern, of the XML that Command writes, relative to Dir.

@@ -90,6 +90,8 @@ type Mutation struct {
 	// different methods are not comparable.
 	Method string `json:"method"`
 	Engine string `json:"engine"`
+	// Plan is set in a part. It identifies the code and the split that all parts must share.
+	Plan string `json:"plan,omitempty"`
 
 	Score      *float64 `json:"score"`
 	LogicScore *float64 `json:"logic_score"`

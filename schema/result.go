@@ -17,11 +17,13 @@ type Result struct {
 	Cupel  string     `json:"cupel"`
 	Run    Run        `json:"run"`
 	Policy PolicyInfo `json:"policy"`
-	// Tree identifies the content of the project's files, outside its installed dependencies.
-	Tree string `json:"tree,omitempty"`
 	// Part is set in the result of a single part.
-	Part  *Part  `json:"part,omitempty"`
-	Steps []Step `json:"steps"`
+	Part *Part `json:"part,omitempty"`
+	// LostParts has, after a merge, a sentence for each part that is missing or unusable.
+	LostParts []string `json:"lost_parts,omitempty"`
+	// HasMutants says that mutation.json belongs to this result.
+	HasMutants bool   `json:"has_mutants,omitempty"`
+	Steps      []Step `json:"steps"`
 	// Verdicts are keyed by kind and name: "drop.score".
 	Verdicts map[string]Verdict `json:"verdicts"`
 	// Stages has each stage block's result, by type and name. In the file each
@@ -132,7 +134,7 @@ func (r *Result) Step(address string) (Step, bool) {
 // fixedFields is a Result without its JSON methods.
 type fixedFields Result
 
-var fixedKeys = []string{"format", "cupel", "run", "policy", "tree", "part", "steps", "verdicts"}
+var fixedKeys = []string{"format", "cupel", "run", "policy", "lost_parts", "has_mutants", "part", "steps", "verdicts"}
 
 // MarshalJSON writes the stages beside the fixed fields.
 func (r Result) MarshalJSON() ([]byte, error) {

@@ -33,6 +33,8 @@ type Spec struct {
 	Stdin io.Reader
 	// Stdout, when set, takes standard output, and Result.Output has only standard error.
 	Stdout io.Writer
+	// Tee, when set, gets all that goes into Result.Output, as it comes.
+	Tee io.Writer
 	// Timeout is ten minutes when zero.
 	Timeout time.Duration
 	// Memory caps each process, in bytes. It is 4 GiB when zero.

@@ -80,7 +80,11 @@ func launch(ctx context.Context, path string, spec Spec, interactive bool) (*Pro
 	running := &Process{ended: make(chan struct{})}
 	var output window
 	var pipes pipes
-	err := running.connect(cmd, &pipes, &output, spec.Stdout, interactive)
+	var printed io.Writer = &output
+	if spec.Tee != nil {
+		printed = io.MultiWriter(&output, spec.Tee)
+	}
+	err := running.connect(cmd, &pipes, printed, spec.Stdout, interactive)
 	began := time.Now()
 	var group *group
 	if err == nil {

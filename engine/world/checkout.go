@@ -34,11 +34,10 @@ func (s *Store) Checkout(ctx context.Context, snapshot *Snapshot, private bool) 
 		Scratch:  filepath.Join(slot, "scratch"),
 		Cache:    filepath.Join(slot, "cache"),
 		Snapshot: snapshot,
-		store:    s, slot: slot, lock: lock,
-		children: arrange(snapshot.Entries),
+		store:    s, slot: slot, lock: lock, private: private,
 	}
 	if err = workspace.makeFolders(); err == nil {
-		err = workspace.fill(ctx, private)
+		err = workspace.fill(ctx, false)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("can't make a workspace: %w", err), workspace.Close())
@@ -87,27 +86,56 @@ func removeTemp(slot string) error {
 	return errors.Join(removeAll(string(temp)), os.Remove(pointer))
 }
 
-func (w *Workspace) fill(ctx context.Context, private bool) error {
-	file := filepath.Join(w.slot, "manifest")
-	var last manifest
-	if load(file, &last) != nil || last.Private != private {
-		last = manifest{}
-	}
-	trusted := func(entry Entry) bool { return last.Hashes[entry.Path] == entry.Hash }
-	current := last.Hashes != nil && !slices.ContainsFunc(w.Snapshot.Entries, func(entry Entry) bool { return !trusted(entry) })
-	// A manifest must not outlive the state that it describes, wherever the run is killed.
-	if !current {
-		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+// Switch makes the workspace hold another snapshot at the same path, without
+// anything that tests or tools wrote there.
+func (w *Workspace) Switch(ctx context.Context, snapshot *Snapshot) error {
+	sameInstalled := slices.Equal(installed(w.Snapshot), installed(snapshot))
+	w.Snapshot = snapshot
+	return errors.Join(w.fill(ctx, sameInstalled && !w.private), w.emptyTemp())
+}
+
+func installed(snapshot *Snapshot) []string {
+	var hashes []string
+	for _, entry := range snapshot.Entries {
+		if entry.Installed {
+			hashes = append(hashes, entry.Path, entry.Hash, entry.Link)
 		}
 	}
-	mirror := mirror{Workspace: w, children: w.children, trusted: trusted, copyInstalled: private}
-	if err := mirror.run(ctx); err != nil || current {
+	return hashes
+}
+
+func (w *Workspace) fill(ctx context.Context, shallow bool) error {
+	file := filepath.Join(w.slot, "manifest")
+	if w.manifest == nil {
+		if w.manifest = new(manifest); load(file, w.manifest) != nil || w.manifest.Private != w.private {
+			w.manifest = new(manifest)
+		}
+	}
+	// A manifest must not outlive the state that it describes, wherever the run is killed.
+	if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	hashes := make(map[string]string, len(w.Snapshot.Entries))
-	for _, entry := range w.Snapshot.Entries {
-		hashes[entry.Path] = entry.Hash
+	last := w.manifest.Hashes
+	w.manifest, w.children = &manifest{Private: w.private}, arrange(w.Snapshot.Entries)
+	mirror := mirror{Workspace: w, shallow: shallow, trusted: func(entry Entry) bool { return last[entry.Path] == entry.Hash }}
+	if err := mirror.run(ctx); err != nil {
+		return err
 	}
-	return save(file, manifest{private, hashes})
+	w.manifest.Hashes = make(map[string]string, len(w.Snapshot.Entries))
+	for _, entry := range w.Snapshot.Entries {
+		w.manifest.Hashes[entry.Path] = entry.Hash
+	}
+	return nil
+}
+
+// Close gives the folder back.
+func (w *Workspace) Close() error {
+	if !w.lock.Locked() {
+		return nil
+	}
+	var err error
+	if w.manifest != nil {
+		err = save(filepath.Join(w.slot, "manifest"), w.manifest)
+	}
+	return errors.Join(err, removeTemp(w.slot), removeAll(w.Scratch), w.lock.Unlock())
 }

@@ -12,18 +12,14 @@ import (
 	"regexp"
 )
 
-// A mirror makes a workspace's folder equal to a list of entries, and touches
+// A mirror makes a workspace's folder equal to its entries, and touches
 // only what differs.
 type mirror struct {
 	*Workspace
-	// children has the wanted entries, by folder and name.
-	children map[string]map[string]Entry
 	// trusted reports whether a file with the right size and time has the right content.
 	trusted func(Entry) bool
-	// shallow leaves installed dependencies and caches as they are.
-	shallow bool
-	// copyInstalled is for a workspace whose dependencies may be written to.
-	copyInstalled bool
+	// shallow leaves installed dependencies as they are, and keepCaches the caches.
+	shallow, keepCaches bool
 
 	changed, installedChanged bool
 	// volatile is what tools added among the dependencies. It stays while they do.
@@ -73,7 +69,7 @@ func (m *mirror) folder(ctx context.Context, dir string, installed bool) error {
 		switch {
 		case isWanted && m.matches(entry, info):
 			current[info.Name()] = true
-		case !isWanted && m.shallow && m.store.layouts.caches.match(name):
+		case !isWanted && m.keepCaches && m.store.layouts.caches.match(name):
 		case !isWanted && installed && m.store.layouts.volatile.match(name):
 			m.volatile = append(m.volatile, name)
 		default:
@@ -126,7 +122,7 @@ func (m *mirror) place(entry Entry) error {
 	if err != nil {
 		return err
 	}
-	if entry.Installed && !entry.Relocated && !m.copyInstalled && os.Link(object, name) == nil {
+	if entry.Installed && !entry.Relocated && !m.private && os.Link(object, name) == nil {
 		return nil
 	}
 	from, err := os.Open(object)

@@ -31,7 +31,11 @@ type Workspace struct {
 	store *Store
 	slot  string
 	lock  *flock.Flock
-	// children is the state that Reset returns to.
+	// private says that it has its own copy of the installed dependencies.
+	private bool
+	// manifest is what the folder was last filled with. It is nil until then.
+	manifest *manifest
+	// children is the state that Reset returns to, by folder and name.
 	children map[string]map[string]Entry
 }
 
@@ -90,25 +94,21 @@ func (w *Workspace) Keep() error {
 // Reset undoes what was written outside installed dependencies and caches, and
 // reports whether there was anything.
 func (w *Workspace) Reset() (bool, error) {
-	mirror := mirror{Workspace: w, children: w.children, shallow: true, trusted: func(Entry) bool { return true }}
-	err := mirror.run(context.Background())
-	leftovers, listErr := list(w.Temp)
-	if listErr != nil {
-		err = errors.Join(err, removeAll(w.Temp), os.Mkdir(w.Temp, 0o700))
+	mirror := mirror{Workspace: w, shallow: true, keepCaches: true, trusted: func(Entry) bool { return true }}
+	err := errors.Join(mirror.run(context.Background()), w.emptyTemp())
+	return mirror.changed, err
+}
+
+func (w *Workspace) emptyTemp() error {
+	leftovers, err := list(w.Temp)
+	if err != nil {
+		return errors.Join(removeAll(w.Temp), os.Mkdir(w.Temp, 0o700))
 	}
 	for _, leftover := range leftovers {
 		err = errors.Join(err, removeAll(filepath.Join(w.Temp, leftover.Name())))
 	}
-	return mirror.changed, err
+	return err
 }
 
 // Relative turns an absolute path inside Dir into a project path.
 func (w *Workspace) Relative(name string) (string, bool) { return relative(w.Dir, name) }
-
-// Close gives the folder back.
-func (w *Workspace) Close() error {
-	if !w.lock.Locked() {
-		return nil
-	}
-	return errors.Join(removeTemp(w.slot), removeAll(w.Scratch), w.lock.Unlock())
-}

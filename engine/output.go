@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/afero"
+
+	"github.com/cupel/cupel/schema"
+)
+
+// The files that the engine itself writes.
+const (
+	ResultFile  = "result.json"
+	SummaryFile = "summary.md"
+	MutantsFile = "mutation.json"
+)
+
+// ReadResults reads an output folder.
+func ReadResults(fsys afero.Fs, dir string) (*Results, error) {
+	results := &Results{Dir: dir}
+	if err := readJSON(fsys, filepath.Join(dir, ResultFile), &results.Result); err != nil {
+		return nil, err
+	}
+	summary, _ := afero.ReadFile(fsys, filepath.Join(dir, SummaryFile)) // It repeats the result.
+	results.Summary = string(summary)
+	if !results.HasMutants {
+		return results, nil
+	}
+	return results, readJSON(fsys, filepath.Join(dir, MutantsFile), &results.Mutants)
+}
+
+func readJSON(fsys afero.Fs, path string, into any) error {
+	data, err := afero.ReadFile(fsys, path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("can't read %s: %w", path, err)
+	}
+	return nil
+}
+
+// prepareOutput makes the folder. A new one ignores itself; one that has other
+// files is the user's, and stays as visible as it was.
+func prepareOutput(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	files := map[string][]byte{".gitignore": []byte("*\n")}
+	if present, _ := os.ReadDir(dir); len(present) > 0 {
+		probe, err := os.CreateTemp(dir, partialPrefix)
+		if err == nil {
+			return errors.Join(probe.Close(), os.Remove(probe.Name()))
+		}
+		return unwritable(err)
+	}
+	return unwritable(writeFiles(dir, files))
+}
+
+func unwritable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &UsageError{fmt.Sprintf("can't write the output folder (--out names another): %v", err)}
+}
+
+// save writes the output folder, result.json last. After the reports only the
+// record of the steps has changed.
+func (e *execution) save(all bool) error {
+	e.results.HasMutants = e.results.Mutants != nil
+	var err error
+	if e.Summarize != nil {
+		e.results.Summary, err = e.Summarize(e.Plugins, &e.results)
+	}
+	if e.Out == "" {
+		return err
+	}
+	files := map[string][]byte{SummaryFile: []byte(e.results.Summary)}
+	if all {
+		err = errors.Join(err, e.addStageFiles(files))
+	}
+	result, resultErr := json.MarshalIndent(e.results.Result, "", "  ")
+	if resultErr != nil {
+		return resultErr
+	}
+	return errors.Join(err, writeFiles(e.Out, files), writeFiles(e.Out, map[string][]byte{ResultFile: append(result, '\n')}))
+}
+
+func (e *execution) addStageFiles(files map[string][]byte) (err error) {
+	maps.Copy(files, e.files)
+	if e.results.HasMutants {
+		if files[MutantsFile], err = e.results.Mutants.MarshalJSON(); err != nil {
+			return err
+		}
+	}
+	for _, stage := range e.Plugins.Stages {
+		if stage.Files != nil && len(e.results.Stages[stage.Kind.Type]) > 0 {
+			shared, filesErr := stage.Files(&e.results)
+			maps.Copy(files, shared)
+			err = errors.Join(err, filesErr)
+		}
+	}
+	return err
+}
+
+const partialPrefix = ".partial-"
+
+// writeFiles writes each file whole or not at all.
+func writeFiles(dir string, files map[string][]byte) (err error) {
+	if dir == "" {
+		return nil
+	}
+	for name, content := range files {
+		if !filepath.IsLocal(name) {
+			return fmt.Errorf("%q is not a path inside the output folder", name)
+		}
+		err = errors.Join(err, writeFile(filepath.Join(dir, name), content))
+	}
+	return err
+}
+
+func writeFile(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), partialPrefix)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(content)
+	if err := errors.Join(err, file.Chmod(0o644), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// ExitCode returns what a command that gave these results exits with.
+func (r *Results) ExitCode() int {
+	has := map[schema.StepStatus]bool{}
+	for _, step := range r.Steps {
+		has[step.Status] = true
+	}
+	switch {
+	case has[schema.StepInterrupted]:
+		return ExitInterrupted
+	case has[schema.StepFailed]:
+		return ExitFailed
+	case has[schema.StepErrored]:
+		return ExitUnmeasured
+	}
+	return 0
+}
+
+// The exit codes beside 0.
+const (
+	ExitFailed      = 1
+	ExitUsage       = 2
+	ExitUnmeasured  = 3
+	ExitInterrupted = 130
+)

@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"context"
+	"io"
+	"runtime"
+	"sync"
+
+	"github.com/spf13/afero"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/schema"
+)
+
+// A Call is all that a plugin gets for one block.
+type Call struct {
+	*Session
+	// Block has its values resolved. Read them with Block.Decode.
+	Block *schema.Block
+}
+
+// A Session is one use of cupel on one project.
+type Session struct {
+	Options
+	Plugins *Registry
+	Policy  *schema.Policy
+	// Project is the user's tree, read-only, with paths relative to its root.
+	Project afero.Fs
+	// Store keeps this project's snapshots and workspaces.
+	Store *world.Store
+
+	slots *semaphore.Weighted
+	// snapshots has a func() (*world.Snapshot, error) for each state asked for,
+	// so that all steps see the project as it was at one moment.
+	snapshots sync.Map
+}
+
+// Options are what the command line decides.
+type Options struct {
+	// Root is the absolute path of the project. Nothing is written there.
+	Root string
+	// Out is the absolute path of the output folder, or empty to write none.
+	Out string
+	// CacheDir is cupel's folder for all projects.
+	CacheDir string
+	Version  string
+	// Flags are those that chose the project and the policy, for commands that
+	// the user is told to run.
+	Flags []string
+	Run   schema.Run
+	Jobs  int
+	// Part is nil for a whole run.
+	Part *schema.Part
+	// Previous is the run before, if one was given.
+	Previous *schema.Result
+	Since    string
+	Mutants  []string
+	// Seed is nil unless the user gave one.
+	Seed      *uint64
+	NoCache   bool
+	Reference bool
+	Publish   bool
+	DryRun    bool
+	// Getenv reads cupel's own environment.
+	Getenv func(string) string
+	// Stdout is for a report that speaks to the user or to the CI service.
+	Stdout   io.Writer
+	Observer Observer
+	// Summarize writes summary.md. It may be nil.
+	Summarize func(*Registry, *Results) (string, error)
+}
+
+// An Observer shows a run as it goes. It must be safe for concurrent use.
+type Observer interface {
+	// Say shows one line of news about a step.
+	Say(address, text string)
+	// Progress says that a step has done so many of its units.
+	Progress(address string, done, total int, unit string)
+}
+
+type silence struct{}
+
+func (silence) Say(string, string)                {}
+func (silence) Progress(string, int, int, string) {}
+
+// NewSession opens a project. It needs Root and CacheDir. Close it after use.
+func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Session, error) {
+	if options.Jobs < 1 {
+		options.Jobs = runtime.GOMAXPROCS(0)
+	}
+	if options.Observer == nil {
+		options.Observer = silence{}
+	}
+	if options.Stdout == nil {
+		options.Stdout = io.Discard
+	}
+	if options.Getenv == nil {
+		options.Getenv = func(string) string { return "" }
+	}
+	var layouts []world.Layout
+	for _, language := range plugins.Languages {
+		layouts = append(layouts, language.Layout)
+	}
+	store, err := world.Open(options.CacheDir, options.Root, layouts, options.Out)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{
+		Options: options,
+		Plugins: plugins,
+		Policy:  policy,
+		Project: afero.NewReadOnlyFs(afero.NewBasePathFs(afero.NewOsFs(), options.Root)),
+		Store:   store,
+		slots:   semaphore.NewWeighted(int64(options.Jobs)),
+	}, nil
+}
+
+// Close gives the project's cache back.
+func (s *Session) Close() error { return s.Store.Close() }
+
+// Acquire waits for one of the run's job slots. Hold it while a process works.
+func (s *Session) Acquire(ctx context.Context) (release func(), err error) {
+	if err := s.slots.Acquire(ctx, 1); err != nil {
+		return nil, context.Cause(ctx)
+	}
+	return sync.OnceFunc(func() { s.slots.Release(1) }), nil
+}
+
+// A UsageError is a fault in what the user asked for, not in the project.
+type UsageError struct{ Message string }
+
+func (e *UsageError) Error() string { return e.Message }
