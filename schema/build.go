@@ -47,7 +47,8 @@ func (b builder) section(section Section) cty.Value {
 			label := strings.Join(block.Labels, " ")
 			if entries[label] == nil {
 				if held := lockOn(section.Name, b.of.layers[:i]); held != nil {
-					b.failLocked(block.DefRange(), held, section.Name+" of "+b.of.address, "can't be added")
+					b.failLocked(block.DefRange(), held, b.of.address+"."+section.Name, "can't be added")
+					continue
 				}
 				for _, outer := range b.of.layers {
 					entries[label] = append(entries[label], layer{at: block.DefRange(), lock: outer.lock})
@@ -94,8 +95,8 @@ func (b builder) field(field Field, layers []layer, path string) cty.Value {
 		attribute := layer.body.Attributes[field.Name]
 		next := b.fieldValue(field, attribute.Expr, scope{file: layer.file, each: b.each})
 		b.failed = b.failed || next.failed
-		if held := lockOn(lockName, layers[:i]); held != nil && !b.resolving && !b.failed && !field.allows(current.value, next.value) {
-			b.failLocked(attribute.Expr.Range(), held, path+" of "+b.of.address, field.leeway(current))
+		if held := lockOn(lockName, layers[:i]); held != nil && !b.resolving && !current.failed && !next.failed && !field.allows(current.value, next.value) {
+			b.failLocked(attribute.Expr.Range(), held, b.of.address+"."+path, field.leeway(current))
 			continue
 		}
 		current, b.Ranges[path], b.Inputs[path] = next, attribute.Expr.Range(), next.inputs
@@ -116,8 +117,7 @@ func (b builder) report(err error) {
 			b.report(err)
 		}
 	} else if errors.As(err, &inField) {
-		hint := strings.TrimSpace(sentence(inField.Problem) + " " + sentence(inField.Hint))
-		b.fail(cmp.Or(b.Ranges[inField.Field], b.Range), "Invalid "+inField.Field, "%s", hint)
+		b.fail(cmp.Or(b.Ranges[inField.Field], b.Range), "Invalid "+inField.Field, "%s %s", sentence(inField.Problem), sentence(inField.Hint))
 	} else if err != nil {
 		b.fail(b.Range, "Invalid "+b.Address, "%s", sentence(err.Error()))
 	}

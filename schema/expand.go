@@ -83,7 +83,7 @@ func (e *evaluator) forEach(d *declaration) (items map[string]*result, keyed boo
 			continue
 		}
 		if held := lockOn("for_each", d.layers[:i]); held != nil {
-			e.failLocked(attribute.Expr.Range(), held, "for_each of "+d.address, "can't be changed")
+			e.failLocked(attribute.Expr.Range(), held, d.address+".for_each", "can't be changed")
 		} else {
 			items, keyed = e.items(attribute.Expr, layer.file), true
 		}

@@ -36,14 +36,21 @@ func (e *evaluator) expression(expr hclsyntax.Expression, in scope) result {
 		return failure
 	}
 
-	var out result
-	context := e.context(names.values(), &out)
+	calls := &calls{getenv: e.options.Getenv}
+	context := (&hcl.EvalContext{Functions: e.functions}).NewChild()
+	context.Functions, context.Variables = calls.functions(), names.values()
 	value, diagnostics := expr.Value(context)
 	if diagnostics.HasErrors() && in.forAddresses {
 		// Blocks of different kinds have no common type, which a conditional or a set needs.
-		if again, faults := expr.Value(e.context(onlyAddresses(cty.ObjectVal(context.Variables)).AsValueMap(), &out)); !faults.HasErrors() {
+		plain := context.NewChild()
+		plain.Variables = onlyAddresses(cty.ObjectVal(context.Variables)).AsValueMap()
+		if again, faults := expr.Value(plain); !faults.HasErrors() {
 			value, diagnostics = again, nil
 		}
+	}
+	if calls.loopSteps > maxLoopSteps {
+		e.fail(expr.Range(), "Too many loop steps", "The for expressions of one value may take %d steps in all.", maxLoopSteps)
+		return failure
 	}
 	if diagnostics.HasErrors() {
 		for _, diagnostic := range diagnostics {
@@ -51,28 +58,21 @@ func (e *evaluator) expression(expr hclsyntax.Expression, in scope) result {
 		}
 		return failure
 	}
-	if err := checkSize(value); err != nil {
-		e.fail(expr.Range(), "Value out of bounds", "%s", sentence(err.Error()))
-		return failure
-	}
-	out.value = value
+
+	out := result{value: value, inputs: calls.inputs}
 	for i, referent := range referents {
 		if address := e.chosenInstance(expr, traversals[i], referent.path, context); address != "" {
 			referent.needs = []string{address}
 		}
 		out.include(referent.result)
 	}
+	if err := checkSize(value); err != nil {
+		if !out.failed {
+			e.fail(expr.Range(), "Value out of bounds", "%s", sentence(err.Error()))
+		}
+		return failure
+	}
 	return out
-}
-
-func (e *evaluator) context(variables map[string]cty.Value, out *result) *hcl.EvalContext {
-	context := (&hcl.EvalContext{Functions: e.functions}).NewChild()
-	context.Variables = variables
-	context.Functions = statefulFunctions(func(name string) string {
-		out.inputs = []string{EnvInput}
-		return e.options.Getenv(name)
-	})
-	return context
 }
 
 // chosenInstance gives the one instance of a block with for_each that a
@@ -107,9 +107,6 @@ func explain(diagnostic *hcl.Diagnostic, traversals []hcl.Traversal, context *hc
 	if unknown, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallUnknownDiagExtra](diagnostic); ok {
 		name := unknown.CalledFunctionName()
 		diagnostic.Summary, diagnostic.Detail = "Unknown function", fmt.Sprintf("There is no function %q. %s", name, suggest(name, FunctionNames()))
-	}
-	if strings.Contains(diagnostic.Detail, countLoops+`"`) {
-		diagnostic.Summary, diagnostic.Detail = "Too many loop steps", fmt.Sprintf("The for expressions of one value may take %d steps in all.", maxLoopSteps)
 	}
 	for _, traversal := range traversals {
 		for i := 1; i < len(traversal); i++ {

@@ -16,7 +16,7 @@ import (
 type faults struct{ hcl.Diagnostics }
 
 func (f *faults) fail(at hcl.Range, summary, hint string, args ...any) {
-	f.add(&hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(hint, args...), Subject: &at})
+	f.add(&hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: strings.TrimSpace(fmt.Sprintf(hint, args...)), Subject: &at})
 }
 
 // failOutside records an error that has no place in a file.
@@ -48,7 +48,7 @@ func (f *faults) sorted() hcl.Diagnostics {
 func suggest(wrong string, choices []string) string {
 	const listed = 30
 	choices = slices.Compact(slices.Sorted(slices.Values(choices)))
-	best, least := "", min(3, len(wrong)/2+1)
+	best, least := "", min(3, len(wrong))
 	for _, choice := range choices {
 		if distance := levenshtein.Distance(strings.ToLower(wrong), choice, levenshtein.NewParams().MaxCost(least)); distance < least {
 			best, least = choice, distance

@@ -14,9 +14,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-// EnvInput is the entry of Inputs for a value that read the environment.
-const EnvInput = "env()"
-
 // FunctionNames lists the functions that a policy can call.
 func FunctionNames() []string {
 	return slices.Sorted(slices.Values(append(slices.Collect(maps.Keys(functions())), "env")))
@@ -49,41 +46,6 @@ func functions() map[string]function.Function {
 		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 		"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
 		"can":   tryfunc.CanFunc, "try": tryfunc.TryFunc,
-	}
-}
-
-// statefulFunctions are made anew for each expression.
-func statefulFunctions(getenv func(string) string) map[string]function.Function {
-	steps := 0
-	return map[string]function.Function{
-		"env": function.New(&function.Spec{
-			Params:   []function.Parameter{{Name: "name", Type: cty.String}},
-			VarParam: &function.Parameter{Name: "default", Type: cty.String},
-			Type:     function.StaticReturnType(cty.String),
-			Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-				if len(args) > 2 {
-					return cty.NilVal, errors.New("it takes a name and at most one default")
-				}
-				value := getenv(args[0].AsString())
-				if value == "" && len(args) == 2 {
-					return args[1], nil
-				}
-				return cty.StringVal(value), nil
-			},
-		}),
-		countLoops: function.New(&function.Spec{
-			Params: []function.Parameter{{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}},
-			Type:   func(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil },
-			Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-				if collection := args[0]; collection.IsKnown() && !collection.IsNull() && collection.CanIterateElements() {
-					steps += collection.LengthInt()
-				}
-				if steps > maxLoopSteps {
-					return cty.NilVal, errors.New("too many steps")
-				}
-				return args[0], nil
-			},
-		}),
 	}
 }
 

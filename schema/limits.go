@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"math"
+	"regexp"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -46,6 +47,18 @@ func tooDeep(tokens hclsyntax.Tokens) *hcl.Range {
 	}
 	return nil
 }
+
+// tooLarge finds a number whose digits would take hours to write out.
+func tooLarge(tokens hclsyntax.Tokens) *hcl.Range {
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenNumberLit && hugeExponent.Match(token.Bytes) {
+			return &token.Range
+		}
+	}
+	return nil
+}
+
+var hugeExponent = regexp.MustCompile(`[eE][-+]?[0-9]{4}`)
 
 // checkSize stops a value that doubles from local to local.
 func checkSize(value cty.Value) error {

@@ -85,6 +85,10 @@ func Parse(text []byte, name string) (*hcl.File, hcl.Diagnostics) {
 		found.fail(*at, "Nested too deeply", "A policy may nest %d levels deep. Give the inner parts names in a locals block.", maxNesting)
 		return &hcl.File{Bytes: text}, found.Diagnostics
 	}
+	if at := tooLarge(tokens); at != nil {
+		found.fail(*at, "Number out of bounds", "An exponent may have three digits.")
+		return &hcl.File{Bytes: text}, found.Diagnostics
+	}
 	return hclsyntax.ParseConfig(text, name, hcl.InitialPos)
 }
 

@@ -62,6 +62,10 @@ func (e *evaluator) lookUp(traversal hcl.Traversal, in scope) (referent, bool) {
 		return found, false
 	}
 	found.result = e.evaluate(d, at)
+	if name, _ := stepName(traversal, steps); d.kind != nil && d.kind.hasOutput(name) {
+		// An output is unknown whether or not its block has errors.
+		found.failed = found.value.Type() == cty.DynamicPseudoType
+	}
 	return found, true
 }
 

@@ -40,6 +40,11 @@ func (k *Kind) sectionNames() (names []string) {
 	return names
 }
 
+func (k *Kind) hasOutput(name string) bool {
+	_, ok := k.Outputs[name]
+	return ok
+}
+
 // names lists all that a lock covers.
 func (k *Kind) names() []string {
 	return slices.Concat(fieldNames(k.allFields()), k.sectionNames(), []string{"for_each"})

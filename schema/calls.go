@@ -1,0 +1,59 @@
+package schema
+
+import (
+	"errors"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+// EnvInput is the entry of Inputs for a value that read the environment.
+const EnvInput = "env()"
+
+// calls holds the functions that keep track of what one expression does.
+type calls struct {
+	getenv    func(string) string
+	inputs    []string
+	loopSteps int
+}
+
+func (c *calls) functions() map[string]function.Function {
+	return map[string]function.Function{
+		"env": function.New(&function.Spec{
+			Params:   []function.Parameter{{Name: "name", Type: cty.String}},
+			VarParam: &function.Parameter{Name: "default", Type: cty.String},
+			Type:     function.StaticReturnType(cty.String),
+			Impl:     c.env,
+		}),
+		countLoops: function.New(&function.Spec{
+			Params: []function.Parameter{{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}},
+			Type:   function.StaticReturnType(cty.DynamicPseudoType),
+			Impl:   c.countLoop,
+		}),
+	}
+}
+
+func (c *calls) env(args []cty.Value, _ cty.Type) (cty.Value, error) {
+	if len(args) > 2 {
+		return cty.NilVal, errors.New("it takes a name and at most one default")
+	}
+	c.inputs = []string{EnvInput}
+	value := c.getenv(args[0].AsString())
+	if value == "" && len(args) == 2 {
+		return args[1], nil
+	}
+	return cty.StringVal(value), nil
+}
+
+// countLoop empties every loop once there have been too many steps. An error
+// would not stop the loops around it.
+func (c *calls) countLoop(args []cty.Value, _ cty.Type) (cty.Value, error) {
+	collection := args[0]
+	if collection.IsKnown() && !collection.IsNull() && collection.CanIterateElements() {
+		c.loopSteps += collection.LengthInt()
+	}
+	if c.loopSteps > maxLoopSteps {
+		return cty.EmptyTupleVal, nil
+	}
+	return collection, nil
+}
