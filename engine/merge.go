@@ -90,7 +90,7 @@ func (s *Session) usableParts(found []*Results) (parts []*Results, lost []string
 		}
 		lost = append(lost, fmt.Sprintf("part %d/%d in %s %s", part.Index, part.Count, candidate.Dir, problem))
 	}
-	for index := 1; index <= min(count, maxParts); index++ {
+	for index := 1; index <= min(count, MaxParts); index++ {
 		if byIndex[index] == nil {
 			lost = append(lost, fmt.Sprintf("part %d/%d is missing", index, count))
 		}
@@ -101,8 +101,8 @@ func (s *Session) usableParts(found []*Results) (parts []*Results, lost []string
 	return parts, lost
 }
 
-// maxParts is far above any CI service's matrix.
-const maxParts = 4096
+// MaxParts is far above any CI service's matrix.
+const MaxParts = 4096
 
 func commonest[K comparable](parts []*Results, key func(*Results) K) (best K) {
 	counts := map[K]int{}
@@ -161,4 +161,9 @@ func carried(block *schema.Block, part *Results) (outcome Outcome, err error) {
 		err = errors.New(step.Reason)
 	}
 	return outcome, err
+}
+
+// TriggerOf returns the trigger that most of the parts ran under.
+func TriggerOf(parts []*Results) string {
+	return commonest(parts, func(part *Results) string { return part.Run.Trigger })
 }

@@ -1,0 +1,98 @@
+// Command cupel tells a repository whether its tests would notice a bug.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/summary"
+)
+
+// version is what a policy's required_version is checked against.
+var version = "0.1.0"
+
+func main() { os.Exit(execute(os.Args[1:])) }
+
+// An exitError ends the command with a code. Without a cause, all has been said.
+type exitError struct {
+	code  int
+	cause error
+}
+
+func (e *exitError) Error() string { return fmt.Sprint(e.cause) }
+
+// exit returns the error of a command that has printed its answer.
+func exit(code int) error {
+	if code == 0 {
+		return nil
+	}
+	return &exitError{code: code}
+}
+
+func usageError(format string, args ...any) error {
+	return &engine.UsageError{Message: fmt.Sprintf(format, args...)}
+}
+
+func execute(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// A second signal ends cupel at once.
+	context.AfterFunc(ctx, stop)
+
+	registry, err := engine.NewRegistry(plugins...)
+	if err != nil {
+		panic(err)
+	}
+	a := &app{plugins: registry, stdout: os.Stdout, stderr: os.Stderr}
+	root := newRootCommand(a)
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+
+	var exited *exitError
+	code := engine.ExitUnmeasured
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &exited):
+		code, err = exited.code, exited.cause
+	case !a.started:
+		code, err = engine.ExitUsage, fmt.Errorf("%w\nRun `%s --help` for usage", err, command.CommandPath())
+	case errors.As(err, new(*engine.UsageError)):
+		code = engine.ExitUsage
+	case ctx.Err() != nil:
+		code = engine.ExitInterrupted
+	}
+	if err != nil {
+		fmt.Fprintln(a.stderr, "cupel:", summary.Plain(err.Error()))
+	}
+	return code
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "cupel",
+		Short:         "Find out whether your tests would notice a bug",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			if err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			a.started = true
+			return a.locate()
+		},
+	}
+	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", ".", "the project's `folder`")
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand(a))
+	}
+	return root
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// repository is the root of cupel's own source.
+var repository, _ = filepath.Abs("../..")
+
+func TestMain(m *testing.M) {
+	if os.Getenv("CUPEL_TEST_ENVIRONMENT") == "" {
+		prepareEnvironment()
+	}
+	testscript.Main(m, map[string]func(){"cupel": main})
+}
+
+// prepareEnvironment puts the test tools on PATH, and hides the CI service that
+// may be running these tests from the cupel under test.
+func prepareEnvironment() {
+	home, _ := os.UserHomeDir()
+	tools := cmp.Or(os.Getenv("CUPEL_TEST_TOOLS"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "cupel-test-tools"))
+	folders, _ := filepath.Glob(filepath.Join(tools, "*", "bin"))
+	// Several areas have a Python; the one with pytest's plugins comes first.
+	path := slices.Concat([]string{filepath.Join(tools, "python", "bin")}, folders, []string{os.Getenv("PATH")})
+	os.Setenv("PATH", strings.Join(path, string(os.PathListSeparator)))
+	os.Setenv("CUPEL_TEST_TOOLS", tools)
+	os.Setenv("CUPEL_TEST_ENVIRONMENT", "ready")
+	for _, entry := range os.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		if name == "CI" || name == "MUTATION_PARTS" || slices.ContainsFunc([]string{"CI_", "GITHUB_", "GITLAB_", "GH_", "JOB_COMPLETION"}, func(prefix string) bool {
+			return strings.HasPrefix(name, prefix)
+		}) {
+			os.Unsetenv(name)
+		}
+	}
+}
+
+// gitIdentity lets tests commit whatever the user's own settings are.
+var gitIdentity = []string{
+	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+	"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+}
+
+// TestScripts runs each file of testdata/script/*/. Scripts get the real
+// environment and home, so that tools find their caches, and $REPO.
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	areas, err := os.ReadDir("testdata/script")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, area := range areas {
+		t.Run(area.Name(), func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, testscript.Params{
+				Dir: filepath.Join("testdata/script", area.Name()),
+				Setup: func(env *testscript.Env) error {
+					cache := env.WorkDir + "-cache"
+					env.Defer(func() { os.RemoveAll(cache) })
+					own := slices.DeleteFunc(env.Vars, func(entry string) bool { return strings.HasPrefix(entry, "HOME=") })
+					env.Vars = slices.Concat(os.Environ(), own, gitIdentity, []string{"REPO=" + repository, "CUPEL_CACHE_DIR=" + cache})
+					return nil
+				},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": scriptExits, "json": scriptJSON, "copytree": scriptCopyTree},
+			})
+		})
+	}
+}
+
+// scriptExits is `exits CODE PROGRAM ARG...`.
+func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	var failed *exec.ExitError
+	if err := ts.Exec(args[1], args[2:]...); errors.As(err, &failed) {
+		code = failed.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit %d, want %s", code, args[0])
+	}
+}
+
+// scriptJSON is `[!] json FILE A/B/0/C VALUE`. A last key of # gives a length.
+func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
+	var value any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &value))
+	for key := range strings.SplitSeq(args[1], "/") {
+		object, _ := value.(map[string]any)
+		list, _ := value.([]any)
+		value = object[key]
+		if index, err := strconv.Atoi(key); err == nil && index < len(list) {
+			value = list[index]
+		} else if key == "#" {
+			value = len(list) + len(object)
+		}
+	}
+	if got := strings.ReplaceAll(fmt.Sprint(value), "<nil>", "null"); (got == args[2]) == negated {
+		ts.Fatalf("%s is %s", args[1], got)
+	}
+}
+
+// scriptCopyTree is `copytree FROM TO`.
+func scriptCopyTree(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
+}

@@ -1,0 +1,124 @@
+// Package summary tells the story of a whole run: each stage in its own words,
+// then the verdicts, then what went wrong.
+package summary
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/console"
+	"github.com/cupel/cupel/plugins/internal/markdown"
+	"github.com/cupel/cupel/schema"
+)
+
+// Plain makes text safe for a terminal or a CI log.
+func Plain(text string) string { return console.Text(text) }
+
+// Markdown returns summary.md.
+func Markdown(plugins *engine.Registry, results *engine.Results) (string, error) {
+	title := "# cupel\n"
+	if part := results.Part; part != nil {
+		title = fmt.Sprintf("# cupel, part %d of %d\n", part.Index, part.Count)
+	}
+	sections := []string{title}
+	if len(results.LostParts) > 0 {
+		section := "**Not every part could be used.**\n\n"
+		for _, lost := range results.LostParts {
+			section += "- " + markdown.Text(lost) + "\n"
+		}
+		sections = append(sections, section)
+	}
+	for _, step := range troubles(results) {
+		section := fmt.Sprintf("**%s** %s", markdown.Code(step.Address), troubleWords[step.Status])
+		if first, rest, long := strings.Cut(strings.TrimSpace(step.Reason), "\n"); long {
+			section += ": " + markdown.Text(first) + "\n\n" + markdown.Block("text", rest)
+		} else {
+			section += ": " + markdown.Text(first) + "\n"
+		}
+		sections = append(sections, section)
+	}
+	var rows [][]string
+	for _, name := range slices.Sorted(maps.Keys(results.Verdicts)) {
+		verdict := results.Verdicts[name]
+		rows = append(rows, []string{markdown.Code(name), string(verdict.Status), markdown.Text(verdict.Message)})
+	}
+	if len(rows) > 0 {
+		sections = append(sections, "## Verdicts\n\n"+markdown.Table([]string{"Verdict", "Status", "Why"}, rows))
+	}
+	stages, err := stageSections(plugins, results, func(stage *engine.Stage, name string) (string, error) {
+		if stage.Markdown == nil {
+			return "", nil
+		}
+		return stage.Markdown(results, name)
+	})
+	return join(append(sections, stages...)), err
+}
+
+// Console returns the summary for a terminal, with what matters most at its end.
+func Console(plugins *engine.Registry, results *engine.Results, colorful bool) (string, error) {
+	color := console.Color(colorful)
+	sections, err := stageSections(plugins, results, func(stage *engine.Stage, name string) (string, error) {
+		if stage.Console == nil {
+			return "", nil
+		}
+		return stage.Console(results, name, colorful)
+	})
+	paint := map[schema.VerdictStatus]func(string) string{schema.Pass: color.Green, schema.Warn: color.Yellow, schema.Fail: color.Red, schema.Skipped: color.Dim}
+	var closing strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(results.Verdicts)) {
+		verdict := results.Verdicts[name]
+		line := strings.TrimSuffix(fmt.Sprintf("verdict.%s: %s", name, verdict.Message), ": ")
+		fmt.Fprintf(&closing, "%s %s\n", paint[verdict.Status](fmt.Sprintf("%-7s", verdict.Status)), console.Line(line))
+	}
+	for _, lost := range results.LostParts {
+		fmt.Fprintf(&closing, "%s %s\n", color.Yellow("Lost:"), console.Line(lost))
+	}
+	for _, step := range troubles(results) {
+		headline := color.Red
+		if step.Status == schema.StepSkipped {
+			headline = color.Dim
+		}
+		fmt.Fprintf(&closing, "%s: %s\n", headline(console.Line(step.Address)+" "+troubleWords[step.Status]), console.Text(strings.TrimSpace(step.Reason)))
+	}
+	return join(append(sections, closing.String())), err
+}
+
+var troubleWords = map[schema.StepStatus]string{
+	schema.StepErrored:     "could not finish",
+	schema.StepInterrupted: "stopped",
+	schema.StepSkipped:     "was skipped",
+}
+
+// troubles returns the steps that have no section or verdict line to speak for them.
+func troubles(results *engine.Results) []schema.Step {
+	return slices.DeleteFunc(slices.Clone(results.Steps), func(step schema.Step) bool {
+		return troubleWords[step.Status] == "" || step.Status == schema.StepSkipped && strings.HasPrefix(step.Address, "verdict.")
+	})
+}
+
+func stageSections(plugins *engine.Registry, results *engine.Results, render func(*engine.Stage, string) (string, error)) (sections []string, err error) {
+	for _, stage := range plugins.Stages {
+		for _, name := range results.Names(stage.Kind.Type) {
+			section, renderErr := render(stage, name)
+			sections, err = append(sections, section), errors.Join(err, renderErr)
+		}
+	}
+	return sections, err
+}
+
+func join(sections []string) string {
+	var text strings.Builder
+	for _, section := range sections {
+		if section = strings.TrimRight(section, "\n"); section != "" {
+			if text.Len() > 0 {
+				text.WriteString("\n")
+			}
+			text.WriteString(section + "\n")
+		}
+	}
+	return text.String()
+}
