@@ -1,0 +1,119 @@
+package php
+
+import (
+	"strings"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+	treesitterphp "github.com/tree-sitter/tree-sitter-php/bindings/go"
+
+	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/phpweave"
+	"github.com/cupel/cupel/plugins/internal/syntax"
+)
+
+var (
+	parser  = sitter.NewLanguage(treesitterphp.LanguagePHP())
+	dialect = newDialect()
+	grammar = &syntax.Grammar{
+		Dialect:  dialect,
+		Language: func(string) *sitter.Language { return parser },
+		Coded:    coded,
+		Skip:     skip,
+		Allow:    allow,
+		Declares: declares,
+	}
+
+	stringKinds = []string{"string", "encapsed_string", "heredoc", "nowdoc"}
+	callKinds   = []string{
+		"function_call_expression", "member_call_expression", "nullsafe_member_call_expression", "scoped_call_expression",
+	}
+	typeKinds = []string{"class_declaration", "trait_declaration", "enum_declaration", "interface_declaration"}
+)
+
+func newDialect() *pattern.Dialect {
+	d := &pattern.Dialect{
+		Sigil:      "$",
+		Reserved:   []string{"$GLOBALS"},
+		Verbatim:   append([]string{"shell_command_expression"}, stringKinds...),
+		Expression: isExpression,
+		Statement:  phpweave.IsStatement,
+		Removed: func(statement *pattern.Node) string {
+			if phpweave.InBlock(statement) {
+				return ""
+			}
+			return "{}"
+		},
+		Levels: []pattern.Level{
+			{Side: pattern.Right, Of: []string{"throw_expression", "arrow_function", "include_expression", "require_expression"}},
+			binary(pattern.Left, "or"),
+			binary(pattern.Left, "xor"),
+			binary(pattern.Left, "and"),
+			{Side: pattern.Right, Of: []string{"print_intrinsic", "yield_expression"}},
+			{Side: pattern.Right, Of: []string{"assignment_expression", "augmented_assignment_expression", "reference_assignment_expression"}},
+			{Side: pattern.Neither, Of: []string{"conditional_expression"}},
+			binary(pattern.Right, "??"),
+			binary(pattern.Left, "||"),
+			binary(pattern.Left, "&&"),
+			binary(pattern.Left, "|"),
+			binary(pattern.Left, "^"),
+			binary(pattern.Left, "&"),
+			binary(pattern.Neither, "==", "!=", "===", "!==", "<>", "<=>"),
+			binary(pattern.Neither, "<", "<=", ">", ">="),
+			binary(pattern.Left, "."),
+			binary(pattern.Left, "<<", ">>"),
+			binary(pattern.Left, "+", "-"),
+			binary(pattern.Left, "*", "/", "%"),
+			{Side: pattern.Right, Of: []string{"unary_op_expression !"}},
+			binary(pattern.Left, "instanceof"),
+			{Side: pattern.Right, Of: []string{"unary_op_expression", "cast_expression", "error_suppression_expression"}},
+			binary(pattern.Right, "**"),
+			{Side: pattern.Right, Of: []string{"clone_expression", "object_creation_expression", "update_expression", "anonymous_function"}},
+			{Side: pattern.Left, Of: append([]string{
+				"member_access_expression", "nullsafe_member_access_expression", "subscript_expression",
+				"scoped_property_access_expression", "class_constant_access_expression",
+			}, callKinds...)},
+		},
+		// PHP allows these without parentheses, and people forget that it does.
+		Parenthesize: func(slot, node *pattern.Node) bool {
+			return slot.Parent.Is("unary_op_expression") && node.Is("binary_expression")
+		},
+	}
+	d.Parse = func(code string) (*pattern.Node, error) { return syntax.Snippet(parser, d, code, "<?php %s;") }
+	return d
+}
+
+func binary(side pattern.Side, operators ...string) pattern.Level {
+	level := pattern.Level{Side: side}
+	for _, operator := range operators {
+		level.Of = append(level.Of, "binary_expression "+operator)
+	}
+	return level
+}
+
+func isExpression(n *pattern.Node) bool {
+	if strings.HasSuffix(n.Kind, "_expression") {
+		return !n.Is("sequence_expression", "match_conditional_expression", "match_default_expression")
+	}
+	return !n.Token && (n.Is(stringKinds...) || n.Is(
+		"variable_name", "dynamic_variable_name", "name", "qualified_name", "relative_scope", "integer", "float",
+		"boolean", "null", "anonymous_function", "arrow_function", "print_intrinsic",
+	))
+}
+
+func declares(n *pattern.Node) (string, syntax.Declaration) {
+	sort := syntax.None
+	switch {
+	case n.Is("function_definition", "method_declaration"):
+		sort = syntax.Function
+	case n.Is(typeKinds...):
+		sort = syntax.Type
+	case n.Is("const_element"):
+		return n.Children[0].Text, syntax.Value
+	case n.Is("property_element", "enum_case"):
+		sort = syntax.Value
+	}
+	if name := n.Child("name"); sort != syntax.None && name != nil {
+		return name.Text, sort
+	}
+	return "", syntax.None
+}
