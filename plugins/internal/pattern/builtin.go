@@ -29,6 +29,7 @@ const (
 	UnwrapCall      Name = "unwrap_call"
 	Collection      Name = "collection"
 	Fallback        Name = "fallback"
+	Regex           Name = "regex"
 	NullArgument    Name = "null_argument"
 	DropArgument    Name = "drop_argument"
 	String          Name = "string"
@@ -57,6 +58,7 @@ var builtins = map[Name]struct {
 	UnwrapCall:      {schema.Logic, "Uses a value without the call or cast that transforms it."},
 	Collection:      {schema.Logic, "Empties a list or map literal, or drops an element."},
 	Fallback:        {schema.Logic, "Removes a default value or a guard against null."},
+	Regex:           {schema.Logic, "Changes an anchor, a class or a quantifier of a regular expression."},
 	NullArgument:    {schema.Argument, "Passes nil, None or null for an argument."},
 	DropArgument:    {schema.Argument, "Leaves an argument out."},
 	String:          {schema.Text, "Changes a string."},

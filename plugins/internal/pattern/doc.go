@@ -17,7 +17,7 @@
 //	logic     arithmetic, bitwise, assignment, increment, comparison, boundary,
 //	          logical, negation, condition, boolean, number, return_value,
 //	          remove_statement, loop_control, error_check, swap_call, unwrap_call,
-//	          collection, fallback
+//	          collection, fallback, regex
 //	argument  null_argument, drop_argument
 //	text      string
 package pattern
