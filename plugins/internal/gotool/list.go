@@ -18,8 +18,8 @@ type Package struct {
 	Module                                 *struct{ Path, Dir, GoVersion string }
 	Error                                  *struct{ Err string }
 
-	GoFiles, CgoFiles, IgnoredGoFiles, TestGoFiles, XTestGoFiles []string
-	Imports, TestImports, XTestImports                           []string
+	GoFiles, CgoFiles, CompiledGoFiles, IgnoredGoFiles, TestGoFiles, XTestGoFiles []string
+	Imports, TestImports, XTestImports                                            []string
 
 	// Folder is Dir relative to the project, or empty for a package that is
 	// not the project's own.
@@ -28,7 +28,7 @@ type Package struct {
 }
 
 const listFields = "-json=ImportPath,Name,Dir,Export,ForTest,Standard,DepOnly,Module,Error," +
-	"GoFiles,CgoFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Imports,TestImports,XTestImports"
+	"GoFiles,CgoFiles,CompiledGoFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Imports,TestImports,XTestImports"
 
 // List runs `go list` for a target. A package that is broken is no error.
 func (p *Project) List(ctx context.Context, target Target, args ...string) ([]*Package, error) {

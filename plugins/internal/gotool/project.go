@@ -148,3 +148,9 @@ func (p *Project) Environment(target Target, dir string) []string {
 	}
 	return env
 }
+
+// TargetOf returns a target for the package in a folder, if it is in a module.
+func (p *Project) TargetOf(dir string) (Target, bool) {
+	module, ok := p.enclosing(dir, "go.mod")
+	return p.target(module, []string{p.Path(dir)}), ok
+}

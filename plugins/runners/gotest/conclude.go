@@ -32,7 +32,7 @@ func (p *packageLog) conclude(at place, timedOut bool) outcome {
 		described := at.group.describe(test.name)
 		described.Duration = test.duration
 		if test.parent != "" {
-//WAIT			described.Parent = at.group.id(test.parent)
+			described.Parent = at.group.id(test.parent)
 		}
 		holdsCulprit := culprit != nil && strings.HasPrefix(culprit.name, test.name+"/")
 		switch {

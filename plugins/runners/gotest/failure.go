@@ -36,7 +36,7 @@ type place struct {
 func (at place) assertion(text string) *engine.Failure {
 	failure := &engine.Failure{Kind: engine.Assertion}
 	var messages []string
-	for _, match := range logLine.FindAllStringSubmatch(text, 20) {
+	for _, match := range logLine.FindAllStringSubmatch(text, -1) {
 		messages = append(messages, strings.TrimSpace(match[3]))
 		if failure.Stack == nil {
 			failure.Stack = frame(at.project, at.project.Path(at.group.Folder), match[1], match[2])

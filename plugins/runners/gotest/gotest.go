@@ -23,7 +23,7 @@ var Runner = &engine.Runner{
 	Name:       "go",
 	Language:   "go",
 	Detect:     detect,
-//WAIT	IsTestFile: isTestFile,
+	IsTestFile: isTestFile,
 	Run:        run,
 	Toolchain:  toolchain,
 }

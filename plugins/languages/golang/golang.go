@@ -1,0 +1,68 @@
+// Package golang finds the mutants of Go code, and weaves them into one program.
+package golang
+
+import (
+	"context"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/gotool"
+)
+
+// Language is Go.
+var Language = &engine.Language{
+	Name:       name,
+	Extensions: []string{".go"},
+	IsTestSide: isTestSide,
+	Sources:    sources,
+	Mutators:   catalogue,
+	CheckRule:  dialect.Check,
+	Find:       find,
+	Compiles:   compiles,
+}
+
+const name = "go"
+
+// helperFolders hold, by convention, what only tests use.
+var helperFolders = []string{"testdata", "testutil", "testutils", "testhelper", "testhelpers"}
+
+func isTestSide(file string) bool {
+	folders := strings.Split(path.Dir(file), "/")
+	return strings.HasSuffix(file, "_test.go") || path.Ext(file) == ".golden" ||
+		!slices.Contains(folders, "vendor") && slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(helperFolders, folder) })
+}
+
+// sources are the files under the suite's folder that ./... can match.
+func sources(_ afero.Fs, test engine.Test, _ bool) (func(string) bool, error) {
+	prefix := strings.TrimPrefix(path.Clean(test.Dir)+"/", "./")
+	return func(file string) bool {
+		below, ok := strings.CutPrefix(file, prefix)
+		return ok && !gotool.IsHidden(below) && !isTestSide(file)
+	}, nil
+}
+
+// compiles builds the suite's packages and their tests, and runs nothing.
+func compiles(ctx context.Context, suite engine.Suite, _ string) (bool, error) {
+	project, err := gotool.Open(suite)
+	if err != nil {
+		return false, err
+	}
+	if _, err := project.Anchor(); err != nil {
+		return false, err
+	}
+	for _, target := range project.Targets {
+		spec := project.Go(target, "test", append([]string{"-vet=off", "-c", "-o", os.DevNull}, target.Patterns...)...)
+		// The suite's limit may be one for a mutant's tests alone.
+		spec.Timeout = 0
+		if built, err := process.Run(ctx, spec); err != nil || built.ExitCode != 0 {
+			return false, err
+		}
+	}
+	return true, nil
+}
