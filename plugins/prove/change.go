@@ -1,0 +1,161 @@
+package prove
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/world"
+)
+
+// A change is the difference between two states of the project, split into the
+// fix and the test side.
+type change struct {
+	plugins *engine.Registry
+	// asked and folders are what the user named, and patterns the policy's test side.
+	asked, folders, patterns []string
+
+	// old is the project as it was, and before is old with today's test side.
+	old, before, after *engine.World
+	fix, tests         []string
+}
+
+// ask takes the files and folders that the user named.
+func (c *change) ask(names []string) error {
+	for _, name := range names {
+		if entry, found := c.after.Snapshot.Entry(name); found && !entry.Mode.IsDir() {
+			c.asked = append(c.asked, name)
+		} else if found || name == "." {
+			c.folders = append(c.folders, name)
+		} else {
+			return fmt.Errorf("the after world has no %s", name)
+		}
+	}
+	return nil
+}
+
+// split works out the before world and what changed on each side.
+func (c *change) split() {
+	for _, file := range c.old.Snapshot.Changed(c.after.Snapshot, false) {
+		if c.isTestSide(file) {
+			c.tests = append(c.tests, file)
+		} else {
+			c.fix = append(c.fix, file)
+		}
+	}
+	before := *c.old
+	before.Snapshot = overlay(c.old.Snapshot, c.after.Snapshot, c.tests)
+	c.before = &before
+}
+
+// overlay returns base with these files, and the folders around them, as in other.
+func overlay(base, other *world.Snapshot, files []string) *world.Snapshot {
+	chosen := map[string]bool{}
+	for _, file := range files {
+		for ; file != "."; file = path.Dir(file) {
+			chosen[file] = true
+		}
+	}
+	return base.Overlay(other, func(entry world.Entry) bool { return chosen[entry.Path] })
+}
+
+// These hold tests in nearly every language, also in those that cupel can't read.
+var testFolder = regexp.MustCompile(`(^|/)(tests?|spec|testdata)/`)
+
+// isTestSide lets a source file's own language decide, and any language claim other files.
+func (c *change) isTestSide(file string) bool {
+	if slices.Contains(c.asked, file) || matchesAny(c.patterns, file) {
+		return true
+	}
+	if language := c.plugins.LanguageOf(file); language != nil {
+		return language.IsTestSide(file) || strings.Contains("/"+file, "/testdata/")
+	}
+	return testFolder.MatchString(file) ||
+		slices.ContainsFunc(c.plugins.Languages, func(language *engine.Language) bool { return language.IsTestSide(file) }) ||
+		slices.ContainsFunc(c.plugins.Runners, func(runner *engine.Runner) bool {
+			return runner.Language == "" && runner.IsTestFile != nil && runner.IsTestFile(file, nil)
+		})
+}
+
+// names reports whether the user named a file or, if they named none, the change touched it.
+func (c *change) names(file string) bool {
+	if c.narrowed() {
+		return slices.Contains(c.asked, file) || c.inFolders(file)
+	}
+	return slices.Contains(c.tests, file)
+}
+
+func (c *change) narrowed() bool { return len(c.asked)+len(c.folders) > 0 }
+
+func (c *change) inFolders(file string) bool {
+	return slices.ContainsFunc(c.folders, func(dir string) bool { return within(file, dir) })
+}
+
+// onlyUses reports whether a test file runs only because a helper or fixture changed.
+func (c *change) onlyUses(file string) bool { return !c.names(file) }
+
+// deleted returns the test-side files that the change removed.
+func (c *change) deleted() []string {
+	return slices.DeleteFunc(slices.Clone(c.tests), func(file string) bool { return has(c.after.Snapshot, file) })
+}
+
+// An edit is a test-side file that changed.
+type edit struct {
+	now   text
+	added bool
+	// oldCode is what it had or, for an added file, what the deleted files had.
+	oldCode string
+}
+
+func (c *change) testTexts() map[string]edit {
+	var deleted text
+	for _, file := range c.deleted() {
+		deleted = append(deleted, newText(read(c.old.Snapshot, file))...)
+	}
+	deletedCode, edits := deleted.code(), map[string]edit{}
+	for _, file := range c.tests {
+		next := edit{now: newText(read(c.after.Snapshot, file)), added: true, oldCode: deletedCode}
+		if has(c.old.Snapshot, file) {
+			next.added, next.oldCode = false, newText(read(c.old.Snapshot, file)).code()
+		}
+		edits[file] = next
+	}
+	return edits
+}
+
+// introduces reports whether the fix brings in a name that its files did not have.
+func (c *change) introduces(name string) bool {
+	mentions := func(snapshot *world.Snapshot) bool {
+		word := regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(name) + `($|\W)`)
+		return slices.ContainsFunc(c.fix, func(file string) bool {
+			return has(snapshot, file) && word.MatchString(file) || word.Match(read(snapshot, file))
+		})
+	}
+	return name != "" && mentions(c.after.Snapshot) && !mentions(c.old.Snapshot)
+}
+
+func has(snapshot *world.Snapshot, file string) bool {
+	_, found := snapshot.Entry(file)
+	return found
+}
+
+// read gives nothing for a file that is not there. One that the cache has lost
+// is reported when its world is opened.
+func read(snapshot *world.Snapshot, file string) []byte {
+	content, _ := snapshot.ReadFile(file)
+	return content
+}
+
+// within reports whether a path is a folder or lies below it.
+func within(file, dir string) bool {
+	return dir == "." || file == dir || strings.HasPrefix(file, dir+"/")
+}
+
+func matchesAny(patterns []string, file string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
+}

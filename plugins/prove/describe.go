@@ -1,0 +1,77 @@
+package prove
+
+import (
+	"slices"
+
+	"github.com/cupel/cupel/schema"
+)
+
+// longestMessage keeps a failure that quotes a whole file out of the result.
+const longestMessage = 2000
+
+// describe puts the evidence into a result.
+func (e evidence) describe(result *schema.Proof) {
+	result.Before.Status, result.Before.Count, result.Before.Runs = tally(e.tests, func(test *history) []outcome { return test.before })
+	result.After.Status, result.After.Count, result.After.Runs = tally(e.tests, func(test *history) []outcome { return test.after })
+	result.Fix, result.Differences, result.Subjects = e.fix, e.differences, []schema.ProofTest{}
+	for _, test := range e.tests {
+		switch finding := e.find(test); {
+		case test.subject:
+			result.Subjects = append(result.Subjects, test.describe(finding))
+		case finding != irrelevant:
+			result.Others = append(result.Others, test.describe(finding))
+		case test.root == "" && test.after[0].status.failed():
+			result.Notes = append(result.Notes, test.name+" fails as a whole in both worlds, which counts for nothing.")
+		case every(test.before, passed) && !some(test.after, passed):
+			result.Notes = append(result.Notes, test.name+" passed before the change, and does not run after it.")
+		}
+	}
+}
+
+func (h *history) describe(finding finding) schema.ProofTest {
+	failure, _ := firstFailure(slices.Concat(h.after, h.before))
+	message := []rune(failure.message)
+	if len(message) > longestMessage {
+		message = append(message[:longestMessage], '…')
+	}
+	return schema.ProofTest{
+		Name: h.name, File: h.file, Line: h.line,
+		Finding: string(finding), Reason: explanations[finding],
+		Before: words(h.before), After: words(h.after),
+		Message: string(message), At: failure.at,
+	}
+}
+
+func words(outcomes []outcome) []string {
+	words := make([]string, len(outcomes))
+	for i, outcome := range outcomes {
+		words[i] = string(outcome.status)
+	}
+	return words
+}
+
+// tally sums up the subjects in one world, for a line such as "Before: FAIL 2/2".
+func tally(tests []*history, world func(*history) []outcome) (word string, count, runs int) {
+	if len(tests) > 0 {
+		runs = len(world(tests[0]))
+	}
+	for _, candidate := range []struct {
+		word string
+		fits func(status) bool
+	}{
+		{"TIMEOUT", func(s status) bool { return s == timeout }},
+		{"FAIL", status.failed},
+		{"SKIP", func(s status) bool { return s == skipped }},
+		{"PASS", func(s status) bool { return s == passed }},
+	} {
+		for run := range runs {
+			if slices.ContainsFunc(tests, func(test *history) bool { return test.subject && candidate.fits(world(test)[run].status) }) {
+				count++
+			}
+		}
+		if count > 0 {
+			return candidate.word, count, runs
+		}
+	}
+	return "NONE", 0, runs
+}
