@@ -1,0 +1,6 @@
+//go:build !windows
+
+package pyenv
+
+// scriptsFolder is where a virtual environment has its programs.
+const scriptsFolder = "bin"

@@ -1,0 +1,4 @@
+package pyenv
+
+// scriptsFolder is where a virtual environment has its programs.
+const scriptsFolder = "Scripts"

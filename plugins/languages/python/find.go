@@ -1,0 +1,71 @@
+package python
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"unicode/utf8"
+
+	"github.com/spf13/afero"
+	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutmutconfig"
+	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/syntax"
+)
+
+var grammar = syntax.Grammar{
+	Dialect:  dialect,
+	Language: func(string) *sitter.Language { return parser },
+	Coded:    coded,
+	Skip:     skip,
+	Allow:    allow,
+	Declares: declares,
+}
+
+func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+	var notes []string
+	found, err := grammar.FindIn(ctx, search, func(path string) ([]byte, error) {
+		source, err := os.ReadFile(filepath.Join(search.Suite.Workspace.Dir, path))
+		if !utf8.Valid(source) {
+			notes = append(notes, path+" is not UTF-8, and has no mutants.")
+			return nil, err
+		}
+		return source, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	found.Notes = append(found.Notes, notes...)
+
+	settings := &mutmutconfig.Settings{}
+	if search.OwnSettings {
+		if settings, err = mutmutconfig.Read(afero.NewOsFs(), search.Suite.Path()); err != nil {
+			return nil, err
+		}
+	}
+	// Only the project's own Python can compile for itself, so the runner weaves.
+	found.Weave = func(_ context.Context, numbers []int) (*engine.Weaving, error) {
+		return &engine.Weaving{Plan: numbers}, nil
+	}
+	return &found.Findings, spare(found, settings.SpareLines)
+}
+
+// declares names mutants after the outermost function, with its decorators, and its class.
+func declares(n *pattern.Node) (string, syntax.Declaration) {
+	declared := n
+	if n.Is("decorated_definition") {
+		declared = n.Child("definition")
+	}
+	switch {
+	case n.Field == "definition":
+	case declared.Is("function_definition") && n.Inside("function_definition") == nil:
+		return declared.Child("name").Text, syntax.Function
+	case declared.Is("class_definition") && n.Inside("function_definition") == nil:
+		return declared.Child("name").Text, syntax.Type
+	case n.Is("assignment") && n.Child("left").Is("identifier"):
+		return n.Child("left").Text, syntax.Value
+	}
+	return "", syntax.None
+}

@@ -1,0 +1,48 @@
+// Package python finds the mutants of Python source.
+package python
+
+import (
+	"context"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/pyenv"
+)
+
+const name = "python"
+
+// Language is Python.
+var Language = &engine.Language{
+	Name:       name,
+	Extensions: []string{".py"},
+	Layout:     layout,
+	IsTestSide: pyenv.IsTestSide,
+	Sources:    sources,
+	Mutators:   mutators,
+	CheckRule:  dialect.Check,
+	Find:       find,
+	Compiles:   compiles,
+}
+
+var layout = world.Layout{
+	Installed: func(_ string, has func(string) bool) bool { return has("pyvenv.cfg") || has("conda-meta") },
+	Caches: []string{
+		"**/__pycache__", "**/.pytest_cache", "**/.mypy_cache", "**/.ruff_cache", "**/.tox", "**/.nox",
+		"**/.hypothesis/unicode_data", "**/.hypothesis/constants",
+	},
+	Relocated: []string{
+		"**/site-packages/*.{pth,egg-link}", "**/site-packages/{__editable__,_editable_impl_}*.py",
+		"**/site-packages/*.dist-info/direct_url.json", "**/pyvenv.cfg",
+		// Scripts name the environment's interpreter in their first line.
+		"**/*env*/{bin,Scripts}/*",
+	},
+	Volatile: []string{"**/__pycache__/**"},
+}
+
+func compiles(ctx context.Context, suite engine.Suite, changed string) (bool, error) {
+	env, err := pyenv.Find(ctx, suite)
+	if err != nil {
+		return false, err
+	}
+	return env.Compiles(ctx, changed)
+}

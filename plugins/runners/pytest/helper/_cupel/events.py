@@ -1,0 +1,16 @@
+"""The log from which cupel reads what a run did, even if the process dies. Each line is one event."""
+
+from __future__ import annotations
+
+import os
+from json import dumps
+from os import write
+from typing import Any
+
+PATH = os.environ.pop("CUPEL_PYTEST_EVENTS", os.devnull)
+
+_log = os.open(PATH, os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0))
+
+
+def emit(**event: Any) -> None:
+    write(_log, dumps(event).encode() + b"\n")

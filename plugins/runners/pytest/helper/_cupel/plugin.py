@@ -1,0 +1,40 @@
+"""The module that pytest is told to load. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from . import failures, options
+from .events import emit
+from .recorder import Recorder, Request
+
+
+def take_request() -> Request | None:
+    """Hide cupel from any pytest that the tests start themselves."""
+    others = [name for name in os.environ.pop("PYTEST_PLUGINS", "").split(",") if name not in ("", __name__)]
+    if others:
+        os.environ["PYTEST_PLUGINS"] = ",".join(others)
+    path = os.environ.pop("CUPEL_PYTEST_REQUEST", None)
+    if path is None:
+        return None
+    with open(path, encoding="utf-8") as file:
+        return Request(**json.load(file))
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, Any, None]:
+    request = take_request()
+    if request is None:
+        yield
+        return
+    emit(Loaded=True)
+    options.before_plugins_start(early_config)
+    early_config.pluginmanager.register(Recorder(request))
+    outcome = yield
+    if outcome.excinfo:
+        emit(Failure=failures.describe(outcome.excinfo[1]))
