@@ -15,6 +15,7 @@ var (
 	// Forges look for these after they have undone backslashes.
 	reference   = regexp.MustCompile(`[@#!][\w"]|:\w+:`)
 	punctuation = regexp.MustCompile(`[[:punct:]]`)
+	webAddress  = regexp.MustCompile(`^https?://[^\s<>\\]+$`)
 	backticks   = regexp.MustCompile("`+")
 )
 
@@ -41,6 +42,14 @@ func Code(text string) string {
 		text = " " + text + " "
 	}
 	return fence + text + fence
+}
+
+// Link gives text that leads to a web address, or only the text when it is none.
+func Link(text, address string) string {
+	if !webAddress.MatchString(address) {
+		return Text(text)
+	}
+	return "[" + Text(text) + "](<" + address + ">)"
 }
 
 // Block gives a fenced block that ends in a line feed. Start it on a line of its

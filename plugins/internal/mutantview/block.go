@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
@@ -35,6 +36,15 @@ func ReadBlock(results *engine.Results, name string) (*Block, error) {
 	}
 	block.List = filter(block.All.List, func(mutant schema.Mutant) bool { return mutant.Block == name })
 	return block, nil
+}
+
+// BlockAt returns the mutation block at an address, or nil when no such block has a result.
+func BlockAt(results *engine.Results, address string) (*Block, error) {
+	name, isMutation := strings.CutPrefix(address, "mutation.")
+	if !isMutation || !slices.Contains(results.Names("mutation"), name) {
+		return nil, nil
+	}
+	return ReadBlock(results, name)
 }
 
 // ReadBlocks returns every mutation block that has a result, by name.

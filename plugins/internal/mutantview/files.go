@@ -17,14 +17,15 @@ func Files(results *engine.Results) (map[string][]byte, error) {
 }
 
 func survivorsPage(blocks []*Block) string {
-	page := document{"# Survivors"}
+	var page document
+	page.Add("# Survivors")
 	for _, block := range blocks {
-		page.add("## " + markdown.Text("mutation."+block.Name))
+		page.Add("## " + markdown.Text("mutation."+block.Name))
 		if block.Baseline != nil {
-			page.add(BaselineHeading + ", so no mutant ran.")
+			page.Add(BaselineHeading + ", so no mutant ran.")
 			continue
 		}
-		page.add(block.ScoresMarkdown())
+		page.Add(block.ScoresMarkdown())
 		page.everyDiff("Logic survivors", block, block.Survivors(schema.Logic))
 		page.everyDiff("Argument survivors", block, block.Survivors(schema.Argument))
 		page.everyDiff("Text survivors", block, block.Survivors(schema.Text))
@@ -35,7 +36,7 @@ func survivorsPage(blocks []*Block) string {
 
 func (d *document) everyDiff(title string, block *Block, mutants []schema.Mutant) {
 	if len(mutants) > 0 {
-		d.add("### " + title)
+		d.Add("### " + title)
 	}
 	for _, group := range block.byFunction(mutants) {
 		d.function(group)

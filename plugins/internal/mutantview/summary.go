@@ -26,14 +26,14 @@ func Markdown(results *engine.Results, name string) (string, error) {
 		return "", err
 	}
 	var page document
-	page.add("## " + markdown.Text("mutation."+name))
+	page.Add("## " + markdown.Text("mutation."+name))
 	if block.Baseline != nil {
 		page.baseline(block.Baseline)
 		return page.String(), nil
 	}
-	page.add(block.ScoresMarkdown())
+	page.Add(block.ScoresMarkdown())
 	if few := block.few(); len(few) > 0 {
-		page.add("### Mutants")
+		page.Add("### Mutants")
 		for _, mutant := range few {
 			page.mutant(block, mutant, NewDiff(block.All, mutant, 0).Short(summaryDiffLines))
 		}
@@ -56,41 +56,37 @@ func (b *Block) ScoresMarkdown() string {
 	for _, score := range b.Scores() {
 		names, values = append(names, markdown.Text(score.Name)), append(values, score.Value)
 	}
-	page.add(markdown.Table(names, [][]string{values}))
-	page.add(b.Counts())
+	page.Add(markdown.Table(names, [][]string{values}))
+	page.Add(b.Counts())
 	for _, reason := range b.Incomplete {
-		page.add("**Incomplete:** " + markdown.Text(reason))
+		page.Add("**Incomplete:** " + markdown.Text(reason))
 	}
 	return page.String()
 }
 
-// A document is a list of Markdown paragraphs.
-type document []string
-
-func (d *document) add(paragraph string) { *d = append(*d, strings.TrimRight(paragraph, "\n")) }
-
-func (d document) String() string { return strings.Join(d, "\n\n") + "\n" }
+// A document is Markdown about mutants.
+type document struct{ markdown.Document }
 
 func (d *document) more(count int, what, where string) {
 	if count > 0 {
-		d.add(fmt.Sprintf("And %s, in %s.", english.Plural(count, "more "+what, ""), where))
+		d.Add(fmt.Sprintf("And %s, in %s.", english.Plural(count, "more "+what, ""), where))
 	}
 }
 
 func (d *document) baseline(baseline *schema.Baseline) {
-	d.add("### " + BaselineHeading)
+	d.Add("### " + BaselineHeading)
 	tests, more := first(baseline.Tests, summaryRows)
 	var rows [][]string
 	for _, test := range tests {
 		rows = append(rows, []string{markdown.Code(test.Name), markdown.Code(FailedTestPlace(test)), markdown.Text(keepStart(test.Message, 300))})
 	}
 	if len(rows) > 0 {
-		d.add(markdown.Table([]string{"Test", "Where", "Failure"}, rows))
+		d.Add(markdown.Table([]string{"Test", "Where", "Failure"}, rows))
 	}
 	d.more(more, "test", "result.json")
 	if baseline.Output != "" {
-		d.add("The end of the output:")
-		d.add(markdown.Block("text", baseline.Output))
+		d.Add("The end of the output:")
+		d.Add(markdown.Block("text", baseline.Output))
 	}
 }
 
@@ -99,7 +95,7 @@ func (d *document) logicSurvivors(block *Block) {
 	if len(survivors) == 0 {
 		return
 	}
-	d.add("### Logic survivors")
+	d.Add("### Logic survivors")
 	shown := 0
 	for _, group := range block.byFunction(survivors) {
 		mutants, _ := first(group.mutants, summaryDiffs-shown)
@@ -115,11 +111,11 @@ func (d *document) logicSurvivors(block *Block) {
 }
 
 func (d *document) function(group group) {
-	d.add(fmt.Sprintf("#### %s in %s (%d)", markdown.Code(group.function), markdown.Code(group.mutants[0].File), len(group.mutants)))
+	d.Add(fmt.Sprintf("#### %s in %s (%d)", markdown.Code(group.function), markdown.Code(group.mutants[0].File), len(group.mutants)))
 }
 
 func (d *document) mutant(block *Block, mutant schema.Mutant, diff Diff) {
-	d.add(block.MutantMarkdown(mutant, diff))
+	d.Add(block.MutantMarkdown(mutant, diff))
 }
 
 // MutantMarkdown gives a line about a mutant, and its diff.
@@ -150,8 +146,8 @@ func (d *document) reasonTable(title string, block *Block, mutants []schema.Muta
 
 func (d *document) table(title string, header []string, rows [][]string) {
 	if len(rows) > 0 {
-		d.add("### " + title)
-		d.add(markdown.Table(header, rows))
+		d.Add("### " + title)
+		d.Add(markdown.Table(header, rows))
 	}
 }
 
@@ -164,7 +160,7 @@ func (d *document) notes(notes []string) {
 	for _, note := range notes {
 		list.WriteString("- " + markdown.Text(note) + "\n")
 	}
-	d.add("### Notes")
-	d.add(list.String())
+	d.Add("### Notes")
+	d.Add(list.String())
 	d.more(more, "note", "result.json")
 }
