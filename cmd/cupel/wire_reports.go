@@ -19,5 +19,5 @@ func init() {
 		gitlab.CodeQuality, gitlab.Comment, gitlab.Issue,
 		sarif.Report, junit.Report, badge.Report, execreport.Report,
 	)
-	commands = append(commands, newShowCommand)
+	commands = append(commands, newShowCommand, newDashboardCommand)
 }
