@@ -7,7 +7,8 @@ type Fuzz struct {
 	// Complete says that every target was fuzzed, to the end of its time or to a finding.
 	Complete bool `json:"complete"`
 	// Incomplete gives the reasons why it is not.
-	Incomplete []string      `json:"incomplete,omitempty"`
+	Incomplete []string `json:"incomplete,omitempty"`
+	// Findings failed again when they were replayed.
 	Findings   []FuzzFinding `json:"findings"`
 	Targets    []FuzzTarget  `json:"targets"`
 	// Runs, NewCoverage and Seconds are sums over the targets.
@@ -25,6 +26,8 @@ type FuzzTarget struct {
 	// Status is failed after a finding, and errored when Problem says what went wrong.
 	Status  StepStatus `json:"status"`
 	Problem string     `json:"problem,omitempty"`
+	// Unconfirmed is an input that failed while fuzzing and passed when replayed.
+	Unconfirmed *FuzzFinding `json:"unconfirmed,omitempty"`
 
 	// Runs counts the inputs that were tried, in so many Seconds.
 	Runs          int64   `json:"runs"`
@@ -49,7 +52,7 @@ const (
 	FindingMemory  FindingKind = "memory"
 )
 
-// A FuzzFinding is an input that broke a target, and did so again when replayed.
+// A FuzzFinding is an input that broke a target.
 type FuzzFinding struct {
 	// ID is the same for findings with one cause.
 	ID     string      `json:"id"`
@@ -68,6 +71,8 @@ type FuzzFinding struct {
 	// Encoded is the fuzzer's file for the input, where that differs from Input.
 	Encoded   []byte `json:"encoded_base64,omitempty"`
 	Minimized bool   `json:"minimized"`
+	// Known says that an earlier run found this input, and it still fails.
+	Known bool `json:"known,omitempty"`
 	// Saved is the path of the fuzzer's file in the output folder.
 	Saved string `json:"saved"`
 	// Replay is a command line that runs the target on this input.
