@@ -9,8 +9,8 @@ type Fuzz struct {
 	// Incomplete gives the reasons why it is not.
 	Incomplete []string `json:"incomplete,omitempty"`
 	// Findings failed again when they were replayed.
-	Findings   []FuzzFinding `json:"findings"`
-	Targets    []FuzzTarget  `json:"targets"`
+	Findings []FuzzFinding `json:"findings"`
+	Targets  []FuzzTarget  `json:"targets"`
 	// Runs, NewCoverage and Seconds are sums over the targets.
 	Runs        int64   `json:"runs"`
 	NewCoverage int     `json:"new_coverage"`

@@ -1,0 +1,5 @@
+import { parse } from "../query.js";
+
+export function fuzz(data) {
+  parse(data.toString());
+}

@@ -1,0 +1,115 @@
+package fuzz
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cupel/cupel/engine"
+)
+
+// A block is a fuzz block with its targets found.
+type block struct {
+	settings
+	call  *engine.Call
+	world *engine.World
+	test  engine.Test
+	// targets are those of all parts, in the same order on every machine.
+	targets []target
+}
+
+// A target is a Target with its engine. Its Name is unique in the block.
+type target struct {
+	Target
+	engine *Engine
+}
+
+func readBlock(ctx context.Context, call *engine.Call, engines []*Engine) (*block, error) {
+	b := &block{call: call, test: engine.Test{Dir: "."}}
+	err := call.Block.Decode(&b.settings)
+	if err != nil {
+		return nil, err
+	}
+	if b.Test != "" {
+		// Its runner is not needed, so a project may have nothing but fuzz targets.
+		if err := call.Policy.Block(b.Test).Decode(&b.test); err != nil {
+			return nil, err
+		}
+		b.test.Dir = path.Clean(filepath.ToSlash(b.test.Dir))
+	}
+	if b.world, err = call.World(ctx, b.World); err != nil {
+		return nil, err
+	}
+	engines = slices.DeleteFunc(slices.Clone(engines), func(tool *Engine) bool {
+		return b.Engine != "" && tool.Name != b.Engine
+	})
+	for _, tool := range engines {
+		if err := b.findTargets(tool); err != nil {
+			return nil, err
+		}
+	}
+	qualifyNames(b.targets)
+	return b, b.checkTargets(engines)
+}
+
+func (b *block) findTargets(tool *Engine) error {
+	for _, file := range b.world.Snapshot.Files() {
+		named := matchesAny(b.Targets, file) && slices.Contains(tool.Extensions, path.Ext(file))
+		inside := b.test.Dir == "." || strings.HasPrefix(file, b.test.Dir+"/")
+		if !inside || matchesAny(b.Exclude, file) || !named && !matchesAny(tool.Usual, file) {
+			continue
+		}
+		source, err := b.world.Snapshot.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		for _, one := range tool.Find(b.test, file, source) {
+			if (b.Targets == nil || one.matches(b.Targets...)) && !one.matches(b.Exclude...) {
+				b.targets = append(b.targets, target{one, tool})
+			}
+		}
+	}
+	return nil
+}
+
+// checkTargets makes sure that a target which was renamed or lost is not a pass.
+func (b *block) checkTargets(engines []*Engine) error {
+	for _, pattern := range b.Targets {
+		if !slices.ContainsFunc(b.targets, func(one target) bool { return one.matches(pattern) }) {
+			return fmt.Errorf("no fuzz target matches %q", pattern)
+		}
+	}
+	if len(b.targets) > 0 {
+		return nil
+	}
+	var places []string
+	for _, tool := range engines {
+		places = append(places, strings.Join(tool.Usual, ", ")+" ("+tool.Name+")")
+	}
+	return fmt.Errorf("no fuzz target was found in %s; name other files with `targets`", strings.Join(places, ", "))
+}
+
+func qualifyNames(targets []target) {
+	count := map[string]int{}
+	for _, one := range targets {
+		count[one.Name]++
+	}
+	for i, one := range targets {
+		if count[one.Name] > 1 {
+			targets[i].Name = one.ID
+		}
+	}
+}
+
+func (t Target) matches(patterns ...string) bool {
+	return matchesAny(patterns, t.ID) || matchesAny(patterns, t.Name) || matchesAny(patterns, t.File)
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+}

@@ -1,0 +1,49 @@
+// Package stack reads the stack traces that fuzzers and property libraries print.
+package stack
+
+import (
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/world"
+)
+
+// Node matches a frame as V8 prints it.
+var Node = regexp.MustCompile(`(?m)^ +at (?:async )?(?:[^(/\n]* \()?(.+):(\d+):\d+\)?\r?$`)
+
+// Frames returns the frames in the project's own code, in the order of the text.
+// The pattern captures an absolute path or a file URL, and then a line.
+func Frames(workspace *world.Workspace, pattern *regexp.Regexp, text string) []engine.Frame {
+	var frames []engine.Frame
+	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+		file, inside := workspace.Relative(filepath.FromSlash(pathOf(match[1])))
+		entry, known := workspace.Snapshot.Entry(file)
+		if inside && known && !entry.Installed && !slices.Contains(strings.Split(file, "/"), "vendor") {
+			line, _ := strconv.Atoi(match[2])
+			frames = append(frames, engine.Frame{File: file, Line: line})
+		}
+	}
+	return frames
+}
+
+// First returns the first of some frames, or none.
+func First(frames []engine.Frame) engine.Frame { return append(frames, engine.Frame{})[0] }
+
+// Last returns the last of some frames, or none.
+func Last(frames []engine.Frame) engine.Frame { return First(frames[max(len(frames)-1, 0):]) }
+
+func pathOf(place string) string {
+	module, err := url.Parse(place)
+	switch {
+	case err != nil || module.Scheme != "file":
+		return place
+	case filepath.IsAbs(module.Path):
+		return module.Path
+	}
+	return strings.TrimPrefix(module.Path, "/") // On Windows it is /C:/folder.
+}

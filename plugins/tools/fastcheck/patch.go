@@ -1,0 +1,96 @@
+package fastcheck
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cupel/cupel/engine/world"
+)
+
+//go:embed hook.cjs
+var hook []byte
+
+const hookName = "cupel-hook.cjs"
+
+// The hook is reached from within fast-check's own file because Jest and Vitest
+// load modules their own way, in their own contexts, where a preload does not reach.
+const (
+	replacement = `function check(property, parameters) { return %s({ check: cupelCheck, ` +
+		`readGlobal: typeof readConfigureGlobal === "function" ? readConfigureGlobal : GlobalParameters_1.readConfigureGlobal, ` +
+		`stringify: typeof stringify === "function" ? stringify : undefined }, property, parameters); } function cupelCheck(`
+	// runnerFiles has `check`, in releases of one file and in those of many.
+	runnerFiles = "lib/**/{fast-check,Runner}.js"
+)
+
+var (
+	checkFunction = regexp.MustCompile(`(?m)^(export )?function check\(`)
+	isModule      = regexp.MustCompile(`(?m)^(?:import|export) `)
+)
+
+// patchAll puts the hook into each copy of fast-check in the workspace.
+func patchAll(workspace *world.Workspace) error {
+	// A world's setup may have installed it, so the snapshot can't tell where it is.
+	var copies []string
+	project := os.DirFS(workspace.Dir)
+	err := fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() == "fast-check" && path.Base(path.Dir(name)) == "node_modules" {
+			copies = append(copies, name)
+			return fs.SkipDir
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if len(copies) == 0 {
+		return errors.New("the project's node_modules does not have fast-check: install the dependencies first")
+	}
+	for _, folder := range copies {
+		if err := patchCopy(workspace, folder); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func patchCopy(workspace *world.Workspace, folder string) error {
+	files, err := doublestar.Glob(os.DirFS(filepath.Join(workspace.Dir, folder)), runnerFiles)
+	if err != nil {
+		return err
+	}
+	patched := false
+	for _, file := range files {
+		file = path.Join(folder, file)
+		source, err := os.ReadFile(filepath.Join(workspace.Dir, file))
+		if err != nil {
+			return err
+		}
+		if !checkFunction.Match(source) {
+			continue
+		}
+		patched = true
+		if err := errors.Join(workspace.Write(file, patch(source)), workspace.Write(path.Join(path.Dir(file), hookName), hook)); err != nil {
+			return err
+		}
+	}
+	if !patched {
+		return fmt.Errorf("cupel does not know the release of fast-check in %s", folder)
+	}
+	return nil
+}
+
+func patch(source []byte) []byte {
+	if !isModule.Match(source) {
+		return checkFunction.ReplaceAll(source, fmt.Appendf(nil, replacement, `require("./`+hookName+`")`))
+	}
+	patched := checkFunction.ReplaceAll(source, fmt.Appendf(nil, "${1}"+replacement, "cupelHook"))
+	return fmt.Appendf(patched, "\nimport cupelHook from %q;\n", "./"+hookName)
+}
