@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -69,8 +68,4 @@ func (s GitSource) IsCommit() bool {
 func Checksum(text []byte) string {
 	sum := sha256.Sum256(plainText(text))
 	return hex.EncodeToString(sum[:])
-}
-
-func plainText(text []byte) []byte {
-	return bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
 }

@@ -1,0 +1,55 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"path"
+	"strings"
+	"text/template"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+)
+
+func (v view) functions() template.FuncMap {
+	return template.FuncMap{
+		// JSON is YAML, and keeps any text what it is.
+		"yaml": func(value any) (string, error) {
+			var out strings.Builder
+			encoder := json.NewEncoder(&out)
+			encoder.SetEscapeHTML(false)
+			err := encoder.Encode(value)
+			return strings.TrimSpace(out.String()), err
+		},
+		"shell": shellquote.Join,
+		"lines": func(indent int, lines []string) string {
+			return strings.ReplaceAll(strings.TrimSpace(strings.Join(lines, "\n")), "\n", "\n"+strings.Repeat(" ", indent))
+		},
+		"seconds": func(extra int) int { return int(v.Timeout.Seconds()) + extra },
+		"minutes": func() int { return int((v.Timeout.Duration + time.Minute - 1) / time.Minute) },
+		"plain":   arePlain,
+		"has":     func(name string) bool { return exists(v.Files, name) },
+		"inRepository": func(names ...string) string {
+			return path.Join(append([]string{v.Folder}, names...)...)
+		},
+		// To GitLab a closing ** is no more than *.
+		"deep": func(pattern string) string {
+			if strings.HasSuffix(pattern, "**") {
+				return pattern + "/*"
+			}
+			return pattern
+		},
+		// GitLab's expressions have no escapes.
+		"gitlabText": func(text string) string {
+			if strings.Contains(text, `"`) {
+				return "'" + text + "'"
+			}
+			return `"` + text + `"`
+		},
+		// These folders of a project's cache are quicker to make again than to carry.
+		"rebuilt": func() []string { return []string{"objects", "refs", "snapshots", "w[0-9]*"} },
+		// A template takes one argument.
+		"stepsOf": func(j job, reporting ...bool) map[string]any {
+			return map[string]any{"View": v, "Job": j, "Reporting": len(reporting) > 0}
+		},
+	}
+}

@@ -1,0 +1,72 @@
+package pipeline
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/cupel/cupel/plugins/ci"
+	"github.com/cupel/cupel/schema"
+)
+
+// Services are those that files can be written for.
+var Services = []string{"github", "gitlab", "kubernetes"}
+
+// Kind describes the ci block.
+var Kind = schema.Kind{
+	Type: "ci", Role: schema.RoleSetting,
+	Doc: "Shapes the files that `cupel ci` writes. Its name is the service: `github`, `gitlab` or `kubernetes`.",
+	Fields: []schema.Field{
+		{Name: "install", Type: schema.Strings, Doc: "Shell lines that put cupel on the PATH. When left out, `go install` does."},
+		{Name: "setup", Type: schema.Strings, Doc: "Shell lines that install the project's dependencies. When left out, they follow from its manifests and lockfiles."},
+		{Name: "parts", Type: cty.Number, Check: isPartCount, Doc: "The number of jobs for a trigger that runs mutation. When left out, GitHub follows the plan, and the others take `max_parts` of a `sharding` section, or else 1."},
+		{Name: "timeout", Type: cty.String, Check: schema.IsDuration, Doc: "The time limit of one job: six hours when left out."},
+		{Name: "runs_on", Type: schema.Strings, Doc: "GitHub's runner labels, or GitLab's runner tags."},
+		{Name: "image", Type: cty.String, Doc: "GitLab and Kubernetes: an image with bash, git and the project's toolchain. When left out, Go's own, with Debian's packages for other languages."},
+		{Name: "repository", Type: cty.String, Doc: "Kubernetes: the address to clone. When left out, `CUPEL_GIT_URL` of the secret `NAME-git`."},
+		{Name: "name", Type: cty.String, Check: isResourceName, Doc: "Kubernetes: what the names of the resources start with: `cupel` when left out."},
+	},
+	Check: func(block *schema.Block) error {
+		if !slices.Contains(Services, block.Name) {
+			return fmt.Errorf("name it after its service: %s", strings.Join(Services, ", "))
+		}
+		for field, services := range map[string][]string{
+			"runs_on": {"github", "gitlab"}, "image": {"gitlab", "kubernetes"}, "repository": {"kubernetes"}, "name": {"kubernetes"},
+		} {
+			if !block.Values[field].IsNull() && !slices.Contains(services, block.Name) {
+				return &schema.FieldError{Field: field, Problem: "it is only for " + strings.Join(services, " and "), Hint: "Remove it."}
+			}
+		}
+		return nil
+	},
+}
+
+type settings struct {
+	Install    []string        `json:"install"`
+	Setup      []string        `json:"setup"`
+	Parts      int             `json:"parts"`
+	Timeout    schema.Duration `json:"timeout"`
+	RunsOn     []string        `json:"runs_on"`
+	Image      string          `json:"image"`
+	Repository string          `json:"repository"`
+	Name       string          `json:"name"`
+}
+
+func isPartCount(value cty.Value) error {
+	if value.GreaterThan(cty.NumberIntVal(ci.MaxParts)).True() {
+		return fmt.Errorf("a run may have %d parts", ci.MaxParts)
+	}
+	return schema.IsCount(value)
+}
+
+var resourceName = regexp.MustCompile(`^[a-z][a-z0-9-]{0,24}$`)
+
+func isResourceName(value cty.Value) error {
+	if !resourceName.MatchString(value.AsString()) {
+		return fmt.Errorf("%q is not a name of up to 25 small letters, digits and dashes", value.AsString())
+	}
+	return nil
+}
