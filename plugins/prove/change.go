@@ -11,6 +11,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/manifest"
 )
 
 // A change is the difference between two states of the project, split into the
@@ -42,7 +43,9 @@ func (c *change) ask(names []string) error {
 // split works out the before world and what changed on each side.
 func (c *change) split() {
 	for _, file := range c.old.Snapshot.Changed(c.after.Snapshot, false) {
-		if c.isTestSide(file) {
+		versions := func() (before, after []byte) { return read(c.old.Snapshot, file), read(c.after.Snapshot, file) }
+		// Both worlds must run their tests the same way.
+		if c.isTestSide(file) || manifest.TestSettingsDiffer(file, versions) {
 			c.tests = append(c.tests, file)
 		} else {
 			c.fix = append(c.fix, file)

@@ -1,5 +1,5 @@
-// Package manifest knows the files in which projects declare their dependencies
-// and the versions of their tools.
+// Package manifest knows the files in which projects declare their dependencies,
+// the versions of their tools, and how their tests run.
 package manifest
 
 import (
@@ -49,24 +49,49 @@ func Scope(file string) (dir string, ok bool) {
 // Differ reports whether two versions of a manifest ask for different
 // dependencies or tools. A version that does not exist is empty.
 func Differ(file string, before, after []byte) bool {
-	return declared(path.Base(file), before) != declared(path.Base(file), after)
+	name := path.Base(file)
+	if name == "pom.xml" {
+		before, after = bytes.Join(mavenDependency.FindAll(before, -1), nil), bytes.Join(mavenDependency.FindAll(after, -1), nil)
+	}
+	return extract(name, before, keys[name]) != extract(name, after, keys[name])
 }
 
-func declared(name string, content []byte) string {
-	content = bytes.TrimPrefix(content, []byte("\ufeff"))
-	if name == "pom.xml" {
-		content = bytes.Join(mavenDependency.FindAll(content, -1), nil)
+// These say how tests run, in files that say much else.
+var (
+	testKeys = map[string][]string{
+		"package.json":   {"scripts.test", "scripts.test:unit", "jest", "mocha"},
+		"pyproject.toml": {"tool.pytest"},
 	}
+	testSection = regexp.MustCompile(`(?m)^\[(tool:)?pytest\].*(\n([^\[\n].*)?)*`)
+)
+
+// TestSettingsDiffer reports whether two versions of a file run the tests
+// differently. It reads them only if the file can have such settings.
+func TestSettingsDiffer(file string, read func() (before, after []byte)) bool {
+	switch name := path.Base(file); {
+	case name == "setup.cfg" || name == "tox.ini":
+		before, after := read()
+		return !bytes.Equal(testSection.Find(before), testSection.Find(after))
+	case testKeys[name] != nil:
+		before, after := read()
+		return extract(name, before, testKeys[name]) != extract(name, after, testKeys[name])
+	}
+	return false
+}
+
+// extract gives the values at some keys of a JSON or TOML file, or else all its words.
+func extract(name string, content []byte, keys []string) string {
+	content = bytes.TrimPrefix(content, []byte("\ufeff"))
 	unmarshal := toml.Unmarshal
 	if path.Ext(name) == ".json" {
 		unmarshal = json.Unmarshal
 	}
 	var document map[string]any
-	if keys[name] == nil || unmarshal(content, &document) != nil {
+	if keys == nil || unmarshal(content, &document) != nil {
 		return strings.Join(strings.Fields(string(content)), " ")
 	}
 	var out strings.Builder
-	for _, key := range keys[name] {
+	for _, key := range keys {
 		var value any = document
 		for word := range strings.SplitSeq(key, ".") {
 			table, _ := value.(map[string]any)

@@ -1,0 +1,43 @@
+package manifest
+
+import "testing"
+
+func TestChanges(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		file, before, after    string
+		dependencies, settings bool
+	}{
+		{"package.json", `{"version": "1", "dependencies": {"a": "1"}}`, "\ufeff" + `{"dependencies": {"a": "1"}, "version": "2"}`, false, false},
+		{"package.json", `{"dependencies": {"a": "1"}}`, `{"dependencies": {"a": "2"}}`, true, false},
+		{"package.json", ``, `{"name": "new", "dependencies": {}}`, false, false},
+		{"web/package.json", `{"scripts": {"test": "jest"}}`, `{"scripts": {"test": "TZ=UTC jest"}}`, false, true},
+		{"pyproject.toml", "[project]\ndependencies = ['a']", "[project]\ndependencies = ['a>1']", true, false},
+		{"pyproject.toml", "[tool.ruff]\nfix = true", "[tool.pytest.ini_options]\nxfail_strict = true", false, true},
+		{"go.mod", "module a\r\n\r\ngo 1.21\r\n", "module a\n\ngo 1.21\n", false, false},
+		{"go.mod", "module a\ngo 1.21", "module a\ngo 1.22", true, false},
+		{"requirements/dev.txt", "a==1", "a==2", true, false},
+		{"pom.xml", "<version>1</version><dependency>a</dependency>", "<version>2</version><dependency>a</dependency>", false, false},
+		{"pom.xml", "<dependency>a</dependency>", "<dependency>b</dependency>", true, false},
+		{"tox.ini", "[pytest]\nx = 1\n[flake8]\ny = 1", "[pytest]\nx = 1\n[flake8]\ny = 2", false, false},
+		{"setup.cfg", "[tool:pytest]\n\nx = 1", "[tool:pytest]\n\nx = 2", false, true},
+		{"notes.txt", "a", "b", false, false},
+	} {
+		before, after := []byte(test.before), []byte(test.after)
+		_, isManifest := Scope(test.file)
+		dependencies := isManifest && Differ(test.file, before, after)
+		settings := TestSettingsDiffer(test.file, func() ([]byte, []byte) { return before, after })
+		if dependencies != test.dependencies || settings != test.settings {
+			t.Errorf("%+v: dependencies %v, settings %v", test, dependencies, settings)
+		}
+	}
+}
+
+func TestScope(t *testing.T) {
+	t.Parallel()
+	for file, want := range map[string]string{"uv.lock": ".", "api/requirements/dev.txt": "api", "docs/requirements.txt": "docs"} {
+		if dir, ok := Scope(file); dir != want || !ok {
+			t.Errorf("%s governs %q, %v", file, dir, ok)
+		}
+	}
+}
