@@ -41,7 +41,7 @@ var builtins = map[Name]struct {
 }{
 	Arithmetic:      {schema.Logic, "Swaps an arithmetic operator for another."},
 	Bitwise:         {schema.Logic, "Swaps a bitwise operator or a shift for another."},
-	Assignment:      {schema.Logic, "Changes the operator of a compound assignment."},
+	Assignment:      {schema.Logic, "Changes the operator of a compound assignment, or assigns an empty value."},
 	Increment:       {schema.Logic, "Swaps an increment and a decrement."},
 	Comparison:      {schema.Logic, "Turns a comparison into its opposite."},
 	Boundary:        {schema.Logic, "Moves the edge of a comparison by one."},

@@ -1,0 +1,58 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Cupel;
+
+/** The file of JSON lines that tells cupel what happened, even if the process then dies. */
+final class Journal
+{
+    /** @var int */
+    public static $steps = 0;
+    /** @var int */
+    public static $stepLimit = PHP_INT_MAX;
+    /** @var array<int, true> The probes that fired since the last mark. */
+    public static $reached = [];
+    /** @var int|false The process that runs the tests. Any other is a test's child. */
+    public static $owner = false;
+
+    /** @var array<int, true> */
+    private static $sent = [];
+
+    /** @param array<string, mixed> $fields */
+    public static function write(string $event, array $fields = []): void
+    {
+        $line = json_encode(['event' => $event] + $fields, JSON_INVALID_UTF8_SUBSTITUTE) . "\n";
+        file_put_contents(__DIR__ . '/journal.jsonl', $line, FILE_APPEND);
+    }
+
+    /**
+     * Writes an event with the steps and probes since the last mark.
+     *
+     * @param array<string, mixed> $fields
+     */
+    public static function mark(string $event, array $fields = []): void
+    {
+        static $counted = 0;
+        self::write($event, $fields + ['steps' => self::$steps - $counted, 'probes' => array_keys(self::$reached)]);
+        [$counted, self::$reached] = [self::$steps, []];
+    }
+
+    public static function reach(int $probe): void
+    {
+        if (self::$owner === getmypid()) {
+            self::$reached[$probe] = true;
+        } elseif (!isset(self::$sent[$probe])) {
+            self::$sent[$probe] = true;
+            self::write('child', ['probes' => [$probe]]);
+        }
+    }
+
+    /** No exception is thrown, since the code under test could catch it. */
+    public static function endless(): void
+    {
+        self::$stepLimit = PHP_INT_MAX;
+        self::write('failure', ['type' => 'endless', 'message' => 'still running after ' . self::$steps . ' steps']);
+        exit(1);
+    }
+}

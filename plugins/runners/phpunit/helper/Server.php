@@ -1,0 +1,77 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Cupel;
+
+/** Forks for each line on descriptor 3, and answers on descriptor 4. */
+final class Server
+{
+    /** @var list<string> */
+    private $outside;
+    /** @var list<string> */
+    private $preload;
+
+    /** @param list<string> $preload PHPUnit's own classes, which each fork would otherwise compile. */
+    public function __construct(array $preload)
+    {
+        $this->preload = $preload;
+        $this->outside = self::outside();
+    }
+
+    /** Returns only in a fork. */
+    public function serve(): void
+    {
+        $requests = fopen('php://fd/3', 'r');
+        $replies = fopen('php://fd/4', 'w');
+        $able = function_exists('pcntl_fork') && function_exists('pcntl_waitpid') && function_exists('posix_kill');
+        if (!$requests || !$replies || !$able || array_diff(self::outside(), $this->outside)) {
+            exit(0);
+        }
+        array_map('class_exists', $this->preload);
+        gc_collect_cycles();
+        fwrite($replies, json_encode(['files' => get_included_files()], JSON_INVALID_UTF8_SUBSTITUTE) . "\n");
+
+        $handler = pcntl_signal_get_handler(SIGTERM);
+        pcntl_signal(SIGTERM, SIG_IGN);
+        while (fgets($requests) !== false && ($fork = pcntl_fork()) >= 0) {
+            if ($fork === 0) {
+                pcntl_signal(SIGTERM, $handler);
+                fclose($requests);
+                fclose($replies);
+                return;
+            }
+            pcntl_waitpid($fork, $status);
+            if (posix_getpgrp() === getmypid()) {
+                // Ends what the tests left running.
+                posix_kill(0, SIGTERM);
+            }
+            $code = pcntl_wifexited($status) ? pcntl_wexitstatus($status) : -1;
+            fwrite($replies, json_encode(['exit' => $code]) . "\n");
+        }
+        exit(0);
+    }
+
+    /**
+     * Lists what forks would share: open files and connections, and programs that
+     * were started. If the project's start-up adds to these, it must run each time.
+     *
+     * @return list<string>
+     */
+    private static function outside(): array
+    {
+        clearstatcache();
+        $things = ['children ' . (getrusage(1)['ru_minflt'] ?? 0)];
+        foreach (get_resources() as $resource) {
+            if (get_resource_type($resource) === 'process') {
+                $things[] = (string) $resource;
+            }
+        }
+        foreach (glob('/dev/fd/*') ?: [] as $descriptor) {
+            if (file_exists($descriptor)) {
+                $things[] = 'file ' . fileinode($descriptor);
+            }
+        }
+        return $things;
+    }
+}

@@ -1,0 +1,99 @@
+package phpunit
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/cupel/cupel/engine"
+)
+
+// A survey is what the traced run taught, beyond which test reaches what.
+type survey struct {
+	// loading has the mutants that run before the first test.
+	loading map[int]bool
+	// outsideSteps are counted outside any test.
+	outsideSteps int64
+	// stateless says that no test left anything for another to see.
+	stateless bool
+	classes   []string
+}
+
+func (w *worker) trace(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
+	restore, err := w.write(w.program.Traced(w.scratch("runtime.php")))
+	if err != nil {
+		return nil, err
+	}
+	defer restore()
+	r, err := w.run(ctx, request{Tests: trial.Tests, Survey: true, Watch: true, failFast: trial.FailFast}, trial.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	learned := &survey{loading: map[int]bool{}, outsideSteps: r.outsideSteps, stateless: w.leftNothing(r) && !r.children}
+	if r.survey != nil {
+		learned.classes = r.survey.Classes
+	}
+	for _, number := range w.mutantsOf(r.loading) {
+		learned.loading[number] = true
+	}
+	w.survey.Store(learned)
+
+	r.Tests = distinct(r.Tests)
+	r.inheritProbes()
+	declared := w.declaredProbes()
+	for i := range r.Tests {
+		// A constant is read without a probe firing, most likely by the tests that run its file's code.
+		probes, files := r.Tests[i].Reached, map[string]bool{}
+		for _, probe := range probes {
+			if file := w.program.Mutants[w.program.Probes[probe][0]].File; !files[file] {
+				files[file], probes = true, append(probes, declared[file]...)
+			}
+		}
+		r.Tests[i].Reached = w.mutantsOf(probes)
+	}
+	r.Startup = map[string][]int{group: w.mutantsOf(append(r.loading, r.between...))}
+	return &r.TestRun, nil
+}
+
+// leftNothing reports whether a run's tests left no state in memory or in the temporary folder.
+func (w *worker) leftNothing(r *record) bool {
+	leftovers, err := os.ReadDir(w.Workspace.Temp)
+	return r.done != nil && r.done.Clean && r.suite != nil && !r.suite.SharesObjects && err == nil && len(leftovers) == 0
+}
+
+// inheritProbes gives a test those of the tests that it depends on, whose results it takes.
+func (r *record) inheritProbes() {
+	for i := range r.Tests {
+		for _, target := range r.requires[r.Tests[i].ID] {
+			class, wholeClass := strings.CutSuffix(target, "::class")
+			for _, earlier := range r.Tests[:i] {
+				if method, _, _ := strings.Cut(earlier.ID, "#"); method == target || wholeClass && strings.HasPrefix(method, class+"::") {
+					r.Tests[i].Reached = append(r.Tests[i].Reached, earlier.Reached...)
+				}
+			}
+		}
+		slices.Sort(r.Tests[i].Reached)
+		r.Tests[i].Reached = slices.Compact(r.Tests[i].Reached)
+	}
+}
+
+// declaredProbes returns, by file, the probes that fire as it loads.
+func (w *worker) declaredProbes() map[string][]int {
+	declared := map[string][]int{}
+	for probe, numbers := range w.program.Probes {
+		if mutant := w.program.Mutants[numbers[0]]; mutant.Declared {
+			declared[mutant.File] = append(declared[mutant.File], probe)
+		}
+	}
+	return declared
+}
+
+func (w *worker) mutantsOf(probes []int) []int {
+	var numbers []int
+	for _, probe := range probes {
+		numbers = append(numbers, w.program.Probes[probe]...)
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
+}
