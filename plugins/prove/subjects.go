@@ -92,14 +92,20 @@ func (p *proof) chooseSubjects(tests []*history, original *run) {
 	if !markSubjects(candidates) && slices.ContainsFunc(tests, func(test *history) bool { return test.subject }) {
 		p.note("No added or edited test could be told, so every test of the files is a subject.")
 	}
-	// A file that gave no test in either world can be judged only as a whole.
 	for _, whole := range tests {
 		if whole.root == "" && (whole.file == "" || p.change.names(whole.file)) {
-			whole.subject = !slices.ContainsFunc(candidates, func(test candidate) bool {
-				return test.suite == whole.suite && (whole.file == "" || test.file == whole.file || test.file == "")
-			})
+			whole.subject = standsForItsTests(whole, candidates)
 		}
 	}
+}
+
+// standsForItsTests reports whether a file or a suite is judged as a whole: it
+// gave no test in either world, or is a suite that does not build after the fix.
+func standsForItsTests(whole *history, candidates []candidate) bool {
+	hasTests := slices.ContainsFunc(candidates, func(test candidate) bool {
+		return test.suite == whole.suite && (whole.file == "" || test.file == whole.file || test.file == "")
+	})
+	return !hasTests || whole.file == "" && some(whole.after, missingName, unbuilt)
 }
 
 // locate fills in the file and line that a runner left out, where the test's name tells them.
