@@ -121,10 +121,19 @@ func (s *Session) Close() error { return s.Store.Close() }
 
 // Acquire waits for one of the run's job slots. Hold it while a process works.
 func (s *Session) Acquire(ctx context.Context) (release func(), err error) {
-	if err := s.slots.Acquire(ctx, 1); err != nil {
+	return s.acquire(ctx, 1)
+}
+
+// AcquireAll waits for every job slot, for a program that runs Jobs processes itself.
+func (s *Session) AcquireAll(ctx context.Context) (release func(), err error) {
+	return s.acquire(ctx, int64(s.Jobs))
+}
+
+func (s *Session) acquire(ctx context.Context, slots int64) (release func(), err error) {
+	if err := s.slots.Acquire(ctx, slots); err != nil {
 		return nil, context.Cause(ctx)
 	}
-	return sync.OnceFunc(func() { s.slots.Release(1) }), nil
+	return sync.OnceFunc(func() { s.slots.Release(slots) }), nil
 }
 
 // A UsageError is a fault in what the user asked for, not in the project.

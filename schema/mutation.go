@@ -90,6 +90,8 @@ type Mutation struct {
 	// different methods are not comparable.
 	Method string `json:"method"`
 	Engine string `json:"engine"`
+	// Since is the ref of a run that covers only what changed.
+	Since string `json:"since,omitempty"`
 	// Plan is set in a part. It identifies the code and the split that all parts must share.
 	Plan string `json:"plan,omitempty"`
 

@@ -1,0 +1,71 @@
+package mutate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/schema"
+)
+
+// A RedBaseline is the error of tests that fail without any mutant.
+type RedBaseline struct{ schema.Baseline }
+
+func (r *RedBaseline) Error() string {
+	if len(r.Tests) == 0 {
+		return "the tests fail without any mutant"
+	}
+	return fmt.Sprintf("the tests fail without any mutant, first %s", r.Tests[0].Name)
+}
+
+// plainBaseline is the one run of the suite as the user has it.
+type plainBaseline struct {
+	once    sync.Once
+	elapsed time.Duration
+	err     error
+}
+
+// baseline returns how long the unchanged suite takes, or why it can't judge mutants.
+func (b *bench) baseline(ctx context.Context) (time.Duration, error) {
+	baseline := &b.campaign.plain
+	baseline.once.Do(func() {
+		baseline.err = b.inSlot(ctx, func() error {
+			run, err := b.runPlain(ctx, nil, b.method.Selection, 0)
+			switch {
+			case err != nil:
+				return err
+			case run.failed():
+				return redBaseline(run.TestRun)
+			case run.Ran+len(run.Tests) == 0 && b.area.runner.Language != "":
+				return fmt.Errorf("the %s runner found no test in %q", b.area.runner.Name, b.area.test.Dir)
+			}
+			baseline.elapsed = run.elapsed
+			return nil
+		})
+	})
+	return baseline.elapsed, baseline.err
+}
+
+func failedTests(run *engine.TestRun) []engine.TestResult {
+	return slices.DeleteFunc(slices.Clone(run.Tests), func(test engine.TestResult) bool { return test.Status != engine.TestFailed })
+}
+
+func redBaseline(run *engine.TestRun) *RedBaseline {
+	red := &RedBaseline{schema.Baseline{Tests: []schema.FailedTest{}, Output: process.Tail(run.Output, 40)}}
+	for _, test := range failedTests(run) {
+		failed := schema.FailedTest{Name: nameOf(&test), File: test.File, Line: test.Line}
+		if test.Failure != nil {
+			failed.Message = brief(test.Failure.Message)
+		}
+		red.Tests = append(red.Tests, failed)
+	}
+	if run.Failure != nil && !strings.Contains(red.Output, strings.TrimSpace(run.Failure.Message)) {
+		red.Output = strings.TrimSpace(red.Output + "\n" + process.Tail(run.Failure.Message, 20))
+	}
+	return red
+}

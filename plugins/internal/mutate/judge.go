@@ -1,0 +1,189 @@
+package mutate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/schema"
+)
+
+const (
+	// tinyGroup is less than picking tests out of a group could save.
+	tinyGroup = 4 * time.Millisecond
+	// runnersUp is how many tests get a trial of their own after the likeliest, when many are left.
+	runnersUp = 8
+)
+
+// A hearing decides one mutant on the fast path. It tries the likeliest killer,
+// then the other tests that reach the mutant, then each group as a whole, since a
+// test can depend on code that another one ran.
+type hearing struct {
+	*bench
+	mutant *Mutant
+	// passed has the tests that ran; open, the groups in which one may have left
+	// state behind; closed, the groups that passed as a whole.
+	passed       map[*test]bool
+	open, closed map[*group]bool
+}
+
+func (b *bench) judge(ctx context.Context, mutant *Mutant, killers *history) error {
+	h := &hearing{b, mutant, map[*test]bool{}, map[*group]bool{}, map[*group]bool{}}
+	found, err := h.hear(ctx, b.atlas.ranked(mutant, *killers))
+	switch {
+	case errors.As(err, new(*workerError)) && ctx.Err() == nil:
+		b.postpone(engine.Selection{}, mutant)
+		b.doubts.noteOnce("worker", "Some mutants left the fast path because a worker could not tell, the first time because: "+brief(err.Error()))
+	case err != nil:
+		return err
+	case found == nil:
+		b.undetected(mutant, schema.Survived)
+	default:
+		b.convict(mutant, *found)
+		if culprit := b.atlas.culprit(*found); culprit != nil {
+			*killers = append(*killers, kill{mutant.Line, culprit})
+			b.doubts.credit(culprit.ID, mutant)
+		}
+	}
+	return nil
+}
+
+// convict settles a mutant by the run that it failed.
+func (c *campaign) convict(mutant *Mutant, run trialRun) {
+	status := schema.Killed
+	killer, failure := run.FirstFailure()
+	if failure.Kind == engine.Clock || failure.Kind == engine.Endless {
+		status = schema.Timeout
+	}
+	c.settle(mutant, status, cmp.Or(failure.Message, string(failure.Kind)), killer)
+}
+
+// hear returns the run that detects the mutant, or nil.
+func (h *hearing) hear(ctx context.Context, ranked []*test) (*trialRun, error) {
+	ranked = slices.DeleteFunc(ranked, func(test *test) bool {
+		distrusted := h.doubts.isFlaky(test.ID)
+		h.open[test.group] = h.open[test.group] || distrusted
+		return distrusted
+	})
+	if len(ranked) > 0 && ranked[0].group.tests.duration() > tinyGroup {
+		recipe, err := h.recipe(ctx, ranked[0])
+		if err != nil {
+			return nil, err
+		}
+		if found, err := h.try(ctx, recipe, proven); found != nil || err != nil {
+			return found, err
+		}
+	}
+	rounds := [][]*test{ranked}
+	if len(ranked) > 4*runnersUp {
+		rounds = [][]*test{ranked[:1+runnersUp], ranked[1+runnersUp:]}
+	}
+	for _, round := range rounds {
+		for _, tests := range inBatches(round) {
+			if found, err := h.try(ctx, h.worthRunning(tests), picked); found != nil || err != nil {
+				return found, err
+			}
+		}
+	}
+	for _, group := range h.atlas.groupsOf(h.mutant) {
+		cleared, err := h.cleared(ctx, group)
+		if err != nil {
+			return nil, err
+		}
+		if cleared {
+			continue
+		}
+		if found, err := h.tryWhole(ctx, group); found != nil || err != nil {
+			return found, err
+		}
+	}
+	return nil, nil
+}
+
+// worthRunning drops the tests that have run, and takes the whole group when
+// that costs little more, since it settles the group at once.
+func (h *hearing) worthRunning(tests batch) batch {
+	group := tests[0].group
+	tests = slices.DeleteFunc(tests, func(test *test) bool { return h.passed[test] })
+	if len(tests) > 0 && group.tests.duration() <= 2*tests.duration()+tinyGroup {
+		return group.tests
+	}
+	return tests
+}
+
+// try runs some tests, which may be none.
+func (h *hearing) try(ctx context.Context, tests batch, standing standing) (*trialRun, error) {
+	switch {
+	case len(tests) == 0 || h.closed[tests[0].group]:
+		return nil, nil
+	case tests.whole():
+		return h.tryWhole(ctx, tests[0].group)
+	}
+	group := tests[0].group
+	trial := h.trialOf(h.mutant, tests)
+	trial.Probe = !h.open[group] && !trial.Fresh
+	run, err := h.trial(ctx, trial)
+	if err != nil {
+		return nil, err
+	}
+	h.open[group] = h.open[group] || run.failed() || !run.Contained
+	if run.failed() {
+		return h.blame(ctx, tests, standing, run)
+	}
+	for _, test := range tests {
+		h.passed[test] = true
+	}
+	return nil, nil
+}
+
+// maxExcuses bounds the failures of one group that turn out not to be the mutant's doing.
+const maxExcuses = 8
+
+// tryWhole runs a group as the suite does, and again without any test that fails
+// for reasons of its own.
+func (h *hearing) tryWhole(ctx context.Context, group *group) (*trialRun, error) {
+	tests := group.tests
+	for range maxExcuses {
+		run, err := h.trial(ctx, h.trialOf(h.mutant, tests))
+		if err != nil || !run.failed() {
+			h.closed[group] = true
+			return nil, err
+		}
+		if found, err := h.blame(ctx, tests, entire, run); found != nil || err != nil {
+			return found, err
+		}
+		if culprit := h.atlas.culprit(run); culprit != nil && len(tests) > 1 {
+			tests = slices.DeleteFunc(slices.Clone(tests), func(test *test) bool { return test == culprit })
+		}
+	}
+	return nil, &workerError{errors.New("its tests keep failing, with the mutant or without")}
+}
+
+// cleared reports whether a group's other tests can't be affected: all that reach
+// the mutant passed, left nothing behind, and did what they do in the whole suite.
+func (h *hearing) cleared(ctx context.Context, group *group) (bool, error) {
+	if h.closed[group] || h.open[group] || h.atlas.atStartup(h.mutant, group) {
+		return h.closed[group], nil
+	}
+	tests := slices.DeleteFunc(h.atlas.covering(h.mutant), func(test *test) bool { return test.group != group })
+	if slices.ContainsFunc(tests, func(test *test) bool { return !h.passed[test] }) {
+		return false, nil
+	}
+	return h.allSteady(ctx, tests)
+}
+
+// trialOf describes a run of some tests. mutant may be nil.
+func (b *bench) trialOf(mutant *Mutant, tests batch) engine.Trial {
+	group := tests[0].group
+	trial := engine.Trial{Whole: tests.whole() && !group.partial, FailFast: true, Timeout: backstop(tests.duration() + b.atlas.overhead)}
+	for _, test := range tests {
+		trial.Tests, trial.Steps = append(trial.Tests, test.ID), trial.Steps+test.Steps
+	}
+	if mutant != nil {
+		trial.Mutant, trial.Fresh = mutant.number, b.atlas.atStartup(mutant, group)
+	}
+	return trial
+}

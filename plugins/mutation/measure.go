@@ -1,0 +1,189 @@
+package mutation
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/mutate"
+	"github.com/cupel/cupel/schema"
+)
+
+var errTimeLimit = errors.New("the time limit was reached")
+
+// A search is the mutants of a block, and the change that narrows them.
+type search struct {
+	*mutate.Survey
+	// changes is nil without --since.
+	changes *world.Changes
+}
+
+func (b *block) search(ctx context.Context) (found search, err error) {
+	request := mutate.Request{
+		Session: b.call.Session, Address: b.call.Block.Address, Locked: b.call.Block.Locked,
+		Include: b.Include, Exclude: b.Exclude, Mutators: b.Mutators, Without: b.Without, SpareCalls: b.SpareCalls,
+	}
+	if request.Tests, err = b.call.Tests(b.Test); err != nil {
+		return found, err
+	}
+	if request.World, err = b.call.World(ctx, b.World); err != nil {
+		return found, err
+	}
+	if b.call.Since != "" {
+		if found.changes, err = request.World.Snapshot.SinceRef(ctx, b.call.Since); err != nil {
+			return found, err
+		}
+		request.Only = func(file string) bool { return len(found.changes.Lines(file)) > 0 }
+	}
+	found.Survey, err = mutate.Find(ctx, request)
+	return found, err
+}
+
+// measure is the block's step.
+func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error) {
+	began := time.Now()
+	if b.TimeLimit.Duration > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, b.TimeLimit.Duration, errTimeLimit)
+		defer cancel()
+	}
+	found, err := b.search(ctx)
+	if err != nil {
+		return outcome, err
+	}
+	defer func() { err = errors.Join(err, found.Close()) }()
+	if !found.HasFiles() {
+		return outcome, errors.New("there is no file to mutate: name the code with `include` in a mutation block of policy.hcl")
+	}
+
+	result := &schema.Mutation{Engine: b.Engine, Since: b.call.Since, Method: b.method(found), Incomplete: b.narrowings(), Notes: b.idleMutators(found)}
+	chosen, err := b.test(ctx, found, result)
+	var red *mutate.RedBaseline
+	switch {
+	case errors.As(err, &red):
+		result.Baseline, chosen = &red.Baseline, nil
+		result.Incomplete = append(result.Incomplete, "the tests fail without any mutant")
+	case errors.Is(context.Cause(ctx), errTimeLimit) && err != nil:
+		result.Incomplete, err = append(result.Incomplete, fmt.Sprintf("it reached its time limit of %s", b.TimeLimit)), nil
+	case ctx.Err() != nil && err != nil:
+		result.Incomplete = append(result.Incomplete, "it was interrupted")
+	case err != nil:
+		result.Incomplete = append(result.Incomplete, "it stopped at an error")
+	}
+	result.Notes, result.Fallbacks = append(result.Notes, found.Notes...), found.Fallbacks
+	result.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
+	outcome = b.conclude(result, found.Export(b.call.Block.Name, chosen))
+	if err == nil {
+		err = nothingRan(result, b.call.Part != nil || b.call.Since != "" || len(b.call.Mutants) > 0 && result.Mutants == 0)
+	}
+	return outcome, err
+}
+
+// test judges the mutants that this run is to cover, and returns them.
+func (b *block) test(ctx context.Context, found search, result *schema.Mutation) ([]*mutate.Mutant, error) {
+	chosen := b.narrow(found)
+	if part := b.call.Part; part != nil {
+		result.Plan = planDigest(found.Survey, chosen, part.Count)
+		chosen = b.divide(chosen, part.Count)[part.Index-1]
+	}
+	if b.Engine == native {
+		return chosen, found.Test(ctx, chosen, mutate.Method{Reference: b.call.Reference})
+	}
+	err := found.Delegate(ctx, b.call.Plugins.Tool(b.Engine), func(file string) bool {
+		return b.call.Part == nil || b.partOfFile(file, chosen, found)
+	})
+	return b.narrow(found), err
+}
+
+// partOfFile reports whether a file is this part's. One in which cupel itself finds
+// no mutant may have some for another tool, and goes to the first.
+func (b *block) partOfFile(file string, chosen []*mutate.Mutant, found search) bool {
+	if _, counted := found.Sources[file]; !counted {
+		return b.call.Part.Index == 1
+	}
+	return slices.ContainsFunc(chosen, func(mutant *mutate.Mutant) bool { return mutant.File == file })
+}
+
+// narrow returns the mutants that --since and --mutant leave.
+func (b *block) narrow(found search) []*mutate.Mutant {
+	return slices.DeleteFunc(slices.Clone(found.Mutants), func(mutant *mutate.Mutant) bool {
+		asked := len(b.call.Mutants) == 0 || slices.ContainsFunc(b.call.Mutants, func(id string) bool { return strings.HasPrefix(mutant.ID, id) })
+		return !asked || found.changes != nil && !found.changes.Touches(mutant.File, mutant.Line, mutant.EndLine)
+	})
+}
+
+func (b *block) narrowings() (reasons []string) {
+	if part := b.call.Part; part != nil {
+		reasons = append(reasons, partReason(*part))
+	}
+	if b.call.Since != "" {
+		reasons = append(reasons, sinceReason(b.call.Since))
+	}
+	if len(b.call.Mutants) > 0 {
+		reasons = append(reasons, "it covers only the mutants asked for")
+	}
+	return reasons
+}
+
+func sinceReason(ref string) string { return "it covers only the lines changed since " + ref }
+
+func partReason(part schema.Part) string {
+	return fmt.Sprintf("it is part %d of %d", part.Index, part.Count)
+}
+
+// method names all that makes two scores comparable.
+func (b *block) method(found search) string {
+	if b.Engine != native {
+		return b.Engine
+	}
+	path := "fast"
+	if b.call.Reference {
+		path = "reference"
+	}
+	var mutators []string
+	for _, mutator := range found.Used {
+		mutators = append(mutators, fmt.Sprintf("%q", []any{mutator.Language, mutator.Name, mutator.Class, mutator.Rules}))
+	}
+	for _, test := range found.Tests {
+		if b.call.Plugins.Runner(test.Runner).Prepare == nil {
+			path = "reference"
+		}
+	}
+	slices.Sort(mutators)
+	return fmt.Sprintf("%s/%s/%.6x", native, path, sha256.Sum256(fmt.Appendf(nil, "%q", slices.Concat(slices.Compact(mutators), b.SpareCalls))))
+}
+
+// idleMutators warns of the policy's own mutators that match nothing.
+func (b *block) idleMutators(found search) (warnings []string) {
+	if found.changes != nil || b.Engine != native {
+		return nil
+	}
+	for _, mutator := range found.Used {
+		if mutator.Custom() && !slices.ContainsFunc(found.Mutants, func(mutant *mutate.Mutant) bool { return mutant.Mutator == mutator.Name }) {
+			warnings = append(warnings, fmt.Sprintf("Warning: %s matches nothing: no code in scope has the form %s", mutator.Name, mutator.Rules[0].Match))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(warnings)))
+}
+
+// nothingRan returns the error of a run that tested no mutant, unless it is excused
+// by having been left none to test.
+func nothingRan(result *schema.Mutation, excused bool) error {
+	switch {
+	case result.Detected+result.Survived > 0, excused && result.Pending+result.Undecided == 0:
+		return nil
+	case result.Pending > 0:
+		return fmt.Errorf("no mutant ran: %s", strings.Join(result.Incomplete, "; "))
+	case result.Undecided > 0:
+		return errors.New("no mutant could be judged: mutation.json gives each one's reason")
+	case result.Uncovered > 0:
+		return errors.New("no mutant ran: no test reaches any. Check that the tests load the project's code, not an installed copy")
+	}
+	return errors.New("no mutant ran: the files in scope have none. Check `include`, `exclude` and `mutators`")
+}

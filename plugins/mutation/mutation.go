@@ -1,0 +1,125 @@
+// Package mutation is the stage that asks whether the tests notice small changes
+// to the code.
+package mutation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutantview"
+	"github.com/cupel/cupel/schema"
+)
+
+// Stage runs `mutation` blocks.
+var Stage = &engine.Stage{
+	Kind:   kind,
+	Refine: refine,
+	Plan: func(_ context.Context, call *engine.Call) (*engine.Work, error) {
+		block, err := decode(call)
+		return &engine.Work{Finish: block.measure}, err
+	},
+	Parts:    parts,
+	Merge:    merge,
+	Markdown: mutantview.Markdown,
+	Console:  mutantview.Console,
+	Files:    mutantview.Files,
+}
+
+const native = "native"
+
+var (
+	noStrings   = cty.ListValEmpty(cty.String)
+	mutatorRefs = []string{"mutator", "builtin"}
+)
+
+var kind = schema.Kind{
+	Type: "mutation",
+	Doc:  "Makes small changes to the code, and reports those that no test notices.",
+	Fields: []schema.Field{
+		{Name: "world", Type: cty.String, RefersTo: []string{"world"}, Doc: "The world to mutate: the working tree when left out."},
+		{Name: "test", Type: cty.String, RefersTo: []string{"test"}, Doc: "The suite to run: every one that is detected when left out."},
+		{Name: "engine", Type: cty.String, Default: cty.StringVal(native), Doc: "What finds and tests the mutants: cupel itself, or an outside tool."},
+		{Name: "include", Type: schema.Strings, Check: schema.AreGlobs, Tighter: schema.More,
+			Doc: "The files to mutate, relative to the project. Left out, the project's own settings or the language's defaults decide."},
+		{Name: "exclude", Type: schema.Strings, Default: noStrings, Check: schema.AreGlobs, Tighter: schema.Less, Doc: "Files to leave alone."},
+		{Name: "mutators", Type: schema.Strings, RefersTo: mutatorRefs, Tighter: schema.More,
+			Doc: "The mutators to use: `builtin.default` and every `mutator` block when left out."},
+		{Name: "without", Type: schema.Strings, RefersTo: mutatorRefs, Default: noStrings, Tighter: schema.Less, Doc: "Mutators to switch off, such as `[builtin.text]`."},
+		{Name: "spare_calls", Type: schema.Strings, Default: noStrings, Tighter: schema.Less, Doc: "Patterns for calls in which nothing is mutated, such as `log.$METHOD($$$ARGS)`."},
+		{Name: "time_limit", Type: cty.String, Check: schema.IsDuration, Tighter: schema.More, Doc: "When a run or a part stops, keeping what it has."},
+	},
+	Sections: []schema.Section{
+		{Name: "sharding", Doc: "How a run is divided among jobs.", Fields: []schema.Field{
+			{Name: "mutants_per_part", Type: cty.Number, Default: cty.NumberIntVal(defaultPerPart), Check: schema.IsCount, Doc: "About how many mutants a part gets."},
+			{Name: "max_parts", Type: cty.Number, Default: cty.NumberIntVal(defaultMaxParts), Check: schema.IsCount, Doc: "The most parts that a plan makes."},
+		}},
+		{Name: "accept", Label: "id", Doc: "A survivor that the team lives with. It stays in the scores and the reports.", Fields: []schema.Field{
+			{Name: "reason", Type: cty.String, Required: true, Check: isReason, Doc: "Why no test should notice it."},
+			{Name: "expires", Type: cty.String, Check: isDate, Doc: "The last day on which this holds, as `2027-03-31`."},
+		}},
+	},
+	Outputs: map[string]cty.Type{
+		"complete": cty.Bool, "score": cty.Number, "logic_score": cty.Number, "total_score": cty.Number, "engine_score": cty.Number,
+		"mutants": cty.Number, "detected": cty.Number, "killed": cty.Number, "timed_out": cty.Number, "survived": cty.Number,
+		"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number, "accepted": cty.Number,
+		"uncovered": cty.Number, "ignored": cty.Number, "fallbacks": cty.Number,
+		"functions": cty.List(cty.Object(map[string]cty.Type{
+			"file": cty.String, "name": cty.String, "mutants": cty.Number, "detected": cty.Number, "uncovered": cty.Number,
+			"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number,
+		})),
+	},
+}
+
+func refine(plugins *engine.Registry, kind *schema.Kind) {
+	engines := []string{native}
+	for _, tool := range plugins.Tools {
+		engines = append(engines, tool.Name)
+	}
+	for i := range kind.Fields {
+		switch field := &kind.Fields[i]; field.Name {
+		case "engine":
+			field.OneOf = engines
+		case "spare_calls":
+			field.Check = func(calls cty.Value) error { return checkCalls(plugins.Languages, calls) }
+		}
+	}
+}
+
+// checkCalls asks only that some language can read each pattern, since one block
+// may cover several.
+func checkCalls(languages []*engine.Language, calls cty.Value) error {
+	for _, call := range calls.AsValueSlice() {
+		if call.IsNull() {
+			return errors.New("null is not a pattern")
+		}
+		if !slices.ContainsFunc(languages, func(language *engine.Language) bool {
+			return language.CheckRule != nil && language.CheckRule(engine.Rule{Match: call.AsString()}) == nil
+		}) {
+			return fmt.Errorf("%q is not a pattern of any language, such as \"log.$METHOD($$$ARGS)\"", call.AsString())
+		}
+	}
+	return nil
+}
+
+// A block is one mutation block, with its settings.
+type block struct {
+	call *engine.Call
+
+	World, Test, Engine string
+	Include, Exclude    []string
+	Mutators, Without   []string
+	SpareCalls          []string        `json:"spare_calls"`
+	TimeLimit           schema.Duration `json:"time_limit"`
+	Sharding            sharding
+	Accept              map[string]acceptance
+}
+
+func decode(call *engine.Call) (*block, error) {
+	decoded := &block{call: call, Sharding: sharding{defaultPerPart, defaultMaxParts}}
+	return decoded, call.Block.Decode(decoded)
+}
