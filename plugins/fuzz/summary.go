@@ -34,7 +34,7 @@ func markdownSummary(results *engine.Results, name string) (string, error) {
 	var rows [][]string
 	for _, one := range result.Targets {
 		rows = append(rows, []string{
-			markdown.Code(one.Name), markdown.Text(string(one.Status)), fmt.Sprintf("%.0f s", one.Seconds),
+			markdown.Code(one.Name), markdown.Text(string(one.Status)), fmt.Sprintf("%.1f s", one.Seconds),
 			humanize.Comma(one.Runs), humanize.Comma(int64(one.RunsPerSecond)),
 			fmt.Sprintf("%d (+%d)", one.Coverage, one.NewCoverage), fmt.Sprintf("%d (+%d)", one.Corpus, one.NewInputs),
 		})

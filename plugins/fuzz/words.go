@@ -57,7 +57,7 @@ func overview(result schema.Fuzz) string {
 	if len(result.Findings) == 0 {
 		findings = "No findings"
 	}
-	text := fmt.Sprintf("%s in %s, after %s runs in %.0f s.", findings,
+	text := fmt.Sprintf("%s in %s, after %s runs in %.1f s.", findings,
 		english.Plural(len(result.Targets), "target", ""), humanize.Comma(result.Runs), result.Seconds)
 	if !result.Complete {
 		return "Incomplete. " + text
@@ -66,7 +66,7 @@ func overview(result schema.Fuzz) string {
 }
 
 func statistics(one schema.FuzzTarget) string {
-	return fmt.Sprintf("%s runs in %.0f s, %s a second; coverage %d (%d new); corpus %d (%d new)", humanize.Comma(one.Runs),
+	return fmt.Sprintf("%s runs in %.1f s, %s a second; coverage %d (%d new); corpus %d (%d new)", humanize.Comma(one.Runs),
 		one.Seconds, humanize.Comma(int64(one.RunsPerSecond)), one.Coverage, one.NewCoverage, one.Corpus, one.NewInputs)
 }
 

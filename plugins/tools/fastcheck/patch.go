@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -37,16 +36,7 @@ var (
 
 // patchAll puts the hook into each copy of fast-check in the workspace.
 func patchAll(workspace *world.Workspace) error {
-	// A world's setup may have installed it, so the snapshot can't tell where it is.
-	var copies []string
-	project := os.DirFS(workspace.Dir)
-	err := fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && entry.Name() == "fast-check" && path.Base(path.Dir(name)) == "node_modules" {
-			copies = append(copies, name)
-			return fs.SkipDir
-		}
-		return err
-	})
+	copies, err := findCopies(workspace, ".")
 	if err != nil {
 		return err
 	}

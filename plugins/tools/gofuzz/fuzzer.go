@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -53,7 +54,7 @@ func (f *fuzzer) command(limit time.Duration, args ...string) process.Spec {
 }
 
 func (f *fuzzer) Fuzz(ctx context.Context, corpus string, limit time.Duration) (fuzz.Round, error) {
-	_ = os.Remove(f.record)
+	_, _ = os.Remove(f.record), os.Remove(f.record+".runs")
 	// The fuzzer also minimises each input with new coverage, by default for a minute.
 	spec := f.command(limit, "-test.run=^$", "-test.fuzz=^"+f.name+"$", "-test.fuzztime="+limit.String(),
 		"-test.fuzzcachedir="+filepath.Dir(corpus), "-test.parallel=1", "-test.fuzzminimizetime=2s")
@@ -67,6 +68,9 @@ func (f *fuzzer) Fuzz(ctx context.Context, corpus string, limit time.Duration) (
 	run, err := process.Run(ctx, spec)
 	if err != nil {
 		return log.Round, err
+	}
+	if count, err := os.ReadFile(f.record + ".runs"); err == nil {
+		log.Runs, _ = strconv.ParseInt(string(count), 10, 64)
 	}
 	output := withoutProgress(run.Output)
 	switch {

@@ -1,7 +1,7 @@
 // Package watch is copied into the workspace, where it stands between Go's fuzzer
 // and a target. It tells what that fuzzer does not: which input is hanging when
-// the time is over, and what a failing f.Add seed holds. It must compile under any
-// `go` line.
+// the time is over, what a failing f.Add seed holds, and how many runs came before
+// a failure. It must compile under any `go` line.
 package watch
 
 import (
@@ -10,6 +10,9 @@ import (
 	"os"
 	"reflect"
 	"runtime"
+	"sync"
+	"sync/atomic"
+	"testing"
 	"time"
 )
 
@@ -22,12 +25,15 @@ var (
 	// always puts every input in that file, and leaves it there.
 	always   = os.Getenv("CUPEL_FUZZ_RECORD_ALWAYS") != ""
 	limit, _ = time.ParseDuration(os.Getenv("CUPEL_FUZZ_TIMEOUT"))
+
+	runs         int64
+	firstFailure sync.Once
 )
 
 // Wrap returns a function of the target's type that watches each call.
 func Wrap(target interface{}) interface{} {
 	function := reflect.ValueOf(target)
-	if function.Kind() != reflect.Func || function.Type().NumIn() == 0 || limit == 0 {
+	if function.Kind() != reflect.Func || function.Type().NumIn() == 0 || function.Type().In(0) != reflect.TypeOf(&testing.T{}) || limit == 0 {
 		return target
 	}
 	return reflect.MakeFunc(function.Type(), func(args []reflect.Value) []reflect.Value {
@@ -38,7 +44,16 @@ func Wrap(target interface{}) interface{} {
 			defer close(done)
 			defer time.AfterFunc(patience, func() { await(done, args[1:]) }).Stop()
 		}
-		return function.Call(args)
+		test, returned := args[0].Interface().(*testing.T), false
+		count := atomic.AddInt64(&runs, 1)
+		defer func() {
+			if test.Failed() || !returned && !test.Skipped() {
+				firstFailure.Do(func() { _ = os.WriteFile(record+".runs", []byte(fmt.Sprint(count)), 0o600) })
+			}
+		}()
+		results := function.Call(args)
+		returned = true
+		return results
 	}).Interface()
 }
 
