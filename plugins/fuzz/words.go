@@ -57,8 +57,8 @@ func overview(result schema.Fuzz) string {
 	if len(result.Findings) == 0 {
 		findings = "No findings"
 	}
-	text := fmt.Sprintf("%s in %s, after %s runs in %.1f s.", findings,
-		english.Plural(len(result.Targets), "target", ""), humanize.Comma(result.Runs), result.Seconds)
+	text := fmt.Sprintf("%s in %s, after %s in %.1f s.", findings,
+		english.Plural(len(result.Targets), "target", ""), runs(result.Runs), result.Seconds)
 	if !result.Complete {
 		return "Incomplete. " + text
 	}
@@ -66,8 +66,12 @@ func overview(result schema.Fuzz) string {
 }
 
 func statistics(one schema.FuzzTarget) string {
-	return fmt.Sprintf("%s runs in %.1f s, %s a second; coverage %d (%d new); corpus %d (%d new)", humanize.Comma(one.Runs),
+	return fmt.Sprintf("%s in %.1f s, %s a second; coverage %d (%d new); corpus %d (%d new)", runs(one.Runs),
 		one.Seconds, humanize.Comma(int64(one.RunsPerSecond)), one.Coverage, one.NewCoverage, one.Corpus, one.NewInputs)
+}
+
+func runs(count int64) string {
+	return humanize.Comma(count) + " " + english.PluralWord(int(min(count, 2)), "run", "")
 }
 
 // shown gives the findings and then the unconfirmed inputs, each with its title.

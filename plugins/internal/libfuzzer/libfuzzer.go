@@ -23,8 +23,9 @@ const grace = 2 * time.Minute
 // A Fuzzer is a fuzz.Fuzzer for one program.
 type Fuzzer struct {
 	Job fuzz.Job
-	// Program starts the target. libFuzzer's arguments are added to it.
-	Program process.Spec
+	// Fuzzing starts the target, and Replaying does so for inputs that are given.
+	// libFuzzer's arguments are added to both.
+	Fuzzing, Replaying process.Spec
 	// Explain reads the language's own account of an error, and returns nil where
 	// the output has none.
 	Explain func(output string) *fuzz.Failure
@@ -51,7 +52,7 @@ func (f *Fuzzer) Fuzz(ctx context.Context, corpus string, limit time.Duration) (
 		flags = append(flags, "-dict="+dictionary)
 	}
 	// New inputs go to the first folder.
-	run, err := f.run(ctx, limit, flags, append([]string{corpus}, f.seedFolders()...)...)
+	run, err := f.run(ctx, f.Fuzzing, limit, flags, append([]string{corpus}, f.seedFolders()...)...)
 	switch {
 	case err != nil:
 		return run.Round, err
@@ -71,7 +72,7 @@ func (f *Fuzzer) Replay(ctx context.Context, input []byte) (*fuzz.Failure, error
 	if err := os.WriteFile(file, input, 0o600); err != nil {
 		return nil, err
 	}
-	run, err := f.run(ctx, 0, nil, file)
+	run, err := f.run(ctx, f.Replaying, 0, nil, file)
 	switch {
 	case err != nil:
 		return nil, err
@@ -83,11 +84,10 @@ func (f *Fuzzer) Replay(ctx context.Context, input []byte) (*fuzz.Failure, error
 	return f.failure(run), nil
 }
 
-func (f *Fuzzer) run(ctx context.Context, limit time.Duration, flags []string, inputs ...string) (attempt, error) {
+func (f *Fuzzer) run(ctx context.Context, spec process.Spec, limit time.Duration, flags []string, inputs ...string) (attempt, error) {
 	var run attempt
 	artifact := filepath.Join(f.Job.Suite.Workspace.Scratch, "artifact")
 	defer os.Remove(artifact)
-	spec := f.Program
 	spec.Args = slices.Concat(spec.Args, flags, f.Job.Args, []string{
 		fmt.Sprint("-timeout=", math.Ceil(f.Job.Timeout.Seconds())),
 		fmt.Sprint("-rss_limit_mb=", max(f.Job.Memory>>20, 1)),

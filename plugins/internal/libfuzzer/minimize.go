@@ -59,7 +59,7 @@ func (f *Fuzzer) firstToFail(ctx context.Context, candidates []string) (attempt,
 			return attempt{}, err
 		}
 	}
-	return f.run(ctx, 0, []string{"-runs=0", "-prefer_small=1"}, folder)
+	return f.run(ctx, f.Replaying, 0, []string{"-runs=0", "-prefer_small=1"}, folder)
 }
 
 // cuts returns shorter inputs: each stretch between two points of

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
@@ -32,6 +33,8 @@ var (
 
 	uncaught = regexp.MustCompile(`=== Uncaught Python exception: ===\r?\n([^:\r\n]*)(.*)`)
 	stopped  = regexp.MustCompile(`=== Timeout: .*`)
+	// The stack of a timeout is printed in ASCII.
+	escaped = regexp.MustCompile(`\\(?:x[89a-f][[:xdigit:]]|u[[:xdigit:]]{4}|U[[:xdigit:]]{8})`)
 	// A traceback has a comma after the line, and the stack of a timeout has none.
 	stackLine = regexp.MustCompile(`(?m)^ +File "(.+)", line (\d+),? in `)
 )
@@ -60,16 +63,16 @@ func build(ctx context.Context, job fuzz.Job) (fuzz.Fuzzer, error) {
 		python.Set("PYTHONHASHSEED", "0") // A replay must iterate over sets as the fuzzing did.
 	}
 	workspace := job.Suite.Workspace
+	script := python.Process(filepath.Join(workspace.Dir, job.Target.File))
 	return &libfuzzer.Fuzzer{
-		Job:     job,
-		Program: python.Process(filepath.Join(workspace.Dir, job.Target.File)),
+		Job: job, Fuzzing: script, Replaying: script,
 		Explain: func(output string) *fuzz.Failure { return explain(workspace, output) },
 	}, nil
 }
 
 func explain(workspace *world.Workspace, output string) *fuzz.Failure {
 	if at := stopped.FindStringIndex(output); at != nil {
-		failure := &fuzz.Failure{Kind: schema.FindingTimeout, Output: output[at[0]:]}
+		failure := &fuzz.Failure{Kind: schema.FindingTimeout, Output: escaped.ReplaceAllStringFunc(output[at[0]:], unescape)}
 		failure.Frame = stack.First(stack.Frames(workspace, stackLine, failure.Output))
 		return failure
 	}
@@ -89,4 +92,9 @@ func explain(workspace *world.Workspace, output string) *fuzz.Failure {
 	}
 	failure.Frame = stack.Last(stack.Frames(workspace, stackLine, failure.Output))
 	return failure
+}
+
+func unescape(escape string) string {
+	character, _ := strconv.ParseInt(escape[2:], 16, 32)
+	return string(rune(character))
 }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
@@ -63,8 +64,10 @@ func build(_ context.Context, job fuzz.Job) (fuzz.Fuzzer, error) {
 	job.Args = rest
 	return &libfuzzer.Fuzzer{
 		Job:     job,
-		Program: job.Suite.Process(append(command, "--")...),
-		Explain: func(output string) *fuzz.Failure { return explain(workspace, output) },
+		Fuzzing: job.Suite.Process(slices.Concat(command, []string{"--"})...),
+		// With instrumentation, the stack of an ES module has the wrong lines.
+		Replaying: job.Suite.Process(slices.Concat(command, []string{"--dryRun", "--"})...),
+		Explain:   func(output string) *fuzz.Failure { return explain(workspace, output) },
 	}, nil
 }
 
