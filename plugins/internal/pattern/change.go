@@ -57,11 +57,19 @@ func (c Change) Edit() (start, end int, replacement string) {
 		}
 		return below.Start < to && below.End > from
 	})
-	replacement = c.Text[start-n.Start : len(c.Text)-(n.End-end)]
-	if !balanced(n.Slice(start, end)) || !balanced(replacement) {
-		return n.Start, n.End, c.Text
+	between := func(start, end int) string { return c.Text[start-n.Start : len(c.Text)-(n.End-end)] }
+	if balanced(n.Slice(start, end)) && balanced(between(start, end)) {
+		return start, end, between(start, end)
 	}
-	return start, end, replacement
+	whole := n
+	n.Walk(func(below *Node) bool {
+		around := below.Start <= start && end <= below.End
+		if around && balanced(below.Text) && balanced(between(below.Start, below.End)) {
+			whole = below
+		}
+		return around
+	})
+	return whole.Start, whole.End, between(whole.Start, whole.End)
 }
 
 // balanced keeps an edit readable: half a pair of brackets is not.

@@ -73,7 +73,7 @@ func New(found *syntax.Found, numbers []int) (program *Program, alone []int) {
 		}
 		program.Probes[probes[place]] = append(program.Probes[probes[place]], number)
 
-		mutant := &Mutant{File: site.File.Path, Declared: declared, Own: !pattern.IsBuiltin(site.Mutator), site: site}
+		mutant := &Mutant{File: site.File.Path, Declared: declared, Own: site.Mutator.Custom(), site: site}
 		mutant.Lasting = declared || site.Node.Inside(Functions...) == nil
 		if unit := switchUnit(site.Node); unit != nil && !mutant.Lasting {
 			mutant.Switchable = true

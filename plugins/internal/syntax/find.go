@@ -31,18 +31,6 @@ type Grammar struct {
 	Declares func(*pattern.Node) (string, Declaration)
 }
 
-// A Declaration is a sort of thing that has a name.
-type Declaration int
-
-// The declarations. A Value, such as a constant or a field, names its mutants
-// only outside functions.
-const (
-	None Declaration = iota
-	Function
-	Type
-	Value
-)
-
 // Found is the result of a search. The language adds Weave to its Findings, and
 // marks the mutants that its own comments and settings spare.
 type Found struct {
@@ -75,7 +63,7 @@ func (g *Grammar) FindIn(ctx context.Context, search engine.Search, read func(pa
 	w := walker{Grammar: g, rules: rules, found: &Found{}}
 	w.found.Comments = map[string][][2]int{}
 	for _, mutator := range search.Mutators {
-		if code := g.Coded[pattern.Name(mutator.Name)]; code != nil && pattern.IsBuiltin(mutator) {
+		if code := g.Coded[pattern.Name(mutator.Name)]; code != nil {
 			w.coded = append(w.coded, coded{mutator, code})
 		}
 	}
@@ -93,7 +81,7 @@ func (g *Grammar) FindIn(ctx context.Context, search engine.Search, read func(pa
 		w.found.Files = append(w.found.Files, w.file)
 		w.found.Comments[path] = w.file.Comments
 		w.markBroken()
-		w.walk(w.file.Root, scope{name: "<module>"})
+		w.walk(w.file.Root, moduleScope)
 	}
 	return w.found, nil
 }
@@ -110,22 +98,6 @@ type walker struct {
 	found  *Found
 	file   *File
 	broken map[*pattern.Node]bool
-}
-
-// A scope is the declaration after which mutants are named.
-type scope struct {
-	name string
-	sort Declaration
-}
-
-func (s scope) enter(name string, sort Declaration) scope {
-	switch {
-	case sort == None || name == "" || sort == Value && s.sort != None && s.sort != Type:
-		return s
-	case s.sort == Type && sort != Type:
-		return scope{s.name + "." + name, sort}
-	}
-	return scope{name, sort}
 }
 
 func (w *walker) walk(n *pattern.Node, in scope) {

@@ -4,30 +4,28 @@ import (
 	"strings"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
-	treesitterphp "github.com/tree-sitter/tree-sitter-php/bindings/go"
 
 	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/phpproject"
 	"github.com/cupel/cupel/plugins/internal/phpweave"
 	"github.com/cupel/cupel/plugins/internal/syntax"
 )
 
 var (
-	parser  = sitter.NewLanguage(treesitterphp.LanguagePHP())
 	dialect = newDialect()
 	grammar = &syntax.Grammar{
 		Dialect:  dialect,
-		Language: func(string) *sitter.Language { return parser },
+		Language: func(string) *sitter.Language { return phpproject.Parser },
 		Coded:    coded,
 		Skip:     skip,
 		Allow:    allow,
-		Declares: declares,
+		Declares: phpproject.Declares,
 	}
 
 	stringKinds = []string{"string", "encapsed_string", "heredoc", "nowdoc"}
 	callKinds   = []string{
 		"function_call_expression", "member_call_expression", "nullsafe_member_call_expression", "scoped_call_expression",
 	}
-	typeKinds = []string{"class_declaration", "trait_declaration", "enum_declaration", "interface_declaration"}
 )
 
 func newDialect() *pattern.Dialect {
@@ -78,7 +76,9 @@ func newDialect() *pattern.Dialect {
 			return slot.Parent.Is("unary_op_expression") && node.Is("binary_expression")
 		},
 	}
-	d.Parse = func(code string) (*pattern.Node, error) { return syntax.Snippet(parser, d, code, "<?php %s;") }
+	d.Parse = func(code string) (*pattern.Node, error) {
+		return syntax.Snippet(phpproject.Parser, d, code, "<?php %s;")
+	}
 	return d
 }
 
@@ -98,22 +98,4 @@ func isExpression(n *pattern.Node) bool {
 		"variable_name", "dynamic_variable_name", "name", "qualified_name", "relative_scope", "integer", "float",
 		"boolean", "null", "anonymous_function", "arrow_function", "print_intrinsic",
 	))
-}
-
-func declares(n *pattern.Node) (string, syntax.Declaration) {
-	sort := syntax.None
-	switch {
-	case n.Is("function_definition", "method_declaration"):
-		sort = syntax.Function
-	case n.Is(typeKinds...):
-		sort = syntax.Type
-	case n.Is("const_element"):
-		return n.Children[0].Text, syntax.Value
-	case n.Is("property_element", "enum_case"):
-		sort = syntax.Value
-	}
-	if name := n.Child("name"); sort != syntax.None && name != nil {
-		return name.Text, sort
-	}
-	return "", syntax.None
 }

@@ -37,7 +37,7 @@ func allow(change pattern.Change) bool {
 	if phpweave.IsStatement(n) && !phpweave.IsClosed(n) || losesOnlyYield(change) {
 		return false
 	}
-	if !pattern.IsBuiltin(change.Mutator) {
+	if change.Mutator.Custom() {
 		return n.Field != "name" && !n.Parent.Is("variable_name", "qualified_name", "named_type")
 	}
 	if holder := n.Inside(phpweave.Constants...); holder != nil && !fitsDeclaration(change, holder) {

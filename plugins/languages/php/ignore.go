@@ -80,11 +80,11 @@ func ignoreBySettings(found *syntax.Found, settings phpproject.Settings) error {
 
 // infectionNames are the names for a mutant's place: its class, method and line.
 func infectionNames(site syntax.Site) []string {
-	owner := site.Node.Inside(typeKinds...)
+	owner := site.Node.Inside(phpproject.Types...)
 	if owner == nil {
 		return nil
 	}
-	class, _ := declares(owner)
+	class, _ := phpproject.Declares(owner)
 	prefix := ""
 	for _, n := range site.File.Root.Children {
 		if namespace := n.Child("name"); n.Is("namespace_definition") && n.Start < owner.Start && namespace != nil {
