@@ -1,0 +1,36 @@
+// The two files through which every process of a run talks to cupel: the job
+// that it reads, and the events that it appends. Both lie beside this file, so a
+// child process finds them whatever its environment.
+'use strict';
+
+// Tests may replace any of these later.
+const { openSync, readFileSync, writeSync } = require('node:fs');
+const { parse, stringify } = JSON;
+const path = require('node:path');
+
+/**
+ * @typedef {object} Job
+ * @property {string} root The workspace, without symbolic links.
+ * @property {string} prefix Starts each ID where a script runs its tests more than once.
+ * @property {string[] | null} files Test files to run, relative to the root.
+ * @property {string[] | null} tests IDs to run.
+ * @property {string[] | null} skip IDs to leave out.
+ * @property {string[] | null} unsafe IDs, names or files to leave out.
+ * @property {boolean} failFast
+ * @property {boolean} mutating
+ * @property {boolean} woven
+ * @property {boolean} trace
+ * @property {number} mutant
+ * @property {number} stepLimit Zero for none.
+ */
+
+const jobFile = path.join(__dirname, 'job.json');
+const events = openSync(path.join(__dirname, 'events.jsonl'), 'a');
+
+/** @returns {Job} */
+exports.read = () => parse(readFileSync(jobFile, 'utf8'));
+
+/** @param {{ event: string } & Record<string, unknown>} event */
+exports.emit = (event) => {
+  writeSync(events, `${stringify(event)}\n`);
+};

@@ -1,0 +1,49 @@
+// Lets a trial end as a process of its own would.
+'use strict';
+
+const { setImmediate, setInterval } = require('node:timers');
+
+// How long a trial that has failed may take to wind down, in milliseconds.
+const GRACE = 100;
+
+/**
+ * Waits until nothing is left to keep the process alive, and runs the exit
+ * listeners that the trial added. Resetting the realm clears what this leaves.
+ * @param {import('./report.cjs').Report} report
+ * @param {import('./realm.cjs').Realm} realm
+ * @param {() => unknown} start
+ * @param {boolean} [forceExit] Waits only for what start returns.
+ * @returns {Promise<boolean>} False if a failed trial was left running.
+ */
+exports.liveOut = async (report, realm, start, forceExit) => {
+  /** @param {unknown} error */
+  const crash = (error) => {
+    if (process.listenerCount('uncaughtException') === 1) report.fail(error);
+  };
+  process.on('uncaughtException', crash);
+
+  const drained = await new Promise((resolve) => {
+    let waited = false;
+    setInterval(() => {
+      if (waited) resolve(false);
+      waited = report.stopped;
+    }, GRACE).unref();
+    // The tests' own listeners get the first turn, and may start more work.
+    process.once('beforeExit', () => {
+      process.once('beforeExit', () => resolve(true));
+      setImmediate(() => {});
+    });
+    setImmediate(() => {
+      const started = start();
+      if (forceExit) Promise.resolve(started).then(() => resolve(true));
+    });
+  });
+
+  try {
+    if (drained) realm.added('exit').forEach((listener) => Reflect.apply(listener, process, [process.exitCode ?? 0]));
+  } catch (error) {
+    report.fail(error);
+  }
+  process.off('uncaughtException', crash);
+  return drained;
+};

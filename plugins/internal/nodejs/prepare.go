@@ -1,0 +1,105 @@
+package nodejs
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cupel/cupel/engine"
+)
+
+// Woven code calls Switch(number) to ask whether a mutant is on, and StepCounter()
+// in each round of a loop.
+const (
+	Switch      = "__cupel"
+	StepCounter = "__cupel_step"
+)
+
+// A Plan is the Weaving.Plan of the language.
+type Plan struct {
+	// Numbers are those of the mutants to test, woven or not.
+	Numbers []int
+}
+
+// footer ends each woven file. Functions are hoisted, so they move no line, and
+// work in a cycle of imports. The path serves processes that have no helper.
+const footer = `
+;function __cupel(number) { return (__cupel.runtime || __cupel_load()).is(number) }
+function __cupel_step() { (__cupel.runtime || __cupel_load()).step() }
+function __cupel_load() {
+  var path = %s;
+  return __cupel.runtime = globalThis.__cupel_runtime || globalThis.process.getBuiltinModule("module").createRequire(path)(path)
+}
+`
+
+func (f *Framework) prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastPath, error) {
+	first, err := f.open(preparation.Suite, true)
+	if err != nil {
+		return nil, err
+	}
+	fast := &engine.FastPath{}
+	if fast.NotViable, err = first.checkTypes(ctx, preparation); err != nil {
+		return nil, err
+	}
+	// No test can be rerun to see a mutant that the build ran.
+	if fast.Alone, err = first.link(ctx, preparation.Weaving); err != nil {
+		return nil, err
+	}
+	baseline, trust := &baseline{}, &trust{}
+	fast.Start = func(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
+		own, err := f.open(suite, true)
+		if err == nil && suite.Workspace != first.suite.Workspace {
+			_, err = own.link(ctx, preparation.Weaving)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return &worker{session: own, baseline: baseline, trust: trust, life: ctx, hosts: map[int]*host{}}, nil
+	}
+	return fast, nil
+}
+
+// link ties the woven files to this workspace's runtime, and builds them if the
+// script does. It returns the mutants that the build reached.
+func (s *session) link(ctx context.Context, weaving *engine.Weaving) ([]int, error) {
+	runtime, _ := json.Marshal(s.desk.path("runtime.cjs"))
+	compiled := slices.ContainsFunc(s.builds, func(step Step) bool { return !step.onlyChecksTypes() }) || s.tests[0].Program == "borp"
+	for name, text := range weaving.Files {
+		if compiled && strings.Contains(path.Ext(name), "ts") {
+			text = withoutTypeCheck(text)
+		}
+		if err := s.suite.Workspace.Write(name, fmt.Appendf(slices.Clip(text), footer, runtime)); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.post(0, job{Trace: true}); err != nil {
+		return nil, err
+	}
+	failed, err := s.build(ctx)
+	if failed != nil {
+		err = errors.New(failed.Failure.Message)
+	}
+	if err != nil {
+		return nil, err
+	}
+	heard, err := s.listen(0)
+	if err != nil {
+		return nil, err
+	}
+	return sorted(slices.Concat(heard.early, heard.Startup[s.group(0, "")])), s.suite.Workspace.Keep()
+}
+
+// withoutTypeCheck costs a line, which is why only sources that are built get it.
+func withoutTypeCheck(text []byte) []byte {
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	at := 0
+	if bytes.HasPrefix(text, []byte("#!")) {
+		at = bytes.IndexByte(text, '\n') + 1
+	}
+	return slices.Concat(text[:at], []byte("// @ts-nocheck\n"), text[at:])
+}

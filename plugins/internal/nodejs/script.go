@@ -1,0 +1,184 @@
+package nodejs
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+)
+
+// A Step is one program that a test script comes down to, without its wrappers.
+type Step struct {
+	// Program is a name such as "mocha", or else as the script wrote it.
+	Program string
+	Args    []string
+	// NodeFlags are those of a `node` that started the program's file.
+	NodeFlags []string
+	Env       []string
+	// script is the name of the innermost script that has the step.
+	script string
+}
+
+// A scriptReader follows the scripts of one package.json.
+type scriptReader struct {
+	project afero.Fs
+	dir     string
+	getenv  func(string) string
+	scripts map[string]string
+	// running guards against a script that runs itself.
+	running []string
+	steps   []Step
+	// delegates is set by a step that runs the scripts of other packages.
+	delegates bool
+}
+
+var (
+	assignment    = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	programSuffix = regexp.MustCompile(`\.(exe|cmd|[cm]?js)$`)
+	recursive     = regexp.MustCompile(`^(-r|--recursive|-ws?|--workspaces?|--filter|-F|workspaces?|-C|--prefix)(=|$)`)
+	// wrapped are the programs that a coverage tool is likely to start.
+	wrapped = []string{"node", "npm", "npx", "pnpm", "yarn", "cross-env", "tsx", "borp", "glob", "vitest", "jest", "mocha", "ts-mocha"}
+)
+
+func programName(word string) string {
+	name := path.Base(strings.ReplaceAll(word, `\`, "/"))
+	return strings.TrimPrefix(programSuffix.ReplaceAllString(name, ""), "_")
+}
+
+// run follows a script, with those that npm runs before and after it.
+func (p *scriptReader) run(name string, extra, env []string) {
+	if slices.Contains(p.running, name) {
+		return
+	}
+	p.running = append(p.running, name)
+	for _, part := range []string{"pre" + name, name, "post" + name} {
+		commands := p.split(p.scripts[part])
+		if last := len(commands) - 1; part == name {
+			commands[last] = append(commands[last], extra...)
+		}
+		exported := env
+		for _, words := range commands {
+			if len(words) > 0 && words[0] == "export" {
+				exported = slices.Concat(exported, words[1:])
+			} else {
+				p.command(words, exported, part)
+			}
+		}
+	}
+	p.running = p.running[:len(p.running)-1]
+}
+
+// command sees through one command's wrappers.
+func (p *scriptReader) command(words, env []string, script string) {
+	for len(words) > 0 && assignment.MatchString(words[0]) {
+		env, words = slices.Concat(env, words[:1]), words[1:]
+	}
+	if len(words) == 0 {
+		return
+	}
+	program, args := programName(words[0]), words[1:]
+	switch program {
+	case "env", "cross-env", "npx", "corepack":
+		p.command(afterFlags(args), env, script)
+	case "c8", "nyc", "istanbul":
+		p.coverage(args, env, script)
+	case "npm", "pnpm", "yarn":
+		p.packageManager(args, env, script)
+	case "run-s", "run-p", "npm-run-all", "npm-run-all2":
+		for _, pattern := range args {
+			for _, name := range slices.Sorted(maps.Keys(p.scripts)) {
+				if matched, _ := path.Match(pattern, name); matched {
+					p.run(name, nil, env)
+				}
+			}
+		}
+	case "turbo", "lerna", "nx", "cd":
+		p.delegates = true
+	case "glob":
+		p.glob(args, env, script)
+	case "node":
+		p.node(words, env, script)
+	case "tsx":
+		p.node(slices.Concat([]string{"node", "--import=tsx"}, args), env, script)
+	case "ts-mocha":
+		project, rest := CutFlag(args, "-p", "--project")
+		env = slices.Concat(env, []string{"TS_NODE_TRANSPILE_ONLY=true", "TS_NODE_PROJECT=" + project})
+		p.command(slices.Concat([]string{"mocha", "--require=ts-node/register"}, rest), env, script)
+	case "vitest", "jest", "mocha", "borp", "tsc":
+		p.steps = append(p.steps, Step{Program: program, Args: args, Env: env, script: script})
+	default:
+		p.steps = append(p.steps, Step{Program: words[0], Args: args, Env: env, script: script})
+	}
+}
+
+func afterFlags(args []string) []string {
+	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
+		args = args[1:]
+	}
+	return args
+}
+
+func withoutSeparator(args []string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--" })
+}
+
+func (p *scriptReader) coverage(args, env []string, script string) {
+	at := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(wrapped, programName(arg)) })
+	if at < 0 {
+		return
+	}
+	if preload, _ := CutFlag(args[:at], "--require", "-i"); preload != "" {
+		env = slices.Concat(env, []string{"NODE_OPTIONS=" + p.getenv("NODE_OPTIONS") + " --require=" + preload})
+	}
+	p.command(withoutSeparator(args[at:]), env, script)
+}
+
+func (p *scriptReader) packageManager(args, env []string, script string) {
+	own := args
+	if at := slices.Index(args, "--"); at >= 0 {
+		own = args[:at]
+	}
+	if args = afterFlags(args); len(args) > 0 && slices.Contains([]string{"run", "run-script", "exec"}, args[0]) {
+		args = afterFlags(args[1:])
+	}
+	switch {
+	case len(args) == 0:
+	case slices.Contains(wrapped, args[0]) && p.scripts[args[0]] == "" || args[0] == "tsc" && p.scripts["tsc"] == "":
+		p.command(args, env, script)
+	case slices.ContainsFunc(own, recursive.MatchString):
+		p.delegates = true
+	case p.scripts[args[0]] != "":
+		// Flags before a separator are the package manager's own.
+		extra := args[1:]
+		if at := slices.Index(extra, "--"); at >= 0 {
+			extra = extra[at+1:]
+		}
+		p.run(args[0], slices.DeleteFunc(slices.Clone(extra), func(arg string) bool { return arg == "--silent" || arg == "--if-present" }), env)
+	}
+}
+
+// glob is how scripts gave patterns to Node before it could read them.
+func (p *scriptReader) glob(args, env []string, script string) {
+	command, patterns := CutFlag(args, "-c", "--cmd")
+	p.command(slices.Concat(p.split(command)[0], Glob(p.project, p.dir, patterns)), env, script)
+}
+
+func (p *scriptReader) node(words, env []string, script string) {
+	flags, rest := SplitNodeArgs(words[1:])
+	if name, _ := CutFlag(flags, "--run"); name != "" {
+		p.run(name, withoutSeparator(rest), env)
+		return
+	}
+	if len(rest) > 0 && strings.Contains(rest[0], "node_modules") && slices.Contains([]string{"vitest", "jest", "mocha"}, programName(rest[0])) {
+		p.steps = append(p.steps, Step{Program: programName(rest[0]), Args: rest[1:], NodeFlags: flags, Env: env, script: script})
+		return
+	}
+	// A file of node:test tests also runs without --test.
+	if len(rest) == 1 && !slices.Contains(flags, "--test") && usesNodeTest(p.project, path.Join(p.dir, rest[0])) {
+		flags = append(flags, "--test")
+	}
+	p.steps = append(p.steps, Step{Program: words[0], Args: slices.Concat(flags, rest), Env: env, script: script})
+}

@@ -1,0 +1,159 @@
+package javascript
+
+import (
+	"strings"
+
+	"github.com/cupel/cupel/plugins/internal/nodejs"
+	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/syntax"
+)
+
+type node = pattern.Node
+
+var dialect = newDialect()
+
+func newDialect() *pattern.Dialect {
+	d := &pattern.Dialect{
+		Verbatim:     []string{"string", "regex"},
+		Expression:   isExpression,
+		Statement:    isStatement,
+		Removed:      removed,
+		Parenthesize: parenthesize,
+		Levels: []pattern.Level{
+			{Side: pattern.Bare, Of: []string{"sequence_expression"}},
+			{Side: pattern.Right, Of: []string{"assignment_expression", "augmented_assignment_expression", "arrow_function", "yield_expression", "spread_element"}},
+			{Side: pattern.Right, Of: []string{"ternary_expression"}},
+			binary(pattern.Left, "||", "??"),
+			binary(pattern.Left, "&&"),
+			binary(pattern.Left, "|"),
+			binary(pattern.Left, "^"),
+			binary(pattern.Left, "&"),
+			binary(pattern.Left, "==", "!=", "===", "!=="),
+			{Side: pattern.Left, Of: append(binary(pattern.Left, "<", "<=", ">", ">=", "in", "instanceof").Of, "as_expression", "satisfies_expression")},
+			binary(pattern.Left, "<<", ">>", ">>>"),
+			binary(pattern.Left, "+", "-"),
+			binary(pattern.Left, "*", "/", "%"),
+			binary(pattern.Right, "**"),
+			{Side: pattern.Right, Of: []string{"unary_expression", "await_expression", "type_assertion"}},
+			{Side: pattern.Neither, Of: []string{"update_expression"}},
+			{Side: pattern.Left, Of: []string{"call_expression", "new_expression", "member_expression", "subscript_expression", "non_null_expression"}},
+		},
+	}
+	d.Parse = func(code string) (*node, error) {
+		// Braces start a block where a statement may stand, so an expression is tried first.
+		return syntax.Snippet(nodejs.Grammar("pattern.tsx"), d, code, "(%s\n)", "%s\n")
+	}
+	return d
+}
+
+func binary(side pattern.Side, operators ...string) pattern.Level {
+	level := pattern.Level{Side: side}
+	for _, operator := range operators {
+		level.Of = append(level.Of, "binary_expression "+operator)
+	}
+	return level
+}
+
+func isExpression(n *node) bool {
+	return !n.Token && (strings.HasSuffix(n.Kind, "_expression") && !n.Is("jsx_expression") || isLiteral(n) || n.Is(
+		"identifier", "this", "array", "object", "arrow_function", "generator_function", "class", "meta_property",
+		"type_assertion", "jsx_element", "jsx_self_closing_element"))
+}
+
+func isLiteral(n *node) bool {
+	return !n.Token && n.Is("number", "string", "template_string", "regex", "true", "false", "null", "undefined")
+}
+
+func isStatement(n *node) bool {
+	return strings.HasSuffix(n.Kind, "_statement") || strings.HasSuffix(n.Kind, "_declaration")
+}
+
+func isFunction(n *node) bool {
+	return n.Is("function_declaration", "generator_function_declaration", "function_expression", "generator_function", "arrow_function", "method_definition")
+}
+
+func isLoop(n *node) bool {
+	return n.Is("for_statement", "for_in_statement", "while_statement", "do_statement")
+}
+
+// removed leaves a semicolon unless the statements around it stay apart without one.
+func removed(statement *node) string {
+	if before := previous(statement); statement.Parent.Is("program", "statement_block", "switch_case", "switch_default") && !endsOpen(before) {
+		return ""
+	}
+	return ";"
+}
+
+// previous returns the sibling before a node, or nil.
+func previous(n *node) *node {
+	var before *node
+	for _, sibling := range n.Parent.Children {
+		if sibling == n {
+			break
+		}
+		before = sibling
+	}
+	return before
+}
+
+// endsOpen reports whether a statement relies on a semicolon being inserted, so
+// that a bracket or an operator after it would continue it.
+func endsOpen(statement *node) bool {
+	if statement == nil || statement.Token || strings.HasSuffix(statement.Text, ";") {
+		return false
+	}
+	last := statement.Children[max(len(statement.Children), 1)-1:]
+	switch {
+	case statement.Is("statement_block", "switch_statement", "try_statement", "function_declaration", "class_declaration"):
+		return false
+	case statement.Is("if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement", "labeled_statement"):
+		return endsOpen(last[0])
+	}
+	return isStatement(statement)
+}
+
+// parenthesize knows the rules that are not precedence.
+func parenthesize(slot, n *node) bool {
+	parent := slot.Parent
+	switch {
+	case parent == nil:
+		return false
+	case parent.Is("binary_expression") && n.Is("binary_expression") && isShortCircuit(parent) && isShortCircuit(n):
+		return (parent.Operator() == "??") != (n.Operator() == "??")
+	case parent.Is("binary_expression") && parent.Operator() == "**" && slot.Field == "left":
+		return n.Is("unary_expression", "await_expression")
+	case slot.Field == "constructor":
+		return n.Is("call_expression")
+	case parent.Is("member_expression") && n.Is("number"):
+		return true
+	}
+	if !n.Is("object", "function_expression", "class") {
+		return false
+	}
+	// These would be read as a block or a declaration.
+	for slot.Parent != nil && slot.Start == slot.Parent.Start && !slot.Is("expression_statement") {
+		slot = slot.Parent
+	}
+	return slot.Is("expression_statement") || slot.Field == "body" && n.Is("object")
+}
+
+func isShortCircuit(n *node) bool {
+	operator := n.Operator()
+	return n.Is("binary_expression") && (operator == "&&" || operator == "||" || operator == "??")
+}
+
+// bare returns what is inside any parentheses.
+func bare(n *node) *node {
+	for n.Is("parenthesized_expression") && len(n.Named()) > 0 {
+		n = n.Named()[0]
+	}
+	return n
+}
+
+// wrapped returns the outermost of the parentheses and type assertions around a node.
+func wrapped(n *node) *node {
+	for n.Parent.Is("parenthesized_expression", "non_null_expression", "as_expression", "satisfies_expression", "type_assertion") {
+		n = n.Parent
+	}
+	return n
+}

@@ -1,0 +1,53 @@
+// Package javascript finds and weaves the mutants of JavaScript, JSX, TypeScript and TSX.
+package javascript
+
+import (
+	"context"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/nodejs"
+	"github.com/cupel/cupel/plugins/internal/syntax"
+)
+
+// Language is the language "javascript".
+var Language = &engine.Language{
+	Name:       nodejs.Language,
+	Extensions: nodejs.Extensions,
+	Layout: world.Layout{
+		Installed: func(name string, _ func(string) bool) bool { return name == "node_modules" },
+		Caches: []string{
+			"**/node_modules/.cache", "**/node_modules/.vite", "**/node_modules/.vite-temp", "**/node_modules/.vitest",
+			"**/.nyc_output", "**/.eslintcache", "**/.turbo", "**/.next/cache", "**/.parcel-cache", "**/*.tsbuildinfo",
+		},
+		// pnpm's shims set NODE_PATH to absolute paths.
+		Relocated: []string{"**/node_modules/.bin/*"},
+		Volatile: []string{
+			"**/node_modules/.package-lock.json", "**/node_modules/.modules.yaml", "**/node_modules/.pnpm-workspace-state*.json",
+			"**/node_modules/.pnpm/lock.yaml", "**/node_modules/.yarn-integrity", "**/node_modules/.yarn-state.yml",
+		},
+	},
+	IsTestSide: nodejs.IsTestSide,
+	Sources:    sources,
+	Mutators:   catalogue,
+	CheckRule:  dialect.Check,
+	Find:       find,
+}
+
+var grammar = &syntax.Grammar{
+	Dialect: dialect, Language: nodejs.Grammar, Coded: coded, Skip: isNotCode, Allow: allow, Declares: declares,
+}
+
+func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+	found, err := grammar.Find(ctx, search)
+	if err != nil {
+		return nil, err
+	}
+	if search.OwnSettings {
+		honourStryker(found)
+	}
+	found.Weave = func(_ context.Context, numbers []int) (*engine.Weaving, error) {
+		return weave(found.Sites, numbers), nil
+	}
+	return &found.Findings, nil
+}

@@ -1,0 +1,35 @@
+// Package jest runs Jest's tests.
+package jest
+
+import (
+	"embed"
+	"path/filepath"
+	"slices"
+
+	"github.com/cupel/cupel/plugins/internal/nodejs"
+)
+
+//go:embed helpers
+var helpers embed.FS
+
+// Runner is the runner "jest".
+var Runner = (&nodejs.Framework{Name: "jest", Package: "jest", Helpers: helpers, Command: command}).Runner()
+
+func command(launch nodejs.Launch) (args, env []string) {
+	own := nodejs.Without(launch.Args,
+		[]string{
+			"--coverage", "--collectCoverage", "--collect-coverage", "--watch", "--watchAll", "-u", "--updateSnapshot",
+			"-o", "--onlyChanged", "-i", "--runInBand", "--detectOpenHandles", "--forceExit",
+		},
+		[]string{"-w", "--maxWorkers", "--max-workers", "--changedSince", "--runner", "--cacheDirectory"})
+	// What woven code let pass without a type check must not be found by a plain run.
+	cache := "jest"
+	if launch.Woven {
+		cache = "jest-woven"
+	}
+	return slices.Concat(launch.Node(launch.Executable), own, []string{
+		"--runner=" + launch.Helper("jest-runner.cjs"),
+		"--cacheDirectory=" + filepath.Join(launch.Suite.Workspace.Cache, cache),
+		"--runInBand", "--forceExit", "--coverage=false", "--watchman=false",
+	}), nil
+}

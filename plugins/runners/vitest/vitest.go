@@ -1,0 +1,25 @@
+// Package vitest runs Vitest's tests.
+package vitest
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"github.com/cupel/cupel/plugins/internal/nodejs"
+)
+
+//go:embed helpers
+var helpers embed.FS
+
+// Runner is the runner "vitest".
+var Runner = (&nodejs.Framework{Name: "vitest", Package: "vitest", Helpers: helpers, Command: command}).Runner()
+
+func command(launch nodejs.Launch) (args, env []string) {
+	own := nodejs.Without(launch.Args, []string{"--run", "-w", "--watch", "--ui", "-u", "--update", "--changed"}, nil)
+	if len(own) > 0 && slices.Contains([]string{"run", "watch", "dev"}, own[0]) {
+		own = own[1:]
+	}
+	own = slices.DeleteFunc(own, func(arg string) bool { return arg == "--coverage" || strings.HasPrefix(arg, "--coverage.enabled") })
+	return append(launch.Node(launch.Helper("vitest-host.cjs")), own...), nil
+}
