@@ -1,0 +1,57 @@
+package exec_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/reports/exec"
+	"github.com/cupel/cupel/schema"
+)
+
+func report(fields string, options engine.Options) reporttest.Case {
+	return reporttest.Case{
+		Policy: "report \"exec\" \"chat\" {\n" + fields + "\n}", Plugins: []engine.Plugin{exec.Report}, Stages: reporttest.Code(reporttest.Shop()), Options: options,
+	}
+}
+
+func TestOutputGoesToAFileOrSafelyToTheLog(t *testing.T) {
+	t.Parallel()
+	saved := report("command = [\"cat\"]\npath = \"chat/copy.json\"", engine.Options{Publish: true}).Execute(t)
+	reporttest.Contains(t, saved.File("chat/copy.json"), `"format":1`, `"logic_score":20`)
+	printed := report(`command = ["sh", "-c", "cat $CUPEL_INPUTS/summary.md"]`, engine.Options{Publish: true, Summarize: reporttest.Summary("::x")}).Execute(t)
+	reporttest.Contains(t, printed.Stdout, `\::x`)
+}
+
+func TestItRunsOnlyWhenAskedTo(t *testing.T) {
+	t.Parallel()
+	const failing = `command = ["false"]`
+	report(failing, engine.Options{}).Execute(t).Ended("report.exec.chat", schema.StepSkipped)
+	report(failing, engine.Options{Publish: true}).Execute(t).Ended("report.exec.chat", schema.StepErrored, "false exited with 1")
+	dry := report(failing, engine.Options{Publish: true, DryRun: true}).Execute(t)
+	dry.Ended("report.exec.chat", schema.StepPassed)
+	reporttest.Contains(t, dry.Stdout, `would run ["false"]`)
+}
+
+func TestSecretsAreNamed(t *testing.T) {
+	t.Parallel()
+	_, policy, err := report("command = [\"cat\"]\nsecrets = [\"CHAT_TOKEN\"]", engine.Options{}).Load()
+	if err != nil || !slices.Equal(exec.Report.Secrets(policy.Block("report.exec.chat")), []string{"CHAT_TOKEN"}) {
+		t.Errorf("the secret is missing; %v", err)
+	}
+}
+
+func TestBadFieldsArePolicyErrors(t *testing.T) {
+	t.Parallel()
+	for fields, want := range map[string]string{
+		"command = []":                                 "needs a program",
+		"command = [\"a\"]\npath = \"../a\"":           "inside the output folder",
+		"command = [\"a\"]\npath = \"/a\"":             "inside the output folder",
+		"command = [\"a\"]\npath = \"./Result.json\"": "itself",
+	} {
+		_, _, err := report(fields, engine.Options{}).Load()
+		reporttest.Contains(t, fmt.Sprint(err), want)
+	}
+}

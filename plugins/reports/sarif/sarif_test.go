@@ -1,0 +1,41 @@
+package sarif_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/reports/sarif"
+)
+
+// write gives a file that follows the published schema, without white space between its fields.
+func write(t *testing.T, fields string, stages map[string]reporttest.Stage) string {
+	t.Helper()
+	text := reporttest.Case{Policy: `report "sarif" "all" {` + fields + `}`, Plugins: []engine.Plugin{sarif.Report}, Stages: stages}.Execute(t).File("cupel.sarif")
+	reporttest.Validate(t, "sarif.schema.json", text)
+	return strings.Join(strings.Fields(text), " ")
+}
+
+func TestEachFindingHasItsPlace(t *testing.T) {
+	t.Parallel()
+	text := write(t, "", reporttest.Everything())
+	reporttest.Contains(t, text, `"executionSuccessful": false`,
+		`"uri": "shop_test.go"`, `"startLine": 12`, `"ruleId": "baseline"`,
+		`"uri": "parse_test.go"`, `"startLine": 1 `, `\\[a\\](http://x.test) {{0}}`, `"ruleId": "fuzz"`,
+		`"uri": "sum_test.go"`, `"ruleId": "property"`,
+		`"level": "warning"`, `"uri": "my%20shop/sh%C3%B6p.go"`, `"endColumn": 28, "endLine": 4, "startColumn": 26, "startLine": 4`, "aa01", "ee06", "ee07")
+	reporttest.Lacks(t, text, "TestSecond", "aa02", "bb03", "ff08")
+}
+
+func TestClassesChooseTheSurvivors(t *testing.T) {
+	t.Parallel()
+	text := write(t, `classes = ["text"]`, reporttest.Code(reporttest.HostileShop()))
+	reporttest.Contains(t, text, "bb03", `"ruleId": "text-survivor"`)
+	reporttest.Lacks(t, text, "aa01")
+}
+
+func TestACleanRunHasAnEmptyList(t *testing.T) {
+	t.Parallel()
+	reporttest.Contains(t, write(t, "", reporttest.Code(reporttest.Scored(100, 100))), `"executionSuccessful": true`, `"results": []`)
+}

@@ -1,0 +1,120 @@
+package drop_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/verdicts/drop"
+	"github.com/cupel/cupel/schema"
+)
+
+var scored = reporttest.Scored
+
+// A history is a project's runs, each given the one before.
+type history struct {
+	t        *testing.T
+	week     int
+	fields   string
+	previous *schema.Result
+}
+
+func (h *history) run(stage reporttest.Stage, want schema.VerdictStatus, says string, changes ...func(*schema.Run)) schema.DropState {
+	h.t.Helper()
+	h.week++
+	options := engine.Options{Run: reporttest.Weekly("", h.week), Previous: h.previous}
+	for _, change := range changes {
+		change(&options.Run)
+	}
+	run := reporttest.Case{
+		Policy:  "verdict \"drop\" \"score\" {\nof = mutation.code\n" + h.fields + "\n}",
+		Plugins: []engine.Plugin{drop.Verdict}, Stages: reporttest.Code(stage), Options: options,
+	}.Execute(h.t)
+	h.previous = &run.Result
+	verdict := run.Verdicts["drop.score"]
+	state, err := verdict.Drop()
+	if err != nil || verdict.Status != want {
+		h.t.Fatalf("week %d: got %s %q, %v; want %s", h.week, verdict.Status, verdict.Message, err, want)
+	}
+	reporttest.Contains(h.t, verdict.Message, says)
+	return state
+}
+
+func TestADropLastsUntilBothScoresAreBack(t *testing.T) {
+	t.Parallel()
+	h := history{t: t}
+	h.run(scored(80.4, 90), schema.Pass, "this one is the baseline")
+	h.run(scored(79.9, 89.5), schema.Pass, "No drop: score 80.4% → 79.9%")
+	first := h.run(scored(79.9, 88.9), schema.Warn, "dropped: score 79.9% → 79.9%, logic score 89.5% → 88.9%")
+	h.run(scored(70, 80), schema.Warn, "score 79.9% → 70.0%")
+	h.run(scored(95, 89.4), schema.Warn, "not back yet")
+	later := h.run(scored(79.8, 95), schema.Warn, first.ID())
+	h.run(scored(79.9, 89.5), schema.Pass, "The scores are back")
+	second := h.run(scored(79.3, 89.5), schema.Warn, "dropped")
+	if first.ID() != later.ID() || first.ID() == second.ID() {
+		t.Errorf("the ids are %s, %s and %s", first.ID(), later.ID(), second.ID())
+	}
+}
+
+func TestSomeRunsAreComparedWithNothingAndChangeNothing(t *testing.T) {
+	t.Parallel()
+	h := history{t: t}
+	uncounted := func(score float64) {
+		partial, scoreless := scored(score, score), scored(0, 0)
+		partial.Mutation().Complete, partial.Mutation().Incomplete = false, []string{"part 2 is lost"}
+		scoreless.Mutation().Score = nil
+		h.run(partial, schema.Skipped, "part 2 is lost")
+		h.run(scoreless, schema.Skipped, "no score")
+		h.run(reporttest.Red(), schema.Skipped, "measured nothing")
+		h.run(scored(score, score), schema.Skipped, "not of the default branch", func(run *schema.Run) { run.Branch = "topic" })
+		h.run(scored(score, score), schema.Skipped, "not of the default branch", func(run *schema.Run) { run.PullRequest = 4 })
+	}
+	h.run(scored(80, 80), schema.Pass, "baseline")
+	uncounted(10)
+	h.run(scored(70, 70), schema.Warn, "80.0% → 70.0%")
+	uncounted(100)
+	h.run(scored(75, 75), schema.Warn, "80.0% → 75.0%")
+}
+
+func TestANewMethodStartsANewBaseline(t *testing.T) {
+	t.Parallel()
+	h := history{t: t}
+	h.run(scored(80, 80), schema.Pass, "")
+	h.run(scored(70, 70), schema.Warn, "")
+	other := scored(50, 50)
+	other.Mutation().Method = "mutmut"
+	h.run(other, schema.Pass, "new baseline")
+	h.run(other, schema.Pass, "No drop")
+}
+
+func TestAcceptingADropAcceptsNoOther(t *testing.T) {
+	t.Parallel()
+	h := history{t: t}
+	accept := func(state schema.DropState) { h.fields = fmt.Sprintf("accept = %q", state.ID()) }
+	h.run(scored(80, 80), schema.Pass, "")
+	accept(h.run(scored(70, 70), schema.Warn, ""))
+	h.run(scored(70, 70), schema.Pass, "The policy accepts drop")
+	accept(h.run(scored(60, 60), schema.Warn, "70.0% → 60.0%"))
+	h.run(scored(50, 50), schema.Warn, "60.0% → 50.0%")
+}
+
+func TestThresholdAndSeverity(t *testing.T) {
+	t.Parallel()
+	h := history{t: t, fields: "threshold = 0.3\nseverity = \"error\""}
+	h.run(scored(80.4, 80), schema.Pass, "")
+	h.run(scored(80.1, 80), schema.Pass, "")
+	h.run(scored(79.7, 80), schema.Fail, "")
+
+	_, _, err := reporttest.Case{
+		Policy: "verdict \"drop\" \"score\" {\nof = mutation.code\nthreshold = -1\n}", Plugins: []engine.Plugin{drop.Verdict}, Stages: reporttest.Code(scored(1, 1)),
+	}.Load()
+	reporttest.Contains(t, fmt.Sprint(err), "from 0 to 100")
+}
+
+func TestARunWithoutTheVerdictCanBeTheOneBefore(t *testing.T) {
+	t.Parallel()
+	before := reporttest.Case{Stages: reporttest.Code(scored(80, 80))}.Execute(t)
+	h := history{t: t, previous: &before.Result}
+	h.run(scored(70, 70), schema.Warn, "80.0% → 70.0%")
+}
