@@ -11,7 +11,7 @@ import (
 
 var (
 	// An underscore inside a word is no markup, so \b keeps snake_case readable.
-	markup = regexp.MustCompile("[\\\\`*\\[\\]<>|~&$#!{]|\\b_+|_+\\b|://|(?i:www)\\.|^(?:[-+=/:]|\\d+[.)](?: |$))")
+	markup = regexp.MustCompile("[\\\\`*\\[\\]<>~&$#!{]|\\b_+|_+\\b|://|(?i:www)\\.|^(?:[-+=/:]|\\d+[.)](?: |$))")
 	// Forges look for these after they have undone backslashes.
 	reference   = regexp.MustCompile(`[@#!][\w"]|:\w+:`)
 	punctuation = regexp.MustCompile(`[[:punct:]]`)
@@ -79,12 +79,10 @@ func Table(header []string, rows [][]string) string {
 	return out.String()
 }
 
-// A table splits at bars even inside code, unless they are escaped.
-var bars = strings.NewReplacer(`\|`, `\|`, `|`, `\|`)
-
 func writeRow(out *strings.Builder, cells []string) {
 	for _, cell := range cells {
-		out.WriteString("| " + bars.Replace(cell) + " ")
+		// A table splits at bars even inside code, unless they are escaped.
+		out.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
 	}
 	out.WriteString("|\n")
 }

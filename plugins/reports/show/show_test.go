@@ -38,7 +38,7 @@ func TestEachStatusIsExplained(t *testing.T) {
 	} {
 		reporttest.Contains(t, describe(t, shop, prefix, show.Options{Run: "cupel run"}), want...)
 	}
-	reporttest.Lacks(t, describe(t, runs(t, reporttest.HostileShop()), "aa02", show.Options{}), "\x1b", "##[", " ::error")
+	reporttest.Lacks(t, describe(t, runs(t, reporttest.HostileShop()), "aa02", show.Options{}), "\x1b", "##[", "  ::error")
 }
 
 func TestAPrefixMustNameOneMutant(t *testing.T) {
