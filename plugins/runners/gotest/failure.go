@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,11 +15,12 @@ import (
 
 var (
 	// logLine is a message of t.Error or t.Log, with the lines that continue it.
-	logLine     = regexp.MustCompile(`(?m)^ +(\S.*?\.go):(\d+): ?(.*(?:\n {8}.*)*)`)
-	stackLine   = regexp.MustCompile(`(?m)^\t(.+\.go):(\d+)(?: |$)`)
-	crashLine   = regexp.MustCompile(`(?m)^(?:panic|fatal error): .*`)
-	compileLine = regexp.MustCompile(`(?m)^(\S.*?\.go):(\d+)(?::\d+)?: (.*)`)
-	missingName = regexp.MustCompile(`undefined: | undefined \(|unknown field |not exported by|(too many|not enough) (type )?arguments|` +
+	logLine      = regexp.MustCompile(`(?m)^ +(\S.*?\.go):(\d+): ?(.*(?:\n {8}.*)*)`)
+	stackLine    = regexp.MustCompile(`(?m)^\t(.+\.go):(\d+)(?: |$)`)
+	crashLine    = regexp.MustCompile(`(?m)^(?:panic|fatal error): .*`)
+	runtimeError = regexp.MustCompile(`^(fatal error|panic: (runtime error|interface conversion|assignment to entry in nil map|(close of|send on) ))`)
+	compileLine  = regexp.MustCompile(`(?m)^(\S.*?\.go):(\d+)(?::\d+)?: (.*)`)
+	missingName  = regexp.MustCompile(`undefined: | undefined \(|unknown field |not exported by|(too many|not enough) (type )?arguments|` +
 		`assignment mismatch|used as value|missing method|no required module provides|is not in (std|GOROOT)|cannot find (package|module)|no non-test Go files`)
 )
 
@@ -72,7 +74,18 @@ func (at place) crash(text string) *engine.Failure {
 		}
 		failure.Stack = append(failure.Stack, frame(at.project, at.group.Module.Dir, file, match[2])...)
 	}
+	if isDeliberate(failure, stack) {
+		failure.Kind = engine.Assertion
+	}
 	return failure
+}
+
+// isDeliberate reports whether test code alone called panic, as some helpers
+// do for a check that does not hold.
+func isDeliberate(failure *engine.Failure, stack string) bool {
+	lines := stackLine.FindAllStringSubmatch(stack[strings.LastIndex(stack, "\npanic(")+1:], 2)
+	return len(lines) == 2 && strings.HasSuffix(lines[1][1], "_test.go") && !runtimeError.MatchString(failure.Message) &&
+		!slices.ContainsFunc(failure.Stack, func(frame engine.Frame) bool { return !strings.HasSuffix(frame.File, "_test.go") })
 }
 
 // buildFailure reads what the go command printed in a folder.

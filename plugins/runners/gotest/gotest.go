@@ -24,8 +24,9 @@ var Runner = &engine.Runner{
 	Language:   "go",
 	Detect:     detect,
 	IsTestFile: isTestFile,
-	Run:        run,
+	Run:        runAroundMissing,
 	Toolchain:  toolchain,
+	Prepare:    prepare,
 }
 
 // detect looks for a go.mod or go.work with a test somewhere below it.

@@ -3,10 +3,7 @@ package switchboard
 var watched []func() []interface{}
 
 // Watch takes a function that returns the addresses of a file's variables.
-func Watch(variables func() []interface{}) bool {
-	watched = append(watched, variables)
-	return true
-}
+func Watch(variables func() []interface{}) { watched = append(watched, variables) }
 
 // Board is how the harness reaches this copy of the package. A test binary has
 // one for each woven module that it links.

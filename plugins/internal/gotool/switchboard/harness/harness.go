@@ -30,13 +30,13 @@ var (
 	lock   sync.Mutex
 	// running counts the tests that have begun and not ended.
 	running int
+	begun   bool
+	// pristine is the state before the first test, for as long as each test has left it so.
+	pristine string
 )
 
 // Join takes the switchboards of the test binary.
-func Join(all ...Board) bool {
-	boards = all
-	return true
-}
+func Join(all ...Board) { boards = all }
 
 // Test marks the start of a test or fuzz target, and later its end, which
 // follows its subtests and its own cleanups.
@@ -75,21 +75,32 @@ func calledByTesting() bool {
 }
 
 func begin(name string) (end func(status string)) {
-	mark("begin "+name, 1)
+	lock.Lock()
+	defer lock.Unlock()
+	if !begun {
+		begun, pristine = true, state()
+	}
+	if running++; running > 1 {
+		// Tests that overlap see each other's state.
+		pristine = unknown
+	}
+	mark("begin " + name)
 	started := time.Now()
 	return func(status string) {
-		mark("end "+name+" "+status+" "+strconv.FormatInt(int64(time.Since(started)), 10), -1)
+		lock.Lock()
+		defer lock.Unlock()
+		running--
+		line := "end " + name + " " + status + " " + strconv.FormatInt(int64(time.Since(started)), 10)
+		if pristine != unknown && state() == pristine {
+			mark(line + " clean")
+			return
+		}
+		pristine = unknown
+		mark(line + " dirty")
 	}
 }
 
-// mark logs a line, with the state of the program if it is asked for and no test is under way.
-func mark(line string, change int) {
-	lock.Lock()
-	defer lock.Unlock()
-	if running == 0 || running+change == 0 {
-		line += " " + state()
-	}
-	running += change
+func mark(line string) {
 	boards[0].Log(line)
 	for _, board := range boards {
 		board.Forget()

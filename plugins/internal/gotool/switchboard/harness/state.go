@@ -7,7 +7,7 @@ import (
 	"strconv"
 )
 
-// unknown is the state of a program that has some which can't be read.
+// unknown is the state of a program that has some which can't be read, or that is not asked.
 const unknown = "?"
 
 // state returns a hash of all that one test can leave behind for the next: the
@@ -17,7 +17,7 @@ func state() string {
 	for _, board := range boards {
 		more, asked := board.Variables()
 		if !asked {
-			return ""
+			return unknown
 		}
 		variables = append(variables, more...)
 	}

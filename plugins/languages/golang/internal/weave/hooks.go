@@ -1,0 +1,91 @@
+package weave
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/cupel/cupel/plugins/internal/gotool"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
+)
+
+const harness = "cupel_harness"
+
+// stepCounters count the turns of each loop that a mutant, wherever it is, could make endless.
+func stepCounters(file *program.File) []*knot {
+	const step = board + ".Step();"
+	var knots []*knot
+	for at := range file.Cursor.Preorder((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil), (*ast.BranchStmt)(nil)) {
+		switch n := at.Node().(type) {
+		case *ast.ForStmt:
+			knots = append(knots, insertion(file.Offset(n.Body.Lbrace)+1, step))
+		case *ast.RangeStmt:
+			if !isCollection(file.TypeOf(n.X).Type) {
+				knots = append(knots, insertion(file.Offset(n.Body.Lbrace)+1, step))
+			}
+		case *ast.BranchStmt:
+			if n.Tok == token.GOTO {
+				knots = append(knots, insertion(file.Offset(n.Pos()), step))
+			}
+		}
+	}
+	return knots
+}
+
+// isCollection reports whether a range over a type is sure to end.
+func isCollection(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Slice, *types.Array, *types.Pointer, *types.Map:
+		return true
+	case *types.Basic:
+		return t.Info()&types.IsString != 0
+	}
+	return false
+}
+
+// testMarkers make each test tell the harness when it begins and ends.
+func testMarkers(file *program.File, added imports) []*knot {
+	if file.Role == program.Code {
+		return nil
+	}
+	added[harness] = types.NewPackage(boardOf(file.Package).Path()+"/harness", "harness")
+	var knots []*knot
+	for _, declaration := range file.Syntax.Decls {
+		test, ok := declaration.(*ast.FuncDecl)
+		if !ok || !gotool.IsTest(test) {
+			continue
+		}
+		marker := fmt.Sprintf("defer %s.Example(%q)();", harness, test.Name.Name)
+		for _, parameter := range test.Type.Params.List {
+			name := "cupel_t"
+			switch {
+			case len(parameter.Names) == 0:
+				knots = append(knots, insertion(file.Offset(parameter.Pos()), name+" "))
+			case parameter.Names[0].Name == "_":
+				knots, name = append(knots, insertion(file.Offset(parameter.Pos()), name)), name+"_"
+			default:
+				name = parameter.Names[0].Name
+			}
+			marker = fmt.Sprintf("%s.Test(%s, %q);", harness, name, test.Name.Name)
+		}
+		knots = append(knots, insertion(file.Offset(test.Body.Lbrace)+1, marker))
+	}
+	return knots
+}
+
+// joinBoards hands the harness the switchboard of each module in the test binary.
+func joinBoards(pkg *program.Package, added imports) string {
+	var modules, boards []string
+	for _, linked := range pkg.Linked() {
+		if linked.Folder != "" && !slices.Contains(modules, linked.Module.Path) {
+			modules, boards = append(modules, linked.Module.Path), append(boards, added.name(boardOf(linked))+".Board{}")
+		}
+	}
+	return fmt.Sprintf("\nfunc init() { %s.Join(%s) }\n", harness, strings.Join(boards, ", "))
+}

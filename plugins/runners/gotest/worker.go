@@ -1,0 +1,185 @@
+package gotest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/process"
+)
+
+const (
+	// A loop is endless once it has taken stepFactor times the steps that it takes
+	// without a mutant, and then either hardSteps more, or softSteps more and a
+	// spell of processor time, which ends loops with costly bodies.
+	stepFactor = 50
+	softSteps  = 100_000
+	hardSteps  = 10_000_000
+	// Tests that make do with a stack of shallowStack get mutantStack, and not
+	// Go's gigabyte, which endless recursion takes seconds to fill.
+	shallowStack = 2 << 20
+	mutantStack  = 32 << 20
+	// longestFilter fits on the command line of every system.
+	longestFilter = 24_000
+)
+
+// A worker starts a test binary for each trial.
+type worker struct {
+	*bench
+	shared      *fastPath
+	orders, log *os.File
+}
+
+func newWorker(shared *fastPath, own *bench) (*worker, error) {
+	orders, ordersErr := os.Create(filepath.Join(own.folder, "orders"))
+	log, logErr := os.Create(filepath.Join(own.folder, "log"))
+	return &worker{own, shared, orders, log}, errors.Join(ordersErr, logErr)
+}
+
+func (w *worker) Close() error { return errors.Join(w.orders.Close(), w.log.Close()) }
+
+func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
+	if w.shared.failure != nil {
+		return w.shared.failure, nil
+	}
+	groups, names, err := w.resolve(trial.Tests)
+	if err != nil {
+		return nil, err
+	}
+	if trial.Whole {
+		names = nil
+	}
+	whole := &engine.TestRun{Startup: map[string][]int{}, Contained: trial.Probe}
+	var output tail
+	for _, g := range groups {
+		run := w.try
+		if trial.Trace {
+			run = w.trace
+		}
+		part, err := run(ctx, g, names, trial)
+		if err != nil {
+			return nil, err
+		}
+		whole.Tests, whole.Ran, whole.Contained = append(whole.Tests, part.Tests...), whole.Ran+part.Ran, whole.Contained && part.Contained
+		whole.Startup[g.Folder] = part.Startup[g.Folder]
+		if whole.Failure == nil {
+			whole.Failure = part.Failure
+		}
+		if _, failure := part.FirstFailure(); failure != nil {
+			if output.add(part.Output); trial.FailFast {
+				break
+			}
+		}
+	}
+	whole.Output = output.String()
+	return whole, nil
+}
+
+// resolve returns the group and the names of some tests, or all groups.
+func (w *worker) resolve(ids []string) (groups []*group, names []string, err error) {
+	if len(ids) == 0 {
+		return w.shared.groups, nil, nil
+	}
+	folder, _ := splitID(ids[0])
+	i := slices.IndexFunc(w.shared.groups, func(g *group) bool { return g.Folder == folder })
+	for _, id := range ids {
+		name, ours := strings.CutPrefix(id, folder+":")
+		if i < 0 || !ours || w.shared.groups[i].declared[name].Name == "" {
+			return nil, nil, fmt.Errorf("no test of %s has the ID %q", folder, id)
+		}
+		names = append(names, name)
+	}
+	return w.shared.groups[i : i+1], names, nil
+}
+
+// try runs some tests of a group, or all of them, with the trial's mutant on.
+func (w *worker) try(ctx context.Context, g *group, names []string, trial engine.Trial) (*engine.TestRun, error) {
+	known := w.shared.baseline(g)
+	var orders strings.Builder
+	for _, on := range w.plan.Switches[trial.Mutant] {
+		fmt.Fprintf(&orders, "site %d %d %q\n", on.Site, on.Variant, on.Value)
+	}
+	expected := stepFactor * (trial.Steps + known.startupSteps)
+	if trial.Mutant != 0 {
+		fmt.Fprintf(&orders, "steps %d %d\n", expected+softSteps, expected+hardSteps)
+	}
+	if !known.deep {
+		fmt.Fprintf(&orders, "stack %d\n", mutantStack)
+	}
+	probes := trial.Probe && len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !known.clean[name] })
+	if probes {
+		orders.WriteString("probe\n")
+	}
+	log, ended, err := w.execute(ctx, g, names, orders.String(), trial.FailFast, trial.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	result := log.conclude(place{w.Project, g}, ended)
+	if _, failure := result.FirstFailure(); failure == nil {
+		if missing := slices.IndexFunc(names, func(name string) bool { return log.byName[name] == nil }); missing >= 0 || len(trial.Tests) > 0 && result.Ran == 0 {
+			return nil, fmt.Errorf("%s passed, but did not run all the tests that it was asked for", g.ImportPath)
+		}
+		result.Contained = probes && log.isClean() && isEmpty(w.Workspace.Temp)
+	}
+	return result, nil
+}
+
+func isEmpty(folder string) bool {
+	entries, err := os.ReadDir(folder)
+	return err == nil && len(entries) == 0
+}
+
+// execute runs a test binary as go test would, under some orders for its switchboard.
+func (w *worker) execute(ctx context.Context, g *group, names []string, orders string, failFast bool, timeout time.Duration) (*trialLog, process.Result, error) {
+	binary, err := w.binary(ctx, g, w.shared.first)
+	if err == nil {
+		// Even a trial without orders is logged.
+		err = errors.Join(overwrite(w.orders, orders+"\n"), w.log.Truncate(0))
+	}
+	if err != nil {
+		return nil, process.Result{}, err
+	}
+	spec := w.Process(slices.Concat(strings.Fields(w.Command.Exec), []string{binary}, w.testFlags(g, names, failFast), w.Command.Args)...)
+	spec.Dir = w.Path(g.Folder)
+	spec.Env = w.Environment(g.Target, spec.Dir)
+	spec.Env = append(spec.Env, "PATH="+filepath.Join(w.shared.goroot, "bin")+string(filepath.ListSeparator)+process.Getenv(spec.Env, "PATH"))
+	if timeout > 0 {
+		spec.Timeout = timeout
+	}
+	ended, err := process.Run(ctx, spec)
+	if err != nil {
+		return nil, ended, err
+	}
+	log, err := readLog(io.NewSectionReader(w.log, 0, 1<<62), ended.TimedOut || ended.ExitCode != 0)
+	return log, ended, err
+}
+
+func overwrite(file *os.File, text string) error {
+	_, err := file.WriteAt([]byte(text), 0)
+	return errors.Join(err, file.Truncate(int64(len(text))))
+}
+
+// testFlags set no time limit of their own: without a timer, the runtime
+// notices a deadlock at once.
+func (w *worker) testFlags(g *group, names []string, failFast bool) []string {
+	run, skip := g.filters(w.Command, names, nil)
+	if len(run) > longestFilter {
+		// More tests than were asked for can only tell more.
+		run = w.Command.Run
+	}
+	flags := slices.Concat([]string{"-test.paniconexit0"}, optional("-test.run=", run), optional("-test.skip=", skip))
+	for _, flag := range w.Command.Test {
+		flags = append(flags, "-test."+flag[1:])
+	}
+	if failFast {
+		flags = append(flags, "-test.failfast")
+	}
+	return flags
+}
