@@ -67,18 +67,22 @@ func overlay(base, other *world.Snapshot, files []string) *world.Snapshot {
 	return base.Overlay(other, func(entry world.Entry) bool { return chosen[entry.Path] })
 }
 
-// These hold tests in nearly every language, also in those that cupel can't read.
-var testFolder = regexp.MustCompile(`(^|/)(tests?|spec|testdata)/`)
+// Habits that go across languages. To take code for test side can cost a proof,
+// but to take a helper for code can give a false one.
+var (
+	forTests   = regexp.MustCompile(`(?i)(^|/)(tests?/|testdata/|test[_-]?(util|helper|support)s?[./])`)
+	specFolder = regexp.MustCompile(`(^|/)spec/`)
+)
 
 // isTestSide lets a source file's own language decide, and any language claim other files.
 func (c *change) isTestSide(file string) bool {
-	if slices.Contains(c.asked, file) || matchesAny(c.patterns, file) {
+	if slices.Contains(c.asked, file) || matchesAny(c.patterns, file) || forTests.MatchString(file) {
 		return true
 	}
 	if language := c.plugins.LanguageOf(file); language != nil {
-		return language.IsTestSide(file) || strings.Contains("/"+file, "/testdata/")
+		return language.IsTestSide(file)
 	}
-	return testFolder.MatchString(file) ||
+	return specFolder.MatchString(file) ||
 		slices.ContainsFunc(c.plugins.Languages, func(language *engine.Language) bool { return language.IsTestSide(file) }) ||
 		slices.ContainsFunc(c.plugins.Runners, func(runner *engine.Runner) bool {
 			return runner.Language == "" && runner.IsTestFile != nil && runner.IsTestFile(file, nil)

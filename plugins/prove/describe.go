@@ -3,11 +3,12 @@ package prove
 import (
 	"slices"
 
+	"github.com/cupel/cupel/plugins/internal/clip"
 	"github.com/cupel/cupel/schema"
 )
 
-// longestMessage keeps a failure that quotes a whole file out of the result.
-const longestMessage = 2000
+// messageLines keeps a failure that quotes a whole file out of the result.
+const messageLines = 40
 
 // describe puts the evidence into a result.
 func (e evidence) describe(result *schema.Proof) {
@@ -30,15 +31,11 @@ func (e evidence) describe(result *schema.Proof) {
 
 func (h *history) describe(finding finding) schema.ProofTest {
 	failure, _ := firstFailure(slices.Concat(h.after, h.before))
-	message := []rune(failure.message)
-	if len(message) > longestMessage {
-		message = append(message[:longestMessage], '…')
-	}
 	return schema.ProofTest{
 		Name: h.name, File: h.file, Line: h.line,
 		Finding: string(finding), Reason: explanations[finding],
 		Before: words(h.before), After: words(h.after),
-		Message: string(message), At: failure.at,
+		Message: clip.Text(failure.message, messageLines), At: failure.at,
 	}
 }
 

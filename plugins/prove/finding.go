@@ -18,6 +18,7 @@ const (
 	different      finding = "different_tests"
 	broken         finding = "broken"
 	timedOut       finding = "timeout"
+	unfinished     finding = "unfinished"
 	unsteady       finding = "runs_differ"
 	isSkipped      finding = "skipped"
 	onlyMissing    finding = "missing_name"
@@ -37,6 +38,7 @@ var explanations = map[finding]string{
 	different:      "exists in only one of the two worlds: its name and its rows must not depend on the code under test",
 	broken:         "passed before the change and fails after it",
 	timedOut:       "hit the time limit: make it fail with an assertion instead of hanging, or raise the timeout",
+	unfinished:     "did not have all its runs, because one hit the time limit",
 	unsteady:       "does not do the same in every run of one world: take out what is random, timed or left over from an earlier run",
 	isSkipped:      "is skipped, todo or expected to fail: make it an ordinary test that runs",
 	onlyMissing:    "fails before only for a name, module or parameter that did not exist yet: test through what the old code has",
@@ -59,7 +61,9 @@ func (e evidence) findSubject(test *history) finding {
 	switch {
 	case some(all, timeout):
 		return timedOut
-	case len(test.before) < leastRuns || len(test.after) < leastRuns || !steady(test.before) || !steady(test.after):
+	case len(test.before) < leastRuns || len(test.after) < leastRuns:
+		return unfinished
+	case !steady(test.before) || !steady(test.after):
 		return unsteady
 	case some(all, skipped):
 		return isSkipped
@@ -96,6 +100,8 @@ func (e evidence) findSubject(test *history) finding {
 func findOther(test *history) finding {
 	_, failsNow := firstFailure(test.after)
 	switch {
+	case test.root == "" && some(slices.Concat(test.before, test.after), timeout):
+		return timedOut
 	case !failsNow || !some(test.before, passed):
 		return irrelevant
 	case some(test.after, timeout):

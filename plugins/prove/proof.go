@@ -61,6 +61,9 @@ func (p *proof) gather(ctx context.Context) (err error) {
 	if err := p.findSuites(); err != nil {
 		return err
 	}
+	if support := p.supportFiles(); len(support) > 0 {
+		p.note("Both worlds have today's %s, as part of the tests.", brief(support))
+	}
 	p.differences = p.change.dependencyDifferences(p.suites)
 	if len(p.suites) == 0 {
 		return nil
@@ -96,6 +99,13 @@ func (p *proof) findSuites() error {
 		return errors.New("an exit code can't tell an assertion from a missing name: have the command write JUnit XML, and set `junit` to its path")
 	}
 	return nil
+}
+
+// supportFiles returns the helpers, fixtures and settings that the change added or edited.
+func (p *proof) supportFiles() []string {
+	return slices.DeleteFunc(slices.Clone(p.change.tests), func(file string) bool {
+		return !has(p.change.after.Snapshot, file) || slices.ContainsFunc(p.suites, func(suite *suite) bool { return slices.Contains(suite.files, file) })
+	})
 }
 
 // turn returns the two worlds in the order of one round. The rounds follow the

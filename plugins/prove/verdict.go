@@ -21,7 +21,7 @@ type rule struct {
 
 // rules are in order: the first that applies decides.
 var rules = []rule{
-	{verdict: schema.Inconclusive, findings: []finding{timedOut, unsteady, isSkipped}},
+	{verdict: schema.Inconclusive, findings: []finding{timedOut, unfinished, unsteady, isSkipped}},
 	{verdict: schema.Inconclusive, findings: []finding{onlyMissing, neverRuns}, yields: true},
 	{verdict: schema.NotProven, findings: []finding{failsAfter, neverRuns, broken, different}},
 	{verdict: schema.Proven, findings: []finding{proves}},
