@@ -87,8 +87,33 @@ type Weaving struct {
 	Files map[string][]byte
 	// Alone has the numbers of the mutants that must take the reference path.
 	Alone []int
+	// Watches has, by mutant, a mark that shows where it would make a difference.
+	// A mutant without one is taken to differ wherever it is reached.
+	Watches map[int]Watch
+	// Bodies lets results outlive an edit to code that their tests never ran.
+	// Without them, every edit makes every result stale.
+	Bodies []Body
 	// Plan is whatever else the language tells its runners.
 	Plan any
+}
+
+// A Watch compares a mutant's value with the original's during a traced Trial,
+// where that has no side effect. Marks are numbers above those of the mutants,
+// and are traced just as they are.
+type Watch struct {
+	// Mark is reached whenever the two differ, or can't be compared.
+	Mark int
+	// Condition says in the project's own terms when they differ, such as
+	// "total == 5000". It may be empty.
+	Condition string
+}
+
+// A Body is the code of an outermost function, which can only run after Mark has
+// been reached. Bodies do not overlap.
+type Body struct {
+	File       string
+	Start, End int
+	Mark       int
 }
 
 // A MutationTool is an outside program that finds and tests mutants itself.

@@ -62,6 +62,10 @@ type TestRun struct {
 	// Contained says that the worker checked that these tests left no state
 	// behind for others to see: no global, cache, variable or shared fixture changed.
 	Contained bool
+	// Entered has the marks of the Bodies that ran, in child processes and at
+	// start-up too. Followed says that Trial.Follow was met, and that none is missing.
+	Entered  []int
+	Followed bool
 }
 
 // A TestResult is the outcome of one test.
@@ -188,7 +192,10 @@ type Trial struct {
 	// Whole says that Tests are all of their group, so no filter is needed.
 	Whole bool
 	// Trace asks for Reached, Steps and Startup. It comes only without a mutant.
-	Trace    bool
+	Trace bool
+	// Follow asks for Entered, with a mutant on or not. A worker may leave out what
+	// the first trial gave as Startup.
+	Follow   bool
 	FailFast bool
 	// Fresh says that the mutant is reached at start-up, and must be on from the
 	// start of a new process.

@@ -55,6 +55,8 @@ type Mutant struct {
 	CoveredBy []int32
 	// Accepted is the policy's reason for living with this survivor.
 	Accepted string
+	// Capped marks a survivor that summaries and reviews leave out, since enough are shown.
+	Capped bool
 }
 
 // A Source is a file that has mutants.
@@ -118,6 +120,13 @@ type Mutation struct {
 	Pending   int `json:"pending"`
 	// Fallbacks counts the mutants that left the fast path for the reference path.
 	Fallbacks int `json:"fallbacks"`
+	// Cached counts those whose result an earlier run gave, and Capped the survivors
+	// that summaries leave out.
+	Cached int `json:"cached"`
+	Capped int `json:"capped"`
+	// Audited counts the results that were checked on the reference path.
+	Audited       int            `json:"audited"`
+	Disagreements []Disagreement `json:"disagreements,omitempty"`
 
 	// Functions has every function with a mutant, most logic survivors first.
 	Functions []Function `json:"functions"`
@@ -162,4 +171,12 @@ type FailedTest struct {
 type StaleAccepted struct {
 	ID  string `json:"id"`
 	Why string `json:"why"`
+}
+
+// A Disagreement is a mutant to which the two paths gave different answers. The
+// reports have the reference path's.
+type Disagreement struct {
+	ID        string       `json:"id"`
+	Fast      MutantStatus `json:"fast"`
+	Reference MutantStatus `json:"reference"`
 }

@@ -29,8 +29,9 @@ func newReportCommand(a *app) *cobra.Command {
 			if a.options.Run.Trigger == "" {
 				a.options.Run.Trigger = engine.TriggerOf(parts)
 			}
+			a.environment.followsEvent = true
 			policy, err := a.loadPolicy(command.Context(), defaultPolicy)
-			if err != nil {
+			if err != nil || a.environment.idle {
 				return err
 			}
 			session, done, err := a.open(policy, true)

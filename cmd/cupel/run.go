@@ -26,8 +26,9 @@ func newRunCommand(a *app) *cobra.Command {
 			if err := errors.Join(a.choosePart(part), judgement.apply(a)); err != nil {
 				return err
 			}
+			a.environment.followsEvent = len(addresses) == 0 && len(a.options.Mutants) == 0
 			policy, err := a.loadPolicy(command.Context(), defaultPolicy)
-			if err != nil {
+			if err != nil || a.environment.idle {
 				return err
 			}
 			session, done, err := a.open(policy, true)

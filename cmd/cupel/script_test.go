@@ -39,7 +39,7 @@ func prepareEnvironment() {
 	os.Setenv("CUPEL_TEST_ENVIRONMENT", "ready")
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		if name == "CI" || name == "MUTATION_PARTS" || slices.ContainsFunc([]string{"CI_", "GITHUB_", "GITLAB_", "GH_", "JOB_COMPLETION"}, func(prefix string) bool {
+		if slices.Contains([]string{"CI", "MUTATION_PARTS", "CUPEL_TRIGGER", "CUPEL_EVENT", "CUPEL_CI", "CUPEL_REQUIRE_POLICY"}, name) || slices.ContainsFunc([]string{"CI_", "GITHUB_", "GITLAB_", "GH_", "JOB_COMPLETION"}, func(prefix string) bool {
 			return strings.HasPrefix(name, prefix)
 		}) {
 			os.Unsetenv(name)

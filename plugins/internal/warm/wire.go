@@ -13,6 +13,7 @@ type Request struct {
 	Tests    []string `json:"tests"`
 	Whole    bool     `json:"whole"`
 	Trace    bool     `json:"trace"`
+	Follow   bool     `json:"follow"`
 	FailFast bool     `json:"fail_fast"`
 	Fresh    bool     `json:"fresh"`
 	Probe    bool     `json:"probe"`
@@ -24,7 +25,7 @@ type Request struct {
 
 func newRequest(trial engine.Trial) *Request {
 	return &Request{
-		Mutant: trial.Mutant, Tests: append([]string{}, trial.Tests...), Whole: trial.Whole, Trace: trial.Trace,
+		Mutant: trial.Mutant, Tests: append([]string{}, trial.Tests...), Whole: trial.Whole, Trace: trial.Trace, Follow: trial.Follow,
 		FailFast: trial.FailFast, Fresh: trial.Fresh, Probe: trial.Probe, Steps: trial.Steps, Timeout: trial.Timeout.Seconds(),
 	}
 }
@@ -44,6 +45,8 @@ type Reply struct {
 	Output    string           `json:"output"`
 	Startup   map[string][]int `json:"startup"`
 	Contained bool             `json:"contained"`
+	Entered   []int            `json:"entered"`
+	Followed  bool             `json:"followed"`
 }
 
 // A Test is an engine.TestResult on the wire.
@@ -75,7 +78,10 @@ func (r *Reply) testRun() (*engine.TestRun, error) {
 	if r.Error != "" {
 		return nil, errors.New(r.Error)
 	}
-	run := &engine.TestRun{Ran: max(r.Ran, len(r.Tests)), Failure: r.Failure, Output: r.Output, Startup: r.Startup, Contained: r.Contained}
+	run := &engine.TestRun{
+		Ran: max(r.Ran, len(r.Tests)), Failure: r.Failure, Output: r.Output, Startup: r.Startup,
+		Contained: r.Contained, Entered: r.Entered, Followed: r.Followed,
+	}
 	for _, test := range r.Tests {
 		run.Tests = append(run.Tests, test.Result())
 	}

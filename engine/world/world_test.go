@@ -1,0 +1,258 @@
+package world
+
+import (
+	"errors"
+	"flag"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+)
+
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+var testLayout = Layout{
+	Installed: func(name string, _ func(string) bool) bool { return name == "deps" },
+	Caches:    []string{"**/cache", "**/deps/.tmp"},
+	Relocated: []string{"**/*.pth"},
+	Volatile:  []string{"**/*.pyc"},
+}
+
+type fataler interface {
+	Helper()
+	Fatal(...any)
+}
+
+func must(t fataler, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T any](t fataler, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatal(diff)
+	}
+}
+
+// write makes files; a content that starts with "->" makes a link.
+func write(t fataler, root string, files map[string]string) {
+	for name, content := range files {
+		path := filepath.Join(root, name)
+		must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path)))
+		if target, isLink := strings.CutPrefix(content, "->"); isLink {
+			must(t, os.Symlink(target, path))
+		} else {
+			must(t, os.WriteFile(path, []byte(content), 0o644))
+		}
+	}
+}
+
+func read(t fataler, root string) map[string]string {
+	files := map[string]string{}
+	must(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		name, _ := relative(root, path)
+		if target, linkErr := os.Readlink(path); linkErr == nil {
+			files[name] = "->" + target
+		} else if content, readErr := os.ReadFile(path); readErr == nil {
+			files[name] = string(content)
+		}
+		return err
+	}))
+	return files
+}
+
+func project(t *testing.T, files map[string]string) (string, *Store) {
+	base, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	root := filepath.Join(base, "my project")
+	must(t, os.Mkdir(root, 0o755))
+	write(t, root, files)
+	store, err := Open(filepath.Join(base, "cache"), root, []Layout{testLayout})
+	must(t, err)
+	t.Cleanup(func() { must(t, store.Close()) })
+	return root, store
+}
+
+func capture(t *testing.T, store *Store) *Snapshot {
+	snapshot, err := store.Capture(t.Context())
+	must(t, err)
+	return snapshot
+}
+
+func checkout(t *testing.T, store *Store, snapshot *Snapshot) *Workspace {
+	workspace, err := store.Checkout(t.Context(), snapshot, false)
+	must(t, err)
+	t.Cleanup(func() { must(t, workspace.Close()) })
+	return workspace
+}
+
+func TestACopyKeepsModesAndLeavesOutCaches(t *testing.T) {
+	root, store := project(t, map[string]string{
+		"run": "#!", "größe.txt": "x", ".git/HEAD": "", ".cupel/result.json": "", "a/cache/x": "", "deps/cache/kept": "k", "deps/.tmp/x": "",
+	})
+	must(t, errors.Join(os.Chmod(filepath.Join(root, "run"), 0o750), os.Mkdir(filepath.Join(root, "empty"), 0o755)))
+	workspace := checkout(t, store, capture(t, store))
+	equal(t, map[string]string{"run": "#!", "größe.txt": "x", "deps/cache/kept": "k"}, read(t, workspace.Dir))
+	for name, mode := range map[string]fs.FileMode{"run": 0o750, "empty": fs.ModeDir | 0o755} {
+		info, err := os.Stat(filepath.Join(workspace.Dir, name))
+		must(t, err)
+		equal(t, mode, info.Mode())
+	}
+}
+
+func TestLinksAndPathsLeadIntoTheCopy(t *testing.T) {
+	root, store := project(t, map[string]string{"src/a": "a", "../outside": "o"})
+	write(t, root, map[string]string{
+		"deps/absolute": "->" + root + "/src", "deps/relative": "->../src", "around": "->../my project/src/a", "out": "->../outside",
+		"deps/own.pth": root + "/src\n" + root + "-other\n",
+	})
+	workspace := checkout(t, store, capture(t, store))
+	equal(t, map[string]string{
+		"src/a": "a", "deps/absolute": "->../src", "deps/relative": "->../src", "around": "->src/a", "out": "->" + filepath.Dir(root) + "/outside",
+		"deps/own.pth": workspace.Dir + "/src\n" + root + "-other\n",
+	}, read(t, workspace.Dir))
+}
+
+func TestAWriteToADependencyReachesNeitherTheUserNorTheNextRun(t *testing.T) {
+	files := map[string]string{"deps/lib": "sound"}
+	root, store := project(t, files)
+	first := checkout(t, store, capture(t, store))
+	must(t, os.WriteFile(filepath.Join(first.Dir, "deps/lib"), []byte("dirty"), 0o644))
+	must(t, first.Close())
+	equal(t, files, read(t, root))
+	equal(t, files, read(t, checkout(t, store, capture(t, store)).Dir))
+}
+
+func TestResetReturnsToWhatWasKept(t *testing.T) {
+	_, store := project(t, map[string]string{"a": "1", "dir/b": "2", "deps/lib": "3"})
+	workspace := checkout(t, store, capture(t, store))
+	must(t, errors.Join(workspace.Write("a", []byte("woven")), workspace.Write("new/runtime", []byte("r")), workspace.Keep()))
+	wrote, err := workspace.Reset()
+	must(t, err)
+	equal(t, false, wrote)
+
+	write(t, workspace.Dir, map[string]string{"a": "WOVEN", "dir": "now a file", "locked/junk": "", "cache/x": "stays"})
+	write(t, workspace.Temp, map[string]string{"left": ""})
+	must(t, errors.Join(os.Chmod(filepath.Join(workspace.Dir, "locked"), 0o500), os.RemoveAll(filepath.Join(workspace.Dir, "deps"))))
+	wrote, err = workspace.Reset()
+	must(t, err)
+	equal(t, true, wrote)
+	equal(t, map[string]string{"a": "woven", "dir/b": "2", "new/runtime": "r", "deps/lib": "3", "cache/x": "stays"}, read(t, workspace.Dir))
+	equal(t, map[string]string{}, read(t, workspace.Temp))
+}
+
+func TestOpenWorkspacesShareNoFolder(t *testing.T) {
+	_, store := project(t, map[string]string{"a": "1"})
+	snapshot := capture(t, store)
+	first, second := checkout(t, store, snapshot), checkout(t, store, snapshot)
+	if first.Dir == second.Dir || first.Temp == second.Temp {
+		t.Fatal(first.Dir, first.Temp)
+	}
+}
+
+func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
+	root, store := project(t, nil)
+	then := time.Now().Add(-time.Hour)
+	for _, content := range []string{"one", "two"} {
+		write(t, root, map[string]string{"a": content})
+		must(t, os.Chtimes(filepath.Join(root, "a"), then, then))
+		workspace := checkout(t, store, capture(t, store))
+		equal(t, map[string]string{"a": content}, read(t, workspace.Dir))
+		must(t, workspace.Close())
+	}
+}
+
+func TestASavedSnapshotOutlivesEditsAndPruning(t *testing.T) {
+	root, store := project(t, map[string]string{"a": "armed"})
+	must(t, store.Save(Armed, capture(t, store)))
+	for _, content := range []string{"passing", "today"} {
+		write(t, root, map[string]string{"a": content})
+		capture(t, store)
+	}
+	must(t, store.prune())
+	objects, _ := os.ReadDir(filepath.Join(store.Dir, "objects"))
+	equal(t, 2, len(objects))
+	armed, err := store.Load(Armed)
+	must(t, err)
+	equal(t, map[string]string{"a": "armed"}, read(t, checkout(t, store, armed).Dir))
+}
+
+func TestADamagedCacheIsMadeAgain(t *testing.T) {
+	files := map[string]string{"a": "1", "deps/b": "2"}
+	_, store := project(t, files)
+	must(t, checkout(t, store, capture(t, store)).Close())
+	for name := range read(t, store.Dir) {
+		must(t, os.WriteFile(filepath.Join(store.Dir, name), []byte("garbage"), 0o644))
+	}
+	equal(t, files, read(t, checkout(t, store, capture(t, store)).Dir))
+}
+
+func TestFingerprintsFollowContent(t *testing.T) {
+	root, store := project(t, map[string]string{"a": "1", "deps/b": "2"})
+	before := capture(t, store)
+	write(t, root, map[string]string{"a": "changed", "deps/b": "2", "deps/b.pyc": "bytecode"})
+	after := capture(t, store)
+	equal(t, before.Fingerprint(true), after.Fingerprint(true))
+	equal(t, []string{"a"}, before.Changed(after, false))
+	write(t, root, map[string]string{"deps/b": "3"})
+	equal(t, []string{"deps/b"}, before.Changed(capture(t, store), true))
+	equal(t, false, before.Fingerprint(true) == capture(t, store).Fingerprint(true))
+}
+
+func commit(t *testing.T, dir string) {
+	command := exec.Command("sh", "-c", "git init -q && git add -A && git -c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm t")
+	command.Dir = dir
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatal(string(output))
+	}
+}
+
+func TestARefOfAProjectInASubfolder(t *testing.T) {
+	root, store := project(t, map[string]string{"a": "1\n2\n3\n", "moved": "m\n", "../beside": ""})
+	write(t, filepath.Dir(root), map[string]string{".gitignore": "cache"})
+	commit(t, filepath.Dir(root))
+	must(t, os.Remove(filepath.Join(root, "moved")))
+	write(t, root, map[string]string{"a": "0\r\n1\r\n2\r\nthree\r\n", "new": "x\ny", "dir/renamed": "m\n"})
+	repository := read(t, filepath.Join(root, "../.git"))
+
+	snapshot, err := store.CaptureRef(t.Context(), "HEAD")
+	must(t, err)
+	equal(t, map[string]string{"a": "1\n2\n3\n", "moved": "m\n"}, read(t, checkout(t, store, snapshot).Dir))
+	changes, err := capture(t, store).SinceRef(t.Context(), "HEAD")
+	must(t, err)
+	equal(t, [][2]int{{1, 1}, {4, 4}}, changes.Lines("a"))
+	equal(t, [][2]int{{1, 2}}, changes.Lines("new"))
+	equal(t, nil, changes.Lines("dir/renamed"))
+	equal(t, repository, read(t, filepath.Join(root, "../.git")))
+
+	if _, err := store.CaptureRef(t.Context(), "origin/main"); err == nil || !strings.Contains(err.Error(), "git fetch") {
+		t.Fatal(err)
+	}
+}
+
+func TestAWorkspaceEqualsEachSnapshotItIsSwitchedTo(t *testing.T) {
+	root, store := project(t, nil)
+	workspace := checkout(t, store, capture(t, store))
+	name := rapid.SampledFrom([]string{"a", "b", "a/b", "a/c/d", "deps/a", "deps/a/b"})
+	rapid.Check(t, func(r *rapid.T) {
+		files := rapid.MapOf(name, rapid.SampledFrom([]string{"", "x", "y", "->b"})).Draw(r, "files")
+		maps.DeleteFunc(files, func(file, _ string) bool {
+			return slices.ContainsFunc(slices.Collect(maps.Keys(files)), func(other string) bool { return strings.HasPrefix(file, other+"/") })
+		})
+		must(r, errors.Join(os.RemoveAll(root), os.Mkdir(root, 0o755)))
+		write(r, root, files)
+		must(r, workspace.Switch(t.Context(), capture(t, store)))
+		equal(r, files, read(r, workspace.Dir))
+	})
+}
