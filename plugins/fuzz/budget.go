@@ -5,7 +5,7 @@ import "time"
 // shortestRound is the least time that is worth starting a fuzzer for.
 const shortestRound = time.Second
 
-// A budget is the fuzzing time of one part. Building, replaying and minimising
+// A budget is the fuzzing time of one part. Building, loading, replaying and minimising
 // are not charged to it.
 type budget struct {
 	// perTarget and total are zero when they set no limit.

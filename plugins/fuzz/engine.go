@@ -68,6 +68,8 @@ type Fuzzer interface {
 // A Round is one stretch of fuzzing.
 type Round struct {
 	Runs int64
+	// Time leaves out what it took to load and instrument the code.
+	Time time.Duration
 	// StartCoverage is what the seeds and the corpus reached, and Coverage what was
 	// reached in the end.
 	StartCoverage, Coverage int

@@ -35,9 +35,9 @@ func (h *hunt) round(ctx context.Context, fuzzer Fuzzer, limit time.Duration) er
 	if err := h.retryKnown(ctx, fuzzer); err != nil || h.finding != nil {
 		return err
 	}
-	before, started := h.corpus.size(), time.Now()
+	before := h.corpus.size()
 	round, err := fuzzer.Fuzz(ctx, h.corpus.inputs, limit)
-	h.count(round, time.Since(started), h.corpus.size()-before)
+	h.count(round, h.corpus.size()-before)
 	switch {
 	case err != nil:
 		return err
@@ -70,8 +70,8 @@ func (h *hunt) retryKnown(ctx context.Context, fuzzer Fuzzer) error {
 	return nil
 }
 
-func (h *hunt) count(round Round, took time.Duration, added int) {
-	h.spent += took
+func (h *hunt) count(round Round, added int) {
+	h.spent += round.Time
 	h.result.Runs += round.Runs
 	h.result.Seconds = h.spent.Seconds()
 	h.result.RunsPerSecond = float64(h.result.Runs) / max(h.result.Seconds, 0.001)

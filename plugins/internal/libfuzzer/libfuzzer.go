@@ -18,7 +18,7 @@ import (
 )
 
 // grace is what a process gets beyond its limits, to start and to load its corpus.
-const grace = 2 * time.Minute
+const grace = 5 * time.Minute
 
 // A Fuzzer is a fuzz.Fuzzer for one program.
 type Fuzzer struct {
@@ -38,6 +38,7 @@ type attempt struct {
 	// started says that libFuzzer began, loaded that it has run the whole corpus,
 	// and saved that it wrote a failing Input.
 	started, loaded, saved bool
+	began                  time.Time
 }
 
 // Fuzz implements fuzz.Fuzzer.
@@ -98,8 +99,11 @@ func (f *Fuzzer) run(ctx context.Context, spec process.Spec, limit time.Duration
 	spec.Timeout = limit + 2*f.Job.Timeout + grace
 	spec.Memory = process.Unlimited
 	spec.Tee = &lines.Writer{Each: run.read}
-	var err error
-	if run.Result, err = process.Run(ctx, spec); err != nil {
+	result, err := process.Run(ctx, spec)
+	if run.Result = result; run.started {
+		run.Time = time.Since(run.began)
+	}
+	if err != nil {
 		return run, err
 	}
 	run.Input, err = os.ReadFile(artifact)

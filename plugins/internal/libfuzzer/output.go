@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/fuzz"
@@ -37,7 +38,9 @@ func (a *attempt) read(line string) {
 	} else if total := totalLine.FindStringSubmatch(line); total != nil {
 		a.Runs, _ = strconv.ParseInt(total[1], 10, 64)
 	}
-	a.started = a.started || strings.Contains(line, "INFO: Seed: ")
+	if !a.started && strings.Contains(line, "INFO: Seed: ") {
+		a.started, a.began = true, time.Now()
+	}
 }
 
 func (f *Fuzzer) failure(run attempt) *fuzz.Failure {

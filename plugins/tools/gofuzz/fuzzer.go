@@ -66,7 +66,7 @@ func (f *fuzzer) Fuzz(ctx context.Context, corpus string, limit time.Duration) (
 	var log progress
 	spec.Tee = &lines.Writer{Each: log.read}
 	run, err := process.Run(ctx, spec)
-	if err != nil {
+	if log.Time = run.Duration; err != nil {
 		return log.Round, err
 	}
 	if count, err := os.ReadFile(f.record + ".runs"); err == nil {
