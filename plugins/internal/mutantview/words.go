@@ -30,7 +30,8 @@ func Percent(score *float64) string {
 	if score == nil {
 		return "none"
 	}
-	return fmt.Sprintf("%.1f%%", *score)
+	// With one decimal, 99.99 would read as perfect and a small drop as none.
+	return strings.TrimSuffix(fmt.Sprintf("%.2f", *score), "0") + "%"
 }
 
 // TestLabel names a test, with its file unless the name has it already.

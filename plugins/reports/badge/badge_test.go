@@ -18,7 +18,7 @@ func draw(t *testing.T, fields string, stage reporttest.Stage) reporttest.Run {
 func TestThePictureShowsTheChosenScore(t *testing.T) {
 	t.Parallel()
 	picture := draw(t, "score = \"logic_score\"\nlabel = \"<b> & é\"", reporttest.Scored(70, 91.25)).File("badge.svg")
-	reporttest.Contains(t, reporttest.Pipe(t, picture, "xmllint", "--nonet", "--xpath", "normalize-space(/)", "-"), "<b> & é 91.2%")
+	reporttest.Contains(t, reporttest.Pipe(t, picture, "xmllint", "--nonet", "--xpath", "normalize-space(/)", "-"), "<b> & é 91.25%")
 }
 
 func TestOnlyACompleteScoreHasAColour(t *testing.T) {

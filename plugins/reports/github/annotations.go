@@ -11,9 +11,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/console"
 	"github.com/cupel/cupel/plugins/internal/finding"
 	"github.com/cupel/cupel/plugins/internal/forge"
+	"github.com/cupel/cupel/plugins/internal/mutantview"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -56,14 +58,12 @@ func writeAnnotations(ctx context.Context, call *engine.Call, results *engine.Re
 	if err != nil {
 		return nil, err
 	}
-	var changed changedLines
-	if base := cmp.Or(config.Base, call.Since, results.Run.BaseRef); base != "" && results.Mutants != nil {
-		if changed, err = linesChangedSince(ctx, call.Root, base); err != nil {
-			call.Observer.Say(call.Block.Address, "survivors are not annotated, as the changed lines are unknown: "+err.Error())
-		}
+	changes, err := changedLines(ctx, call, results, config.Base)
+	if err != nil {
+		call.Observer.Say(call.Block.Address, "survivors are not annotated, as the changed lines are unknown: "+err.Error())
 	}
 
-	annotations := append(ofVerdicts(results), ofFindings(findings, changed, finding.RepositoryPrefix(ctx, call.Root))...)
+	annotations := append(ofVerdicts(results), ofFindings(findings, changes, finding.RepositoryPrefix(ctx, call.Root))...)
 	var out strings.Builder
 	for _, annotation := range withinLimits(annotations) {
 		out.WriteString(annotation.command())
@@ -74,6 +74,26 @@ func writeAnnotations(ctx context.Context, call *engine.Call, results *engine.Re
 	}
 	_, err = fmt.Fprint(call.Stdout, text)
 	return nil, err
+}
+
+// changedLines returns nil for a run that has no survivor, or is about no change.
+func changedLines(ctx context.Context, call *engine.Call, results *engine.Results, base string) (*world.Changes, error) {
+	blocks, err := mutantview.ReadBlocks(results)
+	if err != nil {
+		return nil, err
+	}
+	survivors := 0
+	for _, block := range blocks {
+		base, survivors = cmp.Or(base, block.Since), survivors+block.Survived
+	}
+	if base = cmp.Or(base, results.Run.BaseRef); base == "" || survivors == 0 {
+		return nil, nil
+	}
+	tree, err := call.World(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	return tree.Snapshot.SinceRef(ctx, base)
 }
 
 func ofVerdicts(results *engine.Results) []annotation {
@@ -87,7 +107,7 @@ func ofVerdicts(results *engine.Results) []annotation {
 	return annotations
 }
 
-func ofFindings(findings []finding.Finding, changed changedLines, prefix string) []annotation {
+func ofFindings(findings []finding.Finding, changes *world.Changes, prefix string) []annotation {
 	var annotations []annotation
 	redBaselines := map[string]bool{}
 	for _, found := range findings {
@@ -102,7 +122,7 @@ func ofFindings(findings []finding.Finding, changed changedLines, prefix string)
 			}
 			redBaselines[found.Block] = true
 		case !found.Rule.Error:
-			if !changed.touches(found.File, next.line, next.endLine) {
+			if changes == nil || !changes.Touches(found.File, next.line, next.endLine) {
 				continue
 			}
 			next.level = "warning"
