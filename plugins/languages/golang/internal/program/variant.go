@@ -44,9 +44,11 @@ func (u Unit) Check(imports map[string]*types.Package, edits ...Edit) *Variant {
 	head := u.header(text, imports)
 	v.source, v.head = head+text, len(head)
 
-	positions := token.NewFileSet()
+	positions := u.File.program.positions
 	var err error
-	if v.syntax, err = parser.ParseFile(positions, "", v.source, parser.SkipObjectResolution); err != nil {
+	v.syntax, err = parser.ParseFile(positions, "", v.source, parser.SkipObjectResolution)
+	defer positions.RemoveFile(positions.File(v.syntax.FileStart))
+	if err != nil {
 		v.Errors = []Error{{0, err.Error()}}
 		return v
 	}
