@@ -45,6 +45,7 @@ type reportMutant struct {
 	Class            Class  `json:"class"`
 	Function         string `json:"function"`
 	Accepted         string `json:"accepted,omitempty"`
+	Capped           bool   `json:"capped,omitempty"`
 	CoveredBySet     *int   `json:"coveredBySet,omitempty"`
 	ReplacementBytes []byte `json:"replacementBase64,omitempty"`
 }

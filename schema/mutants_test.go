@@ -2,7 +2,9 @@ package schema_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +15,14 @@ import (
 
 	"github.com/cupel/cupel/schema"
 )
+
+func TestMain(m *testing.M) {
+	// A seed on the command line still wins.
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
 
 func oneMutant(text, old string) schema.Mutants {
 	start := strings.Index(text, old)
@@ -74,7 +84,7 @@ func TestMutantsSurviveARoundTrip(t *testing.T) {
 				mutants.Sources[file] = schema.Source{Language: "go", Text: strings.Join(parts[file], "")}
 				ends := rapid.SliceOfN(rapid.IntRange(0, len(parts[file])), 2, 2).Draw(t, "ends")
 				mutants.List = append(mutants.List, schema.Mutant{
-					ID: file, Block: block, File: file, Mutator: "m", Class: schema.Text, Function: "f", Reason: "r", Accepted: "why",
+					ID: file, Block: block, File: file, Mutator: "m", Class: schema.Text, Function: "f", Reason: "r", Accepted: "why", Capped: block == "two",
 					Start: len(strings.Join(parts[file][:slices.Min(ends)], "")), End: len(strings.Join(parts[file][:slices.Max(ends)], "")),
 					Replacement: strings.Join(pieces.Draw(t, "replacement"), ""), Status: schema.Timeout,
 					KilledBy: tests.Draw(t, "killers"), CoveredBy: tests.Draw(t, "covering"),

@@ -60,6 +60,7 @@ func newReportMutant(mutant Mutant, source Source, sets *testSets) reportMutant 
 		Class:            mutant.Class,
 		Function:         mutant.Function,
 		Accepted:         mutant.Accepted,
+		Capped:           mutant.Capped,
 	}
 	if len(mutant.CoveredBy) > maxInlineTests {
 		entry.CoveredBySet = new(sets.add(mutant.CoveredBy))

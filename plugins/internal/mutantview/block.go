@@ -60,8 +60,13 @@ func ReadBlocks(results *engine.Results) ([]*Block, error) {
 	return blocks, nil
 }
 
-// Survivors returns the survivors of a class that the policy has not accepted.
+// Survivors returns the survivors of a class that a reviewer should see: those
+// that the policy has neither accepted nor capped.
 func (b *Block) Survivors(class schema.Class) []schema.Mutant {
+	return filter(b.unaccepted(class), func(mutant schema.Mutant) bool { return !mutant.Capped })
+}
+
+func (b *Block) unaccepted(class schema.Class) []schema.Mutant {
 	return filter(b.List, func(mutant schema.Mutant) bool {
 		return mutant.Status == schema.Survived && mutant.Class == class && mutant.Accepted == ""
 	})
@@ -77,7 +82,7 @@ func (b *Block) withStatus(status schema.MutantStatus) []schema.Mutant {
 
 // few returns the mutants of a run that was narrowed to a handful, or nothing.
 func (b *Block) few() []schema.Mutant {
-	if b.Complete || len(b.List) > fewMutants {
+	if b.Complete || b.Capped > 0 || len(b.List) > fewMutants {
 		return nil
 	}
 	return b.List

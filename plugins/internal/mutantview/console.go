@@ -44,6 +44,9 @@ func Console(results *engine.Results, name string, color bool) (string, error) {
 		out.logicSurvivors()
 		out.functions("Argument survivors", block.Survivors(schema.Argument))
 		out.functions("Text survivors", block.Survivors(schema.Text))
+		if block.Capped > 0 {
+			out.line("\n  %s", block.cappedLine())
+		}
 		out.functions("Uncovered mutants", block.withStatus(schema.NoCoverage))
 		out.reasons("Accepted survivors", block.accepted())
 		out.reasons("Undecided mutants", block.withStatus(schema.RuntimeError))
@@ -90,6 +93,9 @@ func (s *screen) baseline() {
 }
 
 func (s *screen) scores() {
+	if alarm := s.block.Alarm(); alarm != "" {
+		s.line("  %s", s.Red(console.Line(alarm)))
+	}
 	var scores []string
 	for _, score := range s.block.Scores() {
 		scores = append(scores, console.Line(score.Name)+" "+s.Bold(score.Value))

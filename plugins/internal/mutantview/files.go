@@ -26,9 +26,9 @@ func survivorsPage(blocks []*Block) string {
 			continue
 		}
 		page.Add(block.ScoresMarkdown())
-		page.everyDiff("Logic survivors", block, block.Survivors(schema.Logic))
-		page.everyDiff("Argument survivors", block, block.Survivors(schema.Argument))
-		page.everyDiff("Text survivors", block, block.Survivors(schema.Text))
+		page.everyDiff("Logic survivors", block, block.unaccepted(schema.Logic))
+		page.everyDiff("Argument survivors", block, block.unaccepted(schema.Argument))
+		page.everyDiff("Text survivors", block, block.unaccepted(schema.Text))
 		page.everyDiff("Accepted survivors", block, block.accepted())
 	}
 	return page.String()

@@ -232,7 +232,7 @@ function mutantRow(file, mutant) {
     tail.length > MARGIN ? `${tail.slice(0, MARGIN)}…` : tail,
   );
   const word = mutant.accepted ? "accepted" : statuses[mutant.status].word ?? "";
-  const note = element("small", "", named(mutant.killedBy)[0] ?? mutant.class);
+  const note = element("small", "", named(mutant.killedBy)[0] ?? mutant.statusReason ?? mutant.class);
   const summary = element("summary", "", code, note, element("span", "tag", word));
   summary.addEventListener("click", (event) => {
     event.preventDefault();

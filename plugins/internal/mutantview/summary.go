@@ -41,6 +41,9 @@ func Markdown(results *engine.Results, name string) (string, error) {
 		page.logicSurvivors(block)
 		page.functionTable("Argument survivors", block.byFunction(block.Survivors(schema.Argument)))
 		page.functionTable("Text survivors", block.byFunction(block.Survivors(schema.Text)))
+		if block.Capped > 0 {
+			page.Add(block.cappedLine())
+		}
 		page.functionTable("Uncovered mutants", block.byFunction(block.withStatus(schema.NoCoverage)))
 		page.reasonTable("Accepted survivors", block, block.accepted())
 		page.reasonTable("Undecided mutants", block, block.withStatus(schema.RuntimeError))
@@ -52,6 +55,9 @@ func Markdown(results *engine.Results, name string) (string, error) {
 // ScoresMarkdown gives the block's scores and counts, and why it is incomplete.
 func (b *Block) ScoresMarkdown() string {
 	var page document
+	if alarm := b.Alarm(); alarm != "" {
+		page.Add("> [!CAUTION]\n> " + markdown.Text(alarm))
+	}
 	var names, values []string
 	for _, score := range b.Scores() {
 		names, values = append(names, markdown.Text(score.Name)), append(values, score.Value)

@@ -49,6 +49,31 @@ func TestSummariesGoFromScoresToTextSurvivors(t *testing.T) {
 	reporttest.Contains(t, got.survivors, "ee06", "ee07", "aa01", "cc04", `+ log("charged", 0)`, "bb03", `+ log("", total)`, "Accepted", "ff08")
 }
 
+func TestCappedSurvivorsAreOnlyInTheFiles(t *testing.T) {
+	t.Parallel()
+	stage := reporttest.Shop()
+	stage.Mutants.List[0].Capped, stage.Mutants.List[5].Reason = true, "no test makes this differ"
+	result := stage.Mutation()
+	result.Complete, result.Capped, result.Cached, result.Audited = false, 1, 5, 3
+	got := view(t, stage)
+	for _, text := range []string{got.summary, got.console} {
+		reporttest.Contains(t, text, "5 came from the cache. An audit of 3 found no disagreement.", "survived: no test makes this differ", "1 more survivor is in survivors.md.")
+		reporttest.Lacks(t, text, "aa01")
+	}
+	reporttest.Contains(t, got.survivors+got.page, "aa01", "aa01")
+}
+
+func TestADisagreementIsShownEverywhere(t *testing.T) {
+	t.Parallel()
+	stage := reporttest.Shop()
+	stage.Mutation().Audited, stage.Mutation().Disagreements = 3, []schema.Disagreement{{ID: "aa02", Fast: schema.Survived, Reference: schema.Killed}}
+	got := view(t, stage)
+	for _, text := range []string{got.summary, got.console, got.page} {
+		reporttest.Contains(t, text, "The audit disagrees on 1 of 3 mutants: aa02 (fast: survived, reference: killed)")
+		reporttest.Lacks(t, text, "no disagreement")
+	}
+}
+
 func TestANarrowedRunNamesEachKillingTest(t *testing.T) {
 	t.Parallel()
 	stage := reporttest.Shop()

@@ -89,7 +89,31 @@ func (b *Block) Counts() string {
 	if len(parts) == 0 {
 		return "No mutants."
 	}
-	return english.Plural(b.Mutants, "mutant", "") + ": " + strings.Join(parts, ", ") + "."
+	counts := english.Plural(b.Mutants, "mutant", "") + ": " + strings.Join(parts, ", ") + "."
+	if b.Cached > 0 {
+		counts += " " + humanize.Comma(int64(b.Cached)) + " came from the cache."
+	}
+	if b.Audited > 0 && len(b.Disagreements) == 0 {
+		counts += " An audit of " + humanize.Comma(int64(b.Audited)) + " found no disagreement."
+	}
+	return counts
+}
+
+// Alarm says that the audit found the fast path wrong, or nothing.
+func (b *Block) Alarm() string {
+	if len(b.Disagreements) == 0 {
+		return ""
+	}
+	var each []string
+	for _, found := range b.Disagreements {
+		each = append(each, fmt.Sprintf("%s (fast: %s, reference: %s)", found.ID, StatusWords[found.Fast], StatusWords[found.Reference]))
+	}
+	return fmt.Sprintf("The audit disagrees on %d of %d mutants: %s. These have the reference path's answer, but others may be wrong too: run with --reference.",
+		len(each), b.Audited, strings.Join(each, ", "))
+}
+
+func (b *Block) cappedLine() string {
+	return english.Plural(b.Capped, "more survivor is", "more survivors are") + " in survivors.md."
 }
 
 // Remarks gives all else that the reader should know, a sentence each.
