@@ -126,7 +126,7 @@ type Mutation struct {
 	Capped int `json:"capped"`
 	// Audited counts the results that were checked on the reference path.
 	Audited       int            `json:"audited"`
-	Disagreements []Disagreement `json:"disagreements,omitempty"`
+	Disagreements []Disagreement `json:"disagreements"`
 
 	// Functions has every function with a mutant, most logic survivors first.
 	Functions []Function `json:"functions"`

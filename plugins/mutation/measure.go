@@ -76,7 +76,15 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 	case err != nil:
 		result.Incomplete = append(result.Incomplete, "it stopped at an error")
 	}
-	result.Notes, result.Fallbacks = append(result.Notes, found.Notes...), found.Fallbacks
+	result.Notes = append(result.Notes, found.Notes...)
+	for _, mutant := range chosen {
+		if mutant.FellBack {
+			result.Fallbacks++
+		}
+		if mutant.Cached {
+			result.Cached++
+		}
+	}
 	result.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
 	outcome = b.conclude(result, found.Export(b.call.Block.Name, chosen))
 	if err == nil {
@@ -93,12 +101,24 @@ func (b *block) test(ctx context.Context, found search, result *schema.Mutation)
 		chosen = b.divide(chosen, part.Count)[part.Index-1]
 	}
 	if b.Engine == native {
-		return chosen, found.Test(ctx, chosen, mutate.Method{Reference: b.call.Reference})
+		err := found.Test(ctx, chosen, mutate.Method{Reference: b.call.Reference, Remember: !b.call.NoCache && len(b.call.Mutants) == 0})
+		if err == nil && b.Audit > 0 && !b.call.Reference {
+			result.Audited, result.Disagreements, err = found.Audit(ctx, chosen, b.auditSize())
+		}
+		return chosen, err
 	}
 	err := found.Delegate(ctx, b.call.Plugins.Tool(b.Engine), func(file string) bool {
 		return b.call.Part == nil || b.partOfFile(file, chosen, found)
 	})
 	return b.narrow(found), err
+}
+
+// auditSize shares the sample among the parts.
+func (b *block) auditSize() int {
+	if part := b.call.Part; part != nil {
+		return (b.Audit + part.Count - part.Index) / part.Count
+	}
+	return b.Audit
 }
 
 // partOfFile reports whether a file is this part's. One in which cupel itself finds

@@ -99,6 +99,9 @@ func (p *piece) addTo(merged *schema.Mutation) {
 	}
 	merged.Since = p.result.Since
 	merged.Fallbacks += p.result.Fallbacks
+	merged.Cached += p.result.Cached
+	merged.Audited += p.result.Audited
+	merged.Disagreements = append(merged.Disagreements, p.result.Disagreements...)
 	merged.Seconds += p.result.Seconds
 }
 

@@ -52,6 +52,9 @@ var kind = schema.Kind{
 		{Name: "without", Type: schema.Strings, RefersTo: mutatorRefs, Default: noStrings, Tighter: schema.Less, Doc: "Mutators to switch off, such as `[builtin.text]`."},
 		{Name: "spare_calls", Type: schema.Strings, Default: noStrings, Tighter: schema.Less, Doc: "Patterns for calls in which nothing is mutated, such as `log.$METHOD($$$ARGS)`."},
 		{Name: "time_limit", Type: cty.String, Check: schema.IsDuration, Tighter: schema.More, Doc: "When a run or a part stops, keeping what it has."},
+		{Name: "audit", Type: cty.Number, Default: cty.Zero, Check: isCountOrZero, Tighter: schema.More, Doc: "How many results, picked at random, are checked again on the reference path."},
+		{Name: "max_survivors", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "With `--since`, the most survivors that summaries and reviews show."},
+		{Name: "max_survivors_per_line", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "The same for each line."},
 	},
 	Sections: []schema.Section{
 		{Name: "sharding", Doc: "How a run is divided among jobs.", Fields: []schema.Field{
@@ -67,12 +70,20 @@ var kind = schema.Kind{
 		"complete": cty.Bool, "score": cty.Number, "logic_score": cty.Number, "total_score": cty.Number, "engine_score": cty.Number,
 		"mutants": cty.Number, "detected": cty.Number, "killed": cty.Number, "timed_out": cty.Number, "survived": cty.Number,
 		"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number, "accepted": cty.Number,
-		"uncovered": cty.Number, "ignored": cty.Number, "fallbacks": cty.Number,
+		"uncovered": cty.Number, "ignored": cty.Number, "fallbacks": cty.Number, "audited": cty.Number,
+		"disagreements": cty.List(cty.Object(map[string]cty.Type{"id": cty.String})),
 		"functions": cty.List(cty.Object(map[string]cty.Type{
 			"file": cty.String, "name": cty.String, "mutants": cty.Number, "detected": cty.Number, "uncovered": cty.Number,
 			"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number,
 		})),
 	},
+}
+
+func isCountOrZero(value cty.Value) error {
+	if value.RawEquals(cty.Zero) {
+		return nil
+	}
+	return schema.IsCount(value)
 }
 
 func refine(plugins *engine.Registry, kind *schema.Kind) {
@@ -115,6 +126,9 @@ type block struct {
 	Mutators, Without   []string
 	SpareCalls          []string        `json:"spare_calls"`
 	TimeLimit           schema.Duration `json:"time_limit"`
+	Audit               int
+	MaxSurvivors        int `json:"max_survivors"`
+	MaxPerLine          int `json:"max_survivors_per_line"`
 	Sharding            sharding
 	Accept              map[string]acceptance
 }

@@ -14,6 +14,10 @@ import (
 func (b *block) conclude(result *schema.Mutation, mutants *schema.Mutants) engine.Outcome {
 	result.Complete = len(result.Incomplete) == 0
 	result.StaleAccepted = accept(b.Accept, mutants.List, b.call.Run.Started, result.Complete)
+	result.Disagreements = append([]schema.Disagreement{}, result.Disagreements...)
+	if result.Since != "" {
+		result.Capped = capSurvivors(mutants, b.MaxPerLine, b.MaxSurvivors)
+	}
 	tally(result, mutants)
 	if tool := b.call.Plugins.Tool(b.Engine); tool != nil {
 		if score := tool.Score(mutants.List); score != nil {

@@ -2,6 +2,8 @@ package mutate
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,7 +17,7 @@ type atlas struct {
 	// tests are in the suite's order.
 	tests []*test
 	byID  map[string]*test
-	// reaching and starting are indexed by a mutant's number. reaching holds places
+	// reaching and starting are indexed by a mutant's number or a mark. reaching holds places
 	// in tests, and starting the groups that reach it outside any test.
 	reaching [][]int32
 	starting [][]*group
@@ -50,6 +52,8 @@ type group struct {
 	// partial says that some of its tests can't run on the fast path.
 	partial bool
 	numbers []int32
+	// roll identifies its tests and how each ended.
+	roll [sha256.Size]byte
 }
 
 // A batch is tests of one group, in the suite's order.
@@ -66,8 +70,8 @@ func (b batch) duration() (total time.Duration) {
 
 func (b batch) whole() bool { return len(b) == len(b[0].group.tests) }
 
-func newAtlas(run trialRun, mutants int, names *testNames) *atlas {
-	a := &atlas{byID: map[string]*test{}, reaching: make([][]int32, mutants+1), starting: make([][]*group, mutants+1), sameNumbers: true}
+func newAtlas(run trialRun, lastMark int, names *testNames) *atlas {
+	a := &atlas{byID: map[string]*test{}, reaching: make([][]int32, lastMark+1), starting: make([][]*group, lastMark+1), sameNumbers: true}
 	groups := map[string]*group{}
 	var inOrder []*group
 	for _, result := range run.Tests {
@@ -101,6 +105,7 @@ func (a *atlas) add(result engine.TestResult, group *group, names *testNames) {
 		added.Reached, a.sameNumbers = nil, a.sameNumbers && added.number == added.place
 		a.tests, a.byID[result.ID] = append(a.tests, added), added
 		group.tests, group.numbers = append(group.tests, added), append(group.numbers, added.number)
+		group.roll = sha256.Sum256(fmt.Append(group.roll[:], result.ID, result.Status))
 	}
 	for _, number := range result.Reached {
 		if number <= 0 || number >= len(a.reaching) {
@@ -117,19 +122,19 @@ func (a *atlas) reaches(test *test, number int) bool {
 	return found
 }
 
-// covering returns the tests that themselves run a mutant's code.
-func (a *atlas) covering(mutant *Mutant) []*test {
-	tests := make([]*test, len(a.reaching[mutant.number]))
-	for i, place := range a.reaching[mutant.number] {
+// covering returns the tests that themselves reach a number.
+func (a *atlas) covering(number int) []*test {
+	tests := make([]*test, len(a.reaching[number]))
+	for i, place := range a.reaching[number] {
 		tests[i] = a.tests[place]
 	}
 	return tests
 }
 
-// groupsOf returns the groups in which a mutant's code runs at all.
-func (a *atlas) groupsOf(mutant *Mutant) []*group {
-	groups := slices.Clone(a.starting[mutant.number])
-	for _, place := range a.reaching[mutant.number] {
+// groupsOf returns the groups in which a number is reached at all.
+func (a *atlas) groupsOf(number int) []*group {
+	groups := slices.Clone(a.starting[number])
+	for _, place := range a.reaching[number] {
 		if group := a.tests[place].group; !slices.Contains(groups, group) {
 			groups = append(groups, group)
 		}
@@ -144,7 +149,7 @@ func (a *atlas) atStartup(mutant *Mutant, group *group) bool {
 // coveredBy returns the numbers of the tests that can see a mutant. Lists are
 // shared where they can be, as they are most of a large run's memory.
 func (a *atlas) coveredBy(mutant *Mutant) []int32 {
-	starting, groups := a.starting[mutant.number], a.groupsOf(mutant)
+	starting, groups := a.starting[mutant.number], a.groupsOf(mutant.number)
 	switch {
 	case len(starting) == 0 && a.sameNumbers:
 		return a.reaching[mutant.number]
@@ -155,7 +160,7 @@ func (a *atlas) coveredBy(mutant *Mutant) []int32 {
 	for _, group := range starting {
 		numbers = append(numbers, group.numbers...)
 	}
-	for _, test := range a.covering(mutant) {
+	for _, test := range a.covering(mutant.number) {
 		numbers = append(numbers, test.number)
 	}
 	slices.Sort(numbers)

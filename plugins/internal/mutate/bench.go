@@ -14,6 +14,8 @@ type bench struct {
 	// woven holds the weaving, and plain the project as it is. Each is opened when first needed.
 	woven, plain engine.Suite
 	worker       engine.Worker
+	// trail gathers the code that the current mutant's trials ran.
+	trail *trail
 }
 
 // A trialRun is a run of tests, as a bench saw it.
@@ -69,6 +71,9 @@ func (b *bench) trial(ctx context.Context, trial engine.Trial) (trialRun, error)
 	}
 	if err != nil {
 		return trialRun{}, errors.Join(&workerError{err}, resetErr)
+	}
+	if trial.Mutant != 0 {
+		b.trail.add(run)
 	}
 	run.Contained = run.Contained && !wrote
 	return trialRun{run, elapsed}, resetErr

@@ -18,6 +18,8 @@ type Method struct {
 	// Reference writes each mutant into a world and runs the Selection.
 	Reference bool
 	Selection engine.Selection
+	// Remember lets the fast path use what earlier runs found, and keep what this one finds.
+	Remember bool
 }
 
 // Test gives each of the chosen mutants that is Pending its status. When the
@@ -33,7 +35,7 @@ func (s *Survey) Test(ctx context.Context, chosen []*Mutant, method Method) erro
 			continue
 		}
 		campaign := &campaign{Survey: s, area: area, method: method, tally: tally}
-		if err := campaign.run(ctx, mutants); err != nil {
+		if err := campaign.runOrRepeat(ctx, mutants); err != nil {
 			return err
 		}
 	}
@@ -51,6 +53,9 @@ type campaign struct {
 	weaving *engine.Weaving
 	fast    *engine.FastPath
 	atlas   *atlas
+	// setting and journal are set where results are remembered.
+	setting []byte
+	journal *journal
 	plain   plainBaseline
 	doubts  doubts
 
@@ -65,22 +70,26 @@ func (c *campaign) run(ctx context.Context, mutants []*Mutant) (err error) {
 		benches[i] = &bench{campaign: c}
 	}
 	defer func() {
+		c.journal.save()
 		for _, bench := range benches {
 			err = errors.Join(err, bench.close())
 		}
 	}()
-	hasFastPath := !c.method.Reference && c.area.runner.Prepare != nil && c.area.findings.Weave != nil
-	if hasFastPath {
+	if c.hasFastPath() {
 		err = c.runFast(ctx, benches, mutants)
 	} else {
-		benches[0].plain = c.area.search.Suite
+		benches[0].plain = c.area.takeSuite()
 		c.postpone(c.method.Selection, mutants...)
 	}
 	if err == nil && len(c.slow) > 0 {
-		err = c.runSlow(ctx, benches, hasFastPath)
+		err = c.runSlow(ctx, benches, c.hasFastPath())
 	}
 	c.Notes = append(c.Notes, c.doubts.notes()...)
 	return err
+}
+
+func (c *campaign) hasFastPath() bool {
+	return !c.method.Reference && c.area.runner.Prepare != nil && c.area.findings.Weave != nil
 }
 
 func (c *campaign) runFast(ctx context.Context, benches []*bench, mutants []*Mutant) error {
@@ -101,6 +110,7 @@ func (c *campaign) reopenDoubted() []*Mutant {
 	for _, mutant := range doubted {
 		mutant.Status, mutant.Reason, mutant.KilledBy = schema.Pending, "", nil
 		c.tally.add(-1)
+		c.journal.forget(mutant)
 	}
 	return doubted
 }

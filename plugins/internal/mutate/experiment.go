@@ -23,7 +23,7 @@ func (h *hearing) experiment(tests batch) experiment {
 			trial := h.trialOf(h.mutant, tests)
 			trial.Timeout = max(trial.Timeout, limit)
 			if !mutated {
-				trial.Mutant, trial.Fresh, trial.Timeout = 0, false, patience*trial.Timeout
+				trial.Mutant, trial.Fresh, trial.Follow, trial.Timeout = 0, false, false, patience*trial.Timeout
 			}
 			return h.trial(ctx, trial)
 		},

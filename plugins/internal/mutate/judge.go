@@ -32,6 +32,7 @@ type hearing struct {
 
 func (b *bench) judge(ctx context.Context, mutant *Mutant, killers *history) error {
 	h := &hearing{b, mutant, map[*test]bool{}, map[*group]bool{}, map[*group]bool{}}
+	b.trail = b.journal.newTrail()
 	found, err := h.hear(ctx, b.atlas.ranked(mutant, *killers))
 	switch {
 	case errors.As(err, new(*workerError)) && ctx.Err() == nil:
@@ -40,9 +41,12 @@ func (b *bench) judge(ctx context.Context, mutant *Mutant, killers *history) err
 	case err != nil:
 		return err
 	case found == nil:
-		b.undetected(mutant, schema.Survived)
+		b.undetected(mutant, schema.Survived, b.trail)
 	default:
-		b.convict(mutant, *found)
+		// Whatever else changes, the run that failed would fail again.
+		trail := b.journal.newTrail()
+		trail.add(found.TestRun)
+		b.convict(mutant, *found, trail)
 		if culprit := b.atlas.culprit(*found); culprit != nil {
 			*killers = append(*killers, kill{mutant.Line, culprit})
 			b.doubts.credit(culprit.ID, mutant)
@@ -52,13 +56,14 @@ func (b *bench) judge(ctx context.Context, mutant *Mutant, killers *history) err
 }
 
 // convict settles a mutant by the run that it failed.
-func (c *campaign) convict(mutant *Mutant, run trialRun) {
+func (c *campaign) convict(mutant *Mutant, run trialRun, trail *trail) {
 	status := schema.Killed
 	killer, failure := run.FirstFailure()
 	if failure.Kind == engine.Clock || failure.Kind == engine.Endless {
 		status = schema.Timeout
 	}
 	c.settle(mutant, status, cmp.Or(failure.Message, string(failure.Kind)), killer)
+	c.journal.record(mutant, killer, trail)
 }
 
 // hear returns the run that detects the mutant, or nil.
@@ -88,7 +93,7 @@ func (h *hearing) hear(ctx context.Context, ranked []*test) (*trialRun, error) {
 			}
 		}
 	}
-	for _, group := range h.atlas.groupsOf(h.mutant) {
+	for _, group := range h.atlas.groupsOf(h.mutant.mark) {
 		cleared, err := h.cleared(ctx, group)
 		if err != nil {
 			return nil, err
@@ -168,7 +173,7 @@ func (h *hearing) cleared(ctx context.Context, group *group) (bool, error) {
 	if h.closed[group] || h.open[group] || h.atlas.atStartup(h.mutant, group) {
 		return h.closed[group], nil
 	}
-	tests := slices.DeleteFunc(h.atlas.covering(h.mutant), func(test *test) bool { return test.group != group })
+	tests := slices.DeleteFunc(h.atlas.covering(h.mutant.mark), func(test *test) bool { return test.group != group })
 	if slices.ContainsFunc(tests, func(test *test) bool { return !h.passed[test] }) {
 		return false, nil
 	}
@@ -183,7 +188,7 @@ func (b *bench) trialOf(mutant *Mutant, tests batch) engine.Trial {
 		trial.Tests, trial.Steps = append(trial.Tests, test.ID), trial.Steps+test.Steps
 	}
 	if mutant != nil {
-		trial.Mutant, trial.Fresh = mutant.number, b.atlas.atStartup(mutant, group)
+		trial.Mutant, trial.Fresh, trial.Follow = mutant.number, b.atlas.atStartup(mutant, group), b.journal.follows()
 	}
 	return trial
 }

@@ -20,10 +20,10 @@ type kill struct {
 // ranked returns the tests that can notice a mutant, those likeliest to do so
 // for their cost first.
 func (a *atlas) ranked(mutant *Mutant, killers history) []*test {
-	tests := a.covering(mutant)
+	tests := a.covering(mutant.mark)
 	chances := map[*test]float64{}
 	for _, earlier := range killers {
-		if !a.reaches(earlier.by, mutant.number) && !a.atStartup(mutant, earlier.by.group) {
+		if !a.reaches(earlier.by, mutant.mark) && !slices.Contains(a.starting[mutant.mark], earlier.by.group) {
 			continue
 		}
 		if !slices.Contains(tests, earlier.by) {

@@ -39,6 +39,7 @@ func (c *campaign) prepare(ctx context.Context, benches []*bench, mutants []*Mut
 		return nil, nil
 	}
 
+	c.journal = c.openJournal()
 	alone := map[int]bool{}
 	for _, number := range slices.Concat(c.weaving.Alone, c.fast.Alone) {
 		alone[number] = true
@@ -51,14 +52,29 @@ func (c *campaign) prepare(ctx context.Context, benches []*bench, mutants []*Mut
 			c.settle(mutant, schema.CompileError, message, nil)
 		case alone[mutant.number]:
 			c.postpone(engine.Selection{}, mutant)
-		case len(c.atlas.groupsOf(mutant)) == 0:
-			c.undetected(mutant, schema.NoCoverage)
-		default:
-			mutant.CoveredBy, woven = c.atlas.coveredBy(mutant), append(woven, mutant)
+		case c.needsHearing(mutant):
+			woven = append(woven, mutant)
 		}
 	}
-	c.say("%s reach %s", count(len(c.atlas.tests), "test"), count(len(woven), "mutant"))
+	c.say("%s to judge with %s", count(len(woven), "mutant"), count(len(c.atlas.tests), "test"))
 	return woven, nil
+}
+
+// needsHearing settles a woven mutant if the baseline or an earlier run can.
+func (c *campaign) needsHearing(mutant *Mutant) bool {
+	if watch, watched := c.weaving.Watches[mutant.number]; watched {
+		mutant.mark = watch.Mark
+	}
+	mutant.CoveredBy = c.atlas.coveredBy(mutant)
+	switch {
+	case len(mutant.CoveredBy) == 0:
+		c.undetected(mutant, schema.NoCoverage, nil)
+	case len(c.atlas.groupsOf(mutant.mark)) == 0:
+		c.undetected(mutant, schema.Survived, nil)
+	default:
+		return !c.recall(mutant)
+	}
+	return false
 }
 
 func count(n int, noun string) string {
@@ -74,7 +90,11 @@ func (c *campaign) weave(ctx context.Context, first *bench, mutants []*Mutant) (
 		numbers = append(numbers, mutant.number)
 	}
 	slices.Sort(numbers)
-	first.woven = c.area.search.Suite
+	if first.woven = c.area.takeSuite(); first.woven.Workspace == nil {
+		if first.woven, err = c.openSuite(ctx, c.area); err != nil {
+			return err
+		}
+	}
 	if c.weaving, err = c.area.findings.Weave(ctx, numbers); err != nil {
 		return err
 	}
@@ -140,7 +160,7 @@ func (c *campaign) traceOn(ctx context.Context, bench *bench) error {
 	if len(run.Tests) == 0 {
 		return errors.New("the woven suite ran no test")
 	}
-	c.atlas = newAtlas(run, len(c.area.findings.Mutants), &c.tests)
+	c.atlas = newAtlas(run, c.lastMark(), &c.tests)
 	if len(c.atlas.upset) > 0 {
 		c.Notes = append(c.Notes, fmt.Sprintf("These tests fail when mutants are woven in, so they ran on the reference path for each mutant "+
 			"that the others missed. If they read or time the code, list them in `mutation_unsafe`: %s.", strings.Join(c.atlas.upset, ", ")))
@@ -148,14 +168,13 @@ func (c *campaign) traceOn(ctx context.Context, bench *bench) error {
 	return nil
 }
 
-// undetected settles a mutant that no test of the fast path noticed, unless tests
-// that can't run there still might.
-func (c *campaign) undetected(mutant *Mutant, status schema.MutantStatus) {
-	if len(c.atlas.upset) == 0 {
-		c.settle(mutant, status, "", nil)
-		return
+func (c *campaign) lastMark() int {
+	last := len(c.area.findings.Mutants)
+	for _, watch := range c.weaving.Watches {
+		last = max(last, watch.Mark)
 	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	c.slow = append(c.slow, slowTrial{mutant, engine.Selection{IDs: c.atlas.upset}, status})
+	for _, body := range c.weaving.Bodies {
+		last = max(last, body.Mark)
+	}
+	return last
 }

@@ -50,9 +50,12 @@ type testNames struct {
 }
 
 func (n *testNames) index(test *engine.TestResult) int32 {
+	return n.indexOf(schema.TestName{File: test.File, Name: nameOf(test)})
+}
+
+func (n *testNames) indexOf(name schema.TestName) int32 {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	name := schema.TestName{File: test.File, Name: nameOf(test)}
 	if _, known := n.indexes[name]; !known {
 		if n.indexes == nil {
 			n.indexes = map[schema.TestName]int32{}

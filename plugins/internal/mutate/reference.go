@@ -3,6 +3,7 @@ package mutate
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cupel/cupel/engine"
@@ -27,8 +28,12 @@ func (c *campaign) postpone(selection engine.Selection, mutants ...*Mutant) {
 
 // runSlow writes each waiting mutant into a world, and runs the tests as the user would.
 func (c *campaign) runSlow(ctx context.Context, benches []*bench, fellBack bool) error {
-	if fellBack {
-		c.Fallbacks += len(c.slow)
+	c.slow = slices.DeleteFunc(c.slow, func(trial slowTrial) bool {
+		trial.mutant.FellBack = fellBack
+		return c.recall(trial.mutant)
+	})
+	if len(c.slow) == 0 {
+		return nil
 	}
 	c.say("%s on the reference path", count(len(c.slow), "mutant"))
 	expected, err := benches[0].baseline(ctx)
@@ -79,6 +84,7 @@ func (b *bench) hearSlowly(ctx context.Context, trial slowTrial, e experiment) e
 		}
 		if !builds {
 			b.settle(trial.mutant, schema.CompileError, run.Failure.Message, nil)
+			b.journal.record(trial.mutant, nil, nil)
 			return nil
 		}
 		// The time may have gone on a long build, which is now in the compiler's cache.
@@ -93,6 +99,7 @@ func (b *bench) hearSlowly(ctx context.Context, trial slowTrial, e experiment) e
 		}
 		if !run.failed() {
 			b.settle(trial.mutant, trial.otherwise, "", nil)
+			b.journal.record(trial.mutant, nil, nil)
 			return nil
 		}
 		if guilty, err := b.blameSlowly(ctx, trial.mutant, e, run); guilty || err != nil {
@@ -115,7 +122,7 @@ func (b *bench) blameSlowly(ctx context.Context, mutant *Mutant, e experiment, r
 			return false, err
 		}
 	}
-	b.convict(mutant, run)
+	b.convict(mutant, run, nil)
 	b.doubts.credit(accused.id, mutant)
 	return true, nil
 }

@@ -44,8 +44,6 @@ type Survey struct {
 	// Used are the mutators that were looked for.
 	Used  []engine.Mutator
 	Notes []string
-	// Fallbacks counts the mutants that had to leave the fast path.
-	Fallbacks int
 
 	areas []*area
 	tests testNames
@@ -55,10 +53,14 @@ type Survey struct {
 type Mutant struct {
 	schema.Mutant
 	Line, EndLine int
+	// FellBack says that it had to leave the fast path, and Cached that an earlier run judged it.
+	FellBack, Cached bool
 
 	area *area
 	// number is its place in its area's findings, from 1.
 	number int
+	// mark is reached where it can make a difference: its Watch's, else its number.
+	mark int
 }
 
 // An area is the files of one language that one suite tests.
@@ -68,6 +70,13 @@ type area struct {
 	language *engine.Language
 	search   engine.Search
 	findings *engine.Findings
+}
+
+// takeSuite hands over the workspace in which the mutants were found, if it is still there.
+func (a *area) takeSuite() engine.Suite {
+	suite := a.search.Suite
+	a.search.Suite = engine.Suite{}
+	return suite
 }
 
 // Find lists the mutants. It runs no test. Close the survey after use.
@@ -155,7 +164,7 @@ func (s *Survey) adopt(area *area) error {
 		}
 		found.Status = cmp.Or(found.Status, schema.Pending)
 		if files[found.File].isNew(found) {
-			mutants = append(mutants, &Mutant{Mutant: found, area: area, number: index + 1})
+			mutants = append(mutants, &Mutant{Mutant: found, area: area, number: index + 1, mark: index + 1})
 		}
 	}
 	slices.SortStableFunc(mutants, func(a, b *Mutant) int {
