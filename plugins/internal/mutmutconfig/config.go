@@ -27,6 +27,8 @@ type Settings struct {
 	PytestArgs []string
 
 	only, never []*regexp.Regexp
+	// table has every setting as text.
+	table map[string][]string
 }
 
 // Read returns the settings in a folder. They are empty if it has none.
@@ -39,6 +41,7 @@ func Read(project afero.Fs, dir string) (*Settings, error) {
 		return nil, err
 	}
 	settings := &Settings{
+		table:      table,
 		SpareLines: table["do_not_mutate_patterns"],
 		PytestArgs: slices.Concat(table["pytest_add_cli_args"], table["pytest_add_cli_args_test_selection"], paths(table["tests_dir"])),
 		Sources:    paths(table["source_paths"]),
@@ -63,8 +66,10 @@ func read(project afero.Fs, file string) ([]byte, error) {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !bytes.Contains(text, []byte("mutmut")) {
 		return nil, nil
 	}
-	return bytes.TrimPrefix(text, []byte("\ufeff")), err
+	return withoutMark(text), err
 }
+
+func withoutMark(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\ufeff")) }
 
 func fromTOML(project afero.Fs, file string) (map[string][]string, error) {
 	text, err := read(project, file)

@@ -28,16 +28,28 @@ type event struct {
 	Started, Ended *engine.TestResult
 	Failure        *engine.Failure
 	Unknown        []string
+
+	// These come only on the fast path. Traced and Disturbs are of the last test.
+	Traced   *engine.TestResult
+	Disturbs bool
+	Survey   *survey
+	State    *state
+	Exit     *process.Result
 }
 
 // A record is what the log of one process says.
 type record struct {
 	engine.TestRun
 	loaded bool
-	// running is set when the last test has not ended.
-	running bool
+	// running is set while the last test has not ended, and died if it never did.
+	running, died bool
 	// unknown has the IDs that were asked for and not found.
 	unknown []string
+
+	disturbing map[string]bool
+	survey     *survey
+	state      *state
+	exit       *process.Result
 }
 
 func (l *launch) readRecord() (*record, error) {
@@ -49,7 +61,7 @@ func (l *launch) readRecord() (*record, error) {
 }
 
 func parseEvents(log []byte) (*record, error) {
-	r := &record{}
+	r := &record{disturbing: map[string]bool{}}
 	for line := range bytes.Lines(log) {
 		if !bytes.HasSuffix(line, []byte("\n")) {
 			break // The process was killed as it wrote.
@@ -66,6 +78,7 @@ func parseEvents(log []byte) (*record, error) {
 func (r *record) add(next event) {
 	r.loaded = r.loaded || next.Loaded
 	r.unknown = append(r.unknown, next.Unknown...)
+	r.survey, r.state, r.exit = cmp.Or(next.Survey, r.survey), cmp.Or(next.State, r.state), cmp.Or(next.Exit, r.exit)
 	switch {
 	case next.Started != nil:
 		test := *next.Started
@@ -76,8 +89,13 @@ func (r *record) add(next event) {
 	case next.Ended != nil && r.running:
 		test, ended := &r.Tests[len(r.Tests)-1], next.Ended
 		test.Status, test.Failure, test.Duration = ended.Status, place(ended.Failure), ended.Duration
-		test.Reached, test.Steps = ended.Reached, ended.Steps
 		r.running = false
+	case next.Traced != nil && len(r.Tests) > 0:
+		test := &r.Tests[len(r.Tests)-1]
+		test.Reached, test.Steps = next.Traced.Reached, next.Traced.Steps
+		if next.Disturbs {
+			r.disturbing[test.ID] = true
+		}
 	case next.Failure != nil:
 		r.fail(place(next.Failure))
 	}
@@ -102,13 +120,22 @@ func (r *record) end(result process.Result, emptyFails bool) {
 		r.Failure = &engine.Failure{Kind: engine.Clock, Message: "pytest passed its time limit"}
 		r.fail(r.Failure)
 	case r.running:
+		r.died = true
 		r.fail(&engine.Failure{Kind: engine.Crash, Message: "the process ended during this test, " + exit(result)})
 	case failure != nil || result.ExitCode == 0:
 	case result.ExitCode != noTestsCollected:
 		r.Failure = &engine.Failure{Kind: engine.Crash, Message: "pytest ended " + exit(result)}
-	case emptyFails:
+	case emptyFails && len(r.unknown) == 0:
 		r.Failure = &engine.Failure{Kind: engine.Crash, Message: "pytest found no tests"}
 	}
+}
+
+// checkKnown fails for a test that was asked for and not found, unless its file failed to load.
+func (r *record) checkKnown() error {
+	if len(r.unknown) > 0 && r.Failure == nil {
+		return fmt.Errorf("pytest has no test %s", strings.Join(r.unknown, ", "))
+	}
+	return nil
 }
 
 func exit(result process.Result) string {

@@ -38,6 +38,10 @@ type request struct {
 	Unsafe   []string `json:"unsafe,omitempty"`
 	Mutating bool     `json:"mutating"`
 	FailFast bool     `json:"fail_fast"`
+
+	Role    role     `json:"role,omitempty"`
+	Steps   int64    `json:"steps,omitempty"`
+	Modules []string `json:"modules,omitempty"`
 }
 
 func newLaunch(ctx context.Context, suite engine.Suite) (*launch, error) {

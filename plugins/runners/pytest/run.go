@@ -3,7 +3,6 @@ package pytest
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,13 +22,16 @@ func run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*
 	wanted := request{Files: filesOf(suite, selection), Tests: selection.IDs, FailFast: selection.FailFast}
 	whole := &engine.TestRun{}
 	for {
-		part, died, err := l.runOnce(ctx, wanted)
+		part, err := l.runOnce(ctx, l.command(), wanted)
+		if err == nil {
+			err = part.checkKnown()
+		}
 		if err != nil {
 			return nil, err
 		}
 		whole.Tests, whole.Ran = append(whole.Tests, part.Tests...), whole.Ran+part.Ran
 		whole.Failure, whole.Output = cmp.Or(whole.Failure, part.Failure), part.Output
-		if !died || selection.FailFast {
+		if !part.died || selection.FailFast || slices.Contains(wanted.Done, part.Tests[len(part.Tests)-1].ID) {
 			return whole, nil
 		}
 		for _, test := range part.Tests {
@@ -38,28 +40,25 @@ func run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*
 	}
 }
 
-// runOnce also reports whether a test took the process down with it.
-func (l *launch) runOnce(ctx context.Context, wanted request) (run *engine.TestRun, died bool, err error) {
+// runOnce runs pytest in a new process.
+func (l *launch) runOnce(ctx context.Context, spec process.Spec, wanted request) (*record, error) {
 	if err := l.ask(wanted); err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	result, err := process.Run(ctx, l.command())
+	result, err := process.Run(ctx, spec)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	record, err := l.readRecord()
-	switch {
-	case err != nil:
-		return nil, false, err
-	// A project that is itself a pytest plugin can fail this early, with a traceback.
-	case !record.loaded && !result.TimedOut && !strings.Contains(result.Output, "Traceback (most recent call last)"):
-		return nil, false, l.notStarted(result.Output)
-	case len(record.unknown) > 0 && record.Failure == nil:
-		return nil, false, fmt.Errorf("pytest has no test %s", strings.Join(record.unknown, ", "))
+	if err != nil {
+		return nil, err
 	}
-	died = record.running && !result.TimedOut && !slices.Contains(wanted.Done, record.Tests[len(record.Tests)-1].ID)
+	// A project that is itself a pytest plugin can fail this early, with a traceback.
+	if !record.loaded && !result.TimedOut && !strings.Contains(result.Output, "Traceback (most recent call last)") {
+		return nil, l.notStarted(result.Output)
+	}
 	record.end(result, l.Suite.Mutating && len(wanted.Files) == 0)
-	return &record.TestRun, died, nil
+	return record, nil
 }
 
 // filesOf returns the absolute paths that pytest must collect, or none for its own choice.

@@ -24,6 +24,11 @@ class Request:
     mutating: bool = False
     fail_fast: bool = False
 
+    role: str = ""
+    """On the fast path: "survey", "trial", or a server that forks when "started" or when "collected"."""
+    steps: int = 0
+    modules: list[str] = field(default_factory=list)
+
 
 class Recorder:
     def __init__(self, request: Request) -> None:
@@ -31,7 +36,7 @@ class Recorder:
         self.tests: dict[str, pytest.Item] = {}
         self.ids: dict[pytest.Item, str] = {}
         self.result: dict[str, Any] = {}
-        self.with_lines = True
+        self.positions: dict[str, int] = {}
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, Any, None]:
@@ -63,20 +68,21 @@ class Recorder:
             unsafe = self.request.unsafe
             self.tests = {test: item for test, item in self.tests.items() if not selection.is_unsafe(test, item, unsafe)}
         self.ids = {item: test for test, item in self.tests.items()}
+        self.positions = {test: position for position, test in enumerate(self.tests)}
         done = set(self.request.done)
         session.items[:] = [item for item in self.pick(self.request.tests) if self.ids[item] not in done]
 
     def pick(self, tests: list[str]) -> list[pytest.Item]:
         """Return these tests, or all, in the suite's order."""
-        wanted = set(tests)
-        if unknown := wanted - self.tests.keys():
-            emit(Unknown=sorted(unknown))
-        return [item for test, item in self.tests.items() if not wanted or test in wanted]
+        if unknown := [test for test in tests if test not in self.tests]:
+            emit(Unknown=unknown)
+        known = sorted({test for test in tests if test in self.tests}, key=self.positions.__getitem__)
+        return [self.tests[test] for test in (known if tests else self.tests)]
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
         test = self.ids.get(item, item.nodeid)
-        emit(Started={"ID": test, **(selection.span(item) if self.with_lines else {})})
+        emit(Started={"ID": test, **(selection.span(item) if self.request.role in ("", "survey") else {})})
         self.result = {"Status": "passed", "Duration": 0}
         outcome = yield
         if outcome.excinfo and self.result["Status"] != "failed":

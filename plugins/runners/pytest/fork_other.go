@@ -1,0 +1,5 @@
+//go:build !unix
+
+package pytest
+
+const canFork = false

@@ -1,0 +1,89 @@
+"""Serves trials, each in a fork of this process. The protocol is that of package warm."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import json
+import mmap
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .events import emit
+
+
+class Server:
+    def __init__(self) -> None:
+        self.requests = os.fdopen(os.dup(0), "rb")
+        self.replies = os.dup(1)
+        nothing = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nothing, 0)
+        os.dup2(nothing, 1)
+        os.close(nothing)
+        self.running = memoryview(mmap.mmap(-1, 4)).cast("i")
+        self.lifeline = self.start_guardian()
+
+    def start_guardian(self) -> int:
+        """Each trial has a process group of its own, which must end if cupel ends the server's."""
+        watched, lifeline = os.pipe()
+        if os.fork() == 0:
+            if os.fork() == 0:
+                os.setpgid(0, 0)
+                for descriptor in (2, lifeline, self.replies, self.requests.fileno()):
+                    os.close(descriptor)
+                os.read(watched, 1)
+                self.end_trial()
+            os._exit(0)
+        os.wait()
+        os.close(watched)
+        return lifeline
+
+    def end_trial(self) -> None:
+        if self.running[0]:
+            with contextlib.suppress(OSError):
+                os.killpg(self.running[0], signal.SIGKILL)
+
+    def next_trial(self, prepare: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
+        """Return only in a fork, with its request. prepare sees each request before the fork."""
+        # The random module takes a new seed in each fork, though the tests may have given it one.
+        random = sys.modules.get("random")
+        seeded = random.getstate() if random else None
+        sys.stdout.flush()
+        gc.freeze()
+        os.write(self.replies, b'{"ready": true}\n')
+        for line in self.requests:
+            request: dict[str, Any] = json.loads(line)
+            prepare(request)
+            child = os.fork()
+            if child == 0:
+                self.running[0] = os.getpid()
+                os.setpgid(0, 0)
+                self.requests.close()
+                os.close(self.replies)
+                os.close(self.lifeline)
+                if random:
+                    random.setstate(seeded)
+                return request
+            emit(Exit=self.wait(child, request["timeout"]))
+            os.write(self.replies, b"{}\n")
+        os._exit(0)
+
+    def wait(self, child: int, seconds: float) -> dict[str, Any]:
+        ending = {"TimedOut": False, "ExitCode": 0}
+
+        def on_time(*_: object) -> None:
+            ending["TimedOut"] = True
+            with contextlib.suppress(OSError):
+                os.kill(child, signal.SIGKILL)
+
+        handler = signal.signal(signal.SIGALRM, on_time)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        ending["ExitCode"] = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
+        self.end_trial()
+        self.running[0] = 0
+        return ending

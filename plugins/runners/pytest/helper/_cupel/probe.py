@@ -1,0 +1,104 @@
+"""The pytest plugins that watch what tests leave behind for others."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import time
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from .events import emit
+from .state import Snapshot
+
+SMALL = 1000
+"""So many new objects cost less to describe after each test than a new snapshot does."""
+
+
+def is_shared(fixturedef: Any) -> bool:
+    """pytest's own wide fixtures give out nothing that tests depend on, but for the names in doctests."""
+    own = str(getattr(fixturedef.func, "__module__", ""))
+    return fixturedef.scope != "function" and own not in ("_pytest.tmpdir", "_pytest.fixtures", "_pytest.legacypath")
+
+
+def take_snapshot(config: pytest.Config) -> Snapshot:
+    # pytest-randomly gives each test its own seed.
+    return Snapshot(with_random=not getattr(config.option, "randomly_reset_seed", False))
+
+
+def observe(snapshot: Snapshot, fixtures: dict[Any, Any]) -> list[object] | None:
+    """Return None when the state can't be read, for whatever reason."""
+    try:
+        return snapshot.differences(fixtures.values())
+    except Exception:
+        return None
+
+
+class Probe:
+    """Logs a digest of the shared state at each point where the whole suite would run another test."""
+
+    def __init__(self, snapshot: Snapshot, followed_by_others: set[pytest.Item]) -> None:
+        self.snapshot = snapshot
+        self.followed_by_others = followed_by_others
+        self.fixtures: dict[Any, Any] = {}
+        self.digest = hashlib.sha256()
+        self.readable, self.changed = snapshot.complete, False
+
+    def look(self) -> None:
+        found = observe(self.snapshot, self.fixtures) if self.readable else None
+        self.readable, self.changed = found is not None, self.changed or bool(found)
+        self.digest.update(ascii(found).encode())
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, None]:
+        outcome = yield
+        if is_shared(fixturedef) and not outcome.excinfo:
+            self.fixtures[fixturedef] = outcome.get_result()
+            # Files in a folder that tests share are state too.
+            self.readable = self.readable and not {"tmp_path_factory", "tmpdir_factory"} & set(fixturedef.argnames)
+            # In the whole suite it may live on.
+            request.addfinalizer(lambda: (self.look(), self.fixtures.pop(fixturedef, None)))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
+        yield
+        if item in self.followed_by_others:
+            self.look()
+
+    def report(self) -> None:
+        if self.readable:
+            emit(State={"Changed": self.changed, "Server": os.getppid(), "Digest": self.digest.hexdigest()})
+
+
+class Disturbance:
+    """Tells which tests change the shared state without any mutant. It gives up if that costs too much."""
+
+    def __init__(self, fixtures: dict[Any, Any]) -> None:
+        self.fixtures = fixtures
+        self.gave_up = True
+
+    def start(self, config: pytest.Config) -> None:
+        self.config, self.began, self.spent = config, time.process_time(), 0.0
+        self.renew()
+
+    def renew(self) -> None:
+        try:
+            self.snapshot = take_snapshot(self.config)
+        except Exception:
+            self.gave_up = True
+        else:
+            self.last, self.gave_up = observe(self.snapshot, self.fixtures), False
+
+    def happened(self) -> bool:
+        if self.gave_up:
+            return False
+        began = time.process_time()
+        before, self.last = self.last, observe(self.snapshot, self.fixtures)
+        changed = self.last is None or self.last != before
+        if self.last is None or (changed and len(self.snapshot.new) > SMALL):
+            self.renew()
+        self.spent += time.process_time() - began
+        self.gave_up = self.gave_up or self.spent > 10 + 0.8 * (time.process_time() - self.began)
+        return changed

@@ -1,0 +1,119 @@
+"""Notes which sites run. All processes of a traced trial write to one map of memory.
+
+It has a byte for each site, then one for each file that was used as plain text: read, copied, or
+compiled by other means. The switches don't reach such a use.
+"""
+
+from __future__ import annotations
+
+import builtins
+import mmap
+import os
+import sys
+
+import sitecustomize
+
+from . import switch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any
+
+# Reading a file passes through the first. The second read source only to show or describe it.
+CONDUITS = ("pathlib", "tokenize", "codecs", "io", "inspect", "importlib", "_frozen_importlib_external")
+BYSTANDERS = ("linecache", "_pytest", "doctest", "hypothesis", "coverage", "_cupel.selection")
+ISOLATED = r"(python[\d.]*|pypy\d*)(\.exe)?\"?\s+(-\w+\s+)*-[bBdOqsuvP]*[IES]|\benv\s+-i?\s"
+
+
+def open_marks() -> mmap.mmap:
+    size = switch.site_count + len(switch.files) + 1
+    with open(sitecustomize.SETTINGS["CUPEL_PYTHON_MARKS"], "a+b") as file:
+        if file.seek(0, os.SEEK_END) < size:
+            file.truncate(size)
+        return mmap.mmap(file.fileno(), size)
+
+
+class Sites(dict):  # type: ignore[type-arg]
+    """Stands in for the list of switches. With remember set, a site costs a call only once a test."""
+
+    remember = False
+
+    def __missing__(self, site: int) -> bool:
+        marks[site] = 1
+        if self.remember:
+            self[site] = True
+        return True
+
+    def forget(self) -> None:
+        self.remember = False
+        self.clear()
+
+
+def take() -> list[int]:
+    """Return the sites that were reached since the last call."""
+    sites.clear()
+    found = []
+    site = marks.find(b"\1", 0, switch.site_count)
+    while site >= 0:
+        marks[site] = 0
+        found.append(site)
+        site = marks.find(b"\1", site + 1, switch.site_count)
+    return found
+
+
+def plain_files() -> list[str]:
+    return [file for file, (number, _, _) in switch.files.items() if marks[switch.site_count + number]]
+
+
+def use_plain(file: str) -> None:
+    number, first, end = switch.files[file]
+    marks[first:end] = b"\1" * (end - first)
+    marks[switch.site_count + number] = 1
+
+
+def note_reading(path: str, frame: FrameType | None) -> None:
+    file = switch.woven_file(path)
+    while file and frame and package_of(frame) in CONDUITS:
+        frame = frame.f_back
+    if file and not (frame and package_of(frame) in BYSTANDERS):
+        use_plain(file)
+
+
+def package_of(frame: FrameType) -> str:
+    name = str(frame.f_globals.get("__name__"))
+    return name if name.startswith("_cupel.") else name.partition(".")[0]
+
+
+def audit(event: str, args: tuple[Any, ...]) -> None:
+    if event == "open" and isinstance(args[0], (str, bytes, os.PathLike)):
+        path = os.fsdecode(args[0])
+        if switch.woven_file(path):
+            note_reading(path, sys._getframe().f_back)
+    elif event == "exec" and id(args[0]) not in switch.loaded:
+        if file := switch.woven_file(getattr(args[0], "co_filename", "")):
+            use_plain(file)
+
+
+def note_spawn(command: Any) -> None:
+    """A Python that ignores its environment may run any file, unseen."""
+    import re
+
+    words = [command] if isinstance(command, (str, bytes)) else command or ()
+    if re.search(ISOLATED, " ".join(map(os.fsdecode, words))):
+        for file in switch.files:
+            use_plain(file)
+
+
+def start() -> None:
+    """Trace this process, and those that it starts."""
+    vars(builtins).update(_cupel_off=sites, _cupel_mutant=0)
+    sitecustomize.SETTINGS[switch.TRIAL] = "trace"
+    sitecustomize.spawn_watchers.append(note_spawn)
+    sys.addaudithook(audit)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=sites.forget)
+
+
+marks = open_marks()
+sites = Sites()

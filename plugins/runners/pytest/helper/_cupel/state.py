@@ -1,0 +1,207 @@
+"""Tells how the state that tests share differs from what it was.
+
+That state is all that the project's and the tests' modules reach, the public names of the other
+modules that they import, and a few settings of the process.
+"""
+
+from __future__ import annotations
+
+import contextvars
+import gc
+import itertools
+import locale
+import logging
+import operator
+import os
+import sys
+import threading
+import types
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from .objects import FRAMEWORK, VALUES, Kind, contents, hidden_state, is_own, kind_of, namespace
+
+CHUNK = 64
+MOST_KNOWN, MOST_NEW = 500_000, 30_000
+VOLATILE = {"last_type", "last_value", "last_traceback", "last_exc", "path_importer_cache", "tempdir"}
+
+
+class UnreadableError(Exception):
+    """Some state can't be read, or there is too much."""
+
+
+class Chunk:
+    """Some mutable objects and what they held. Checking them takes a few calls into C."""
+
+    def __init__(self, objects: list[Any]) -> None:
+        self.objects = objects
+        self.dicts = [each for each in objects if type(each) is dict]
+        self.held = [contents(each) for each in objects]
+        self.flat = self.flatten()
+
+    def flatten(self) -> list[Any]:
+        flat = gc.get_referents(*self.objects)
+        flat.extend(itertools.chain.from_iterable(self.dicts))
+        return flat
+
+    def changed(self) -> Iterator[tuple[Any, list[Any], list[Any]]]:
+        if not identical(self.flat, self.flatten()):
+            for subject, before in zip(self.objects, self.held):
+                if not identical(before, now := contents(subject)):
+                    yield subject, before, now
+
+
+def identical(one: list[Any], other: list[Any]) -> bool:
+    return len(one) == len(other) and all(map(operator.is_, one, other))
+
+
+class Snapshot:
+    """Known objects are described by their address, so descriptions compare only among forks of one process."""
+
+    def __init__(self, *, with_random: bool) -> None:
+        self.with_random = with_random
+        self.known: dict[int, Any] = {}
+        self.watched: list[Any] = []
+        self.natives: list[tuple[Any, object]] = []
+        self.surfaces: set[int] = set()
+        self.own_names = {name for name, module in sys.modules.items() if is_own(module)}
+        self.new: dict[int, tuple[int, Any]] = {}
+
+        imported = self.walk([sys.modules[name] for name in sorted(self.own_names)])
+        self.watch_surfaces(imported | {"sys", "builtins", "warnings"})
+        self.chunks = [Chunk(self.watched[start : start + CHUNK]) for start in range(0, len(self.watched), CHUNK)]
+        self.settings = self.read_settings()
+        self.complete = len(self.known) < MOST_KNOWN and all(state is not None for _, state in self.natives)
+
+    def walk(self, pending: list[Any]) -> set[str]:
+        """Learn all that these objects reach, and return the names of the other packages on the way."""
+        imported = set()
+        self.known.update({id(shared): shared for shared in (vars(sys.modules["builtins"]), sys.modules)})
+        while pending and len(self.known) < MOST_KNOWN:
+            subject = pending.pop()
+            kind = kind_of(type(subject))
+            if kind is Kind.VALUE or id(subject) in self.known:
+                continue
+            self.known[id(subject)] = subject
+            if kind is Kind.MODULE and not is_own(subject):
+                imported.add(str(namespace(subject).get("__name__")).partition(".")[0])
+            elif self.is_open(subject, kind):
+                pending += contents(subject)
+                if kind in (Kind.MUTABLE, Kind.NATIVE):
+                    self.watched.append(subject)
+                if kind is Kind.NATIVE:
+                    self.natives.append((subject, hidden_state(subject)))
+        return imported
+
+    def is_open(self, subject: Any, kind: Kind) -> bool:
+        if kind is Kind.CLASS:
+            return type.__getattribute__(subject, "__dict__").get("__module__") in self.own_names
+        return is_own(subject) if kind is Kind.MODULE else kind is not Kind.FIXED
+
+    def watch_surfaces(self, packages: set[str]) -> None:
+        packages -= FRAMEWORK
+        surfaces: dict[int, Any] = {id(sys.modules): sys.modules}
+        for name, module in list(sys.modules.items()):
+            if name.partition(".")[0] in packages and kind_of(type(module)) is Kind.MODULE and not is_own(module):
+                names = namespace(module)
+                surfaces[id(names)] = names
+                for key, value in names.items():
+                    if type(value) in (list, dict, set) and is_public(key) and id(value) not in self.known:
+                        surfaces[id(value)] = value
+        self.surfaces.update(surfaces)
+        self.watched += surfaces.values()
+        self.known.update(surfaces)
+        self.known.update((id(held), held) for surface in surfaces.values() for held in contents(surface))
+
+    def read_settings(self) -> list[Any]:
+        random, decimal = sys.modules.get("random"), sys.modules.get("decimal")
+        return [
+            [pair for pair in os.environ.items() if pair[0] != "PYTEST_CURRENT_TEST"],
+            os.getcwd(),
+            sys.getrecursionlimit(),
+            locale.setlocale(locale.LC_ALL),
+            (logging.root.level, logging.root.manager.disable, len(logging.root.handlers)),
+            hash(random.getstate()) if random and self.with_random else None,
+            (decimal.getcontext().prec, decimal.getcontext().rounding) if decimal else None,
+            sorted(((key.name, value) for key, value in contextvars.copy_context().items() if key.name != "current_context"), key=first),
+        ]
+
+    def differences(self, extra: Iterable[Any]) -> list[object]:
+        """Describe what has changed, and these other objects. It is empty if there is nothing."""
+        if threading.active_count() > 1:
+            raise UnreadableError
+        self.new = {}
+        found: list[object] = []
+        for subject, before, now in itertools.chain.from_iterable(chunk.changed() for chunk in self.chunks):
+            if id(subject) in self.surfaces and type(subject) is dict:
+                found += self.surface_changes(subject, before)
+            elif len(before) != len(now) or not all(map(is_same, before, now)):
+                found += [id(subject), *self.describe(now)]
+        found += [(id(subject), now) for subject, before in self.natives if (now := hidden_state(subject)) != before]
+        settings = self.read_settings()
+        found += [each for before, now in zip(self.settings[:-1], settings) if before != now for each in self.describe([now])]
+        if not identical([value for _, value in self.settings[-1]], [value for _, value in settings[-1]]):
+            found += self.describe(settings[-1])
+        return found + self.describe(list(extra))
+
+    def surface_changes(self, names: dict[Any, Any], held: list[Any]) -> list[object]:
+        """Importing another library's module changes nothing that a test could tell."""
+        before = dict(zip(held[: len(held) // 2], held[len(held) // 2 :]))
+        changed = [key for key in before if key not in names]
+        for key, value in names.items():
+            if key in before:
+                changed += [] if is_same(before[key], value) else [key]
+            elif kind_of(type(value)) is not Kind.MODULE or is_own(value):
+                changed.append(key)
+        pairs = [(key, names.get(key, ...)) for key in changed if is_public(key)]
+        return [id(names), *self.describe(pairs)] if pairs else []
+
+    def describe(self, pending: list[Any]) -> list[object]:
+        pending, words = pending[::-1], list[object]()
+        while pending:
+            subject = pending.pop()
+            cls = type(subject)
+            kind = kind_of(cls)
+            if kind is Kind.VALUE:
+                words.append(hex(subject) if cls is int else getattr(subject, "pattern", "") and (subject.pattern, subject.flags) or repr(subject))
+            elif id(subject) in self.known:
+                words.append(id(subject))
+            elif id(subject) in self.new:
+                words.append(("again", self.new[id(subject)][0]))
+            else:
+                self.new[id(subject)] = len(self.new), subject
+                if kind is Kind.MODULE and is_own(subject):
+                    self.own_names.add(namespace(subject)["__name__"])
+                parts = contents(subject) if self.is_open(subject, kind) else []
+                words.append((cls.__qualname__, len(parts), label(subject, kind)))
+                pending += reversed(parts)
+            if len(self.new) > MOST_NEW:
+                raise UnreadableError
+        return words
+
+
+first = operator.itemgetter(0)
+
+
+def is_public(key: object) -> bool:
+    return not isinstance(key, str) or key == "_" or not (key.startswith("_") or key in VOLATILE)
+
+
+def is_same(one: Any, other: Any) -> bool:
+    return one is other or (type(one) is type(other) and type(one) in (str, bytes, int) and one == other)
+
+
+def label(subject: Any, kind: Kind) -> object:
+    """Return what a new object holds beside the objects that it refers to."""
+    cls = type(subject)
+    if kind is Kind.NATIVE:
+        if (state := hidden_state(subject)) is None:
+            raise UnreadableError
+        return state
+    if kind is Kind.MODULE:
+        return namespace(subject).get("__name__")
+    if cls is types.FunctionType:
+        return subject.__code__.co_filename, subject.__code__.co_firstlineno, subject.__qualname__
+    if kind is Kind.CLASS or cls is types.BuiltinFunctionType:
+        return subject.__module__, subject.__qualname__
+    return [base.__repr__(subject) for base in VALUES if issubclass(cls, base)]

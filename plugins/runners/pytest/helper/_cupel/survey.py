@@ -1,0 +1,93 @@
+"""The pytest plugin of the first traced trial, which also logs what later trials need to know."""
+
+from __future__ import annotations
+
+import atexit
+import inspect
+import os
+import sys
+from collections.abc import Generator
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from . import reach, switch
+from .events import emit
+from .failures import project_path
+from .hazards import Hazards
+from .objects import namespace
+from .probe import Disturbance
+from .tracer import Tracer, numbers
+
+
+class Survey(Tracer):
+    def __init__(self) -> None:
+        super().__init__()
+        self.hazards = Hazards()
+        self.disturbance = Disturbance(self.fixtures)
+        self.notes: dict[str, Any] = {}
+        self.process = os.getpid()
+        watch_getsource()
+        # What is registered first runs last.
+        atexit.register(self.report)
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
+        hook = session.config.hook
+        endings = hook.pytest_sessionfinish.get_hookimpls() + hook.pytest_unconfigure.get_hookimpls()
+        self.notes = {
+            "Collecting": numbers(set(reach.take())),
+            "Hazard": self.hazards.found(),
+            "OwnEnding": any(project_path(getattr(ending.plugin, "__file__", "<>")) for ending in endings),
+        }
+        self.disturbance.start(session.config)
+        yield
+
+    def disturbed(self) -> bool:
+        return self.disturbance.happened()
+
+    def report(self) -> None:
+        if os.getpid() != self.process:
+            return
+        emit(
+            Survey={
+                **self.notes,
+                "Early": numbers(self.early),
+                "Shared": numbers(self.shared.union(reach.take())),
+                "Plain": reach.plain_files(),
+                "Steps": self.steps_taken(),
+                "Unwatchable": self.disturbance.gave_up,
+                "Modules": [name for name, module in list(sys.modules.items()) if is_standard(module)],
+                "Shadow": None if switch.loaded else installed_copy(),
+            }
+        )
+
+
+def file_of(module: object) -> str:
+    return str(namespace(module).get("__file__")) if issubclass(type(module), ModuleType) else ""
+
+
+def is_standard(module: object) -> bool:
+    return file_of(module).startswith(os.path.dirname(os.__file__) + os.sep) and "-packages" not in file_of(module)
+
+
+def installed_copy() -> str | None:
+    """Return a file that was imported from an installed copy of the project."""
+    for path in map(file_of, list(sys.modules.values())):
+        inner = path.replace(os.sep, "/").partition("-packages/")[2]
+        if inner and any(("/" + file).endswith("/" + inner) for file in switch.files):
+            return path
+    return None
+
+
+def watch_getsource() -> None:
+    """It reads through a cache that tracebacks fill too, so the opening of a file does not tell."""
+    original = inspect.getsource
+
+    def getsource(subject: Any) -> str:
+        source = original(subject)
+        reach.note_reading(inspect.getsourcefile(inspect.unwrap(subject)) or "", sys._getframe(1))
+        return source
+
+    vars(inspect)["getsource"] = getsource

@@ -1,0 +1,69 @@
+package pytest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/schema"
+)
+
+// weaveScript first takes the project's folder off the path, where a module may
+// have the name of a standard one.
+const weaveScript = `
+import sys
+sys.path = [entry for entry in sys.path if entry]
+from _cupel.weave import main
+main(sys.argv[1])`
+
+// A build is what the workers of one run share.
+type build struct {
+	// code is the folder of the woven code, and the compiled code of other modules.
+	code    string
+	mutants []schema.Mutant
+	// survey is set by the traced trial.
+	survey atomic.Pointer[survey]
+	// narrow tells whether tests pass when only their own files are collected, by a hash of their IDs.
+	narrow sync.Map
+}
+
+// prepare has the project's Python compile each file with all its mutants.
+func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastPath, error) {
+	numbers, ok := preparation.Weaving.Plan.([]int)
+	if !ok {
+		return nil, errors.New("pytest can only run Python's mutants")
+	}
+	edits := map[string][][]any{}
+	for _, number := range numbers {
+		mutant := preparation.Mutants[number-1]
+		edits[mutant.File] = append(edits[mutant.File], []any{number, mutant.Start, mutant.End, mutant.Replacement})
+	}
+	input, err := json.Marshal(edits)
+	if err != nil {
+		return nil, err
+	}
+
+	l, err := newLaunch(ctx, preparation.Suite)
+	if err != nil {
+		return nil, err
+	}
+	b := &build{code: l.file("build"), mutants: preparation.Mutants}
+	if err := os.Mkdir(b.code, 0o700); err != nil {
+		return nil, err
+	}
+	spec := l.Process("-c", weaveScript, b.code)
+	spec.Stdin, spec.Timeout = bytes.NewReader(input), 0
+	output, err := process.Output(ctx, spec)
+	if err != nil {
+		return nil, fmt.Errorf("can't weave the mutants, which needs Python 3.9 or later: %w", err)
+	}
+	path := &engine.FastPath{Start: b.start}
+	return path, json.Unmarshal(output, path)
+}

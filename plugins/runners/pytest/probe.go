@@ -1,0 +1,106 @@
+package pytest
+
+import (
+	"context"
+	"hash/maphash"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/cupel/cupel/engine"
+)
+
+// A state describes what some tests left behind for others.
+type state struct {
+	Changed bool
+	// Digests compare only among the forks of one Server.
+	Server int
+	Digest string
+}
+
+var seed = maphash.MakeSeed()
+
+func hash(ids []string) uint64 { return maphash.String(seed, strings.Join(ids, "\n")) }
+
+// probe runs a trial, and finds out whether the rest of the suite could notice
+// its mutant: not if the tests leave the same state behind as they do without it.
+func (w *worker) probe(ctx context.Context, trial engine.Trial, survey *survey) (*record, error) {
+	trial.Probe = !survey.Unwatchable && !survey.OwnEnding && !survey.Shared.has(trial.Mutant)
+	record, err := w.runWatched(ctx, trial, survey)
+	if err != nil || !record.Contained {
+		return record, err
+	}
+
+	if w.passedWith != trial.Mutant {
+		w.passed, w.passedWith = map[string]bool{}, trial.Mutant
+	}
+	for _, id := range trial.Tests {
+		w.passed[id] = true
+	}
+	// In the suite, other tests may have changed what the mutant's code works on.
+	if trial.Tests = survey.inContext(trial.Mutant, w.passed); trial.Tests != nil {
+		trial.Timeout += 4 * survey.duration
+		again, err := w.runWatched(ctx, trial, survey)
+		record.Contained = err == nil && again.Contained
+	}
+	return record, nil
+}
+
+func (w *worker) runWatched(ctx context.Context, trial engine.Trial, survey *survey) (*record, error) {
+	record, err := w.runAs(ctx, collected, trial, survey)
+	if err != nil {
+		return nil, err
+	}
+	if _, failure := record.FirstFailure(); failure == nil && record.state != nil && !w.leftFiles() {
+		record.Contained = !record.state.Changed || *record.state == w.control(ctx, trial, survey, record.state.Server)
+	}
+	return record, nil
+}
+
+// inContext returns the tests that reach a mutant, and the earlier ones that change
+// shared state. It is nil if there are no such others, or until all have passed.
+func (s *survey) inContext(mutant int, passed map[string]bool) []string {
+	var all []string
+	reaching, others := false, false
+	for _, test := range slices.Backward(s.tests) {
+		switch {
+		case test.Status == engine.TestFailed:
+		case numbers(test.Reached).has(mutant):
+			if !passed[test.ID] {
+				return nil
+			}
+			all, reaching = append(all, test.ID), true
+		case reaching && s.disturbing[test.ID]:
+			all, others = append(all, test.ID), true
+		}
+	}
+	if !others {
+		return nil
+	}
+	return all
+}
+
+// control returns the state that a trial's tests leave without its mutant.
+func (w *worker) control(ctx context.Context, trial engine.Trial, survey *survey, server int) state {
+	key := hash(trial.Tests)
+	if known, ok := w.controls[key]; ok && known.Server == server {
+		return known
+	}
+	trial.Mutant = 0
+	w.controls[key] = state{Server: server}
+	if record, err := w.runAs(ctx, collected, trial, survey); err == nil && !w.leftFiles() && record.state != nil {
+		w.controls[key] = *record.state
+	}
+	return w.controls[key]
+}
+
+// leftFiles removes what tests wrote, and reports whether another test could have read any.
+func (w *worker) leftFiles() bool {
+	workspace := w.suite.Workspace
+	temporary, _ := os.ReadDir(workspace.Temp)
+	changed, err := workspace.Reset()
+	// Each test has its own folder in pytest's.
+	return changed || err != nil || slices.ContainsFunc(temporary, func(entry os.DirEntry) bool {
+		return !strings.HasPrefix(entry.Name(), "pytest-of-")
+	})
+}

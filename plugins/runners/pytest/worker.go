@@ -1,0 +1,193 @@
+package pytest
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/process"
+)
+
+// A role is what a pytest process does on the fast path.
+type role string
+
+const (
+	surveyor role = "survey"
+	// oneTrial is a new process. It is the slowest way to run a trial, and always right.
+	oneTrial role = "trial"
+	// started forks when pytest has loaded its plugins, and none of the project.
+	started role = "started"
+	// collected forks when it has collected the tests.
+	collected role = "collected"
+)
+
+// A worker runs each trial in the latest fork that comes before the mutant's first use.
+type worker struct {
+	*build
+	*launch
+	// suite is as the stage gave it.
+	suite   engine.Suite
+	servers map[role]*server
+	// forks is false where a server can't run.
+	forks bool
+	// controls has the state that tests leave without a mutant, by a hash of their IDs.
+	controls map[uint64]state
+	// passed has the tests that the mutant numbered passedWith has passed.
+	passed     map[string]bool
+	passedWith int
+}
+
+func (b *build) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
+	l, err := b.newLaunch(ctx, suite)
+	if err != nil {
+		return nil, err
+	}
+	return &worker{build: b, launch: l, suite: suite, servers: map[role]*server{}, forks: canFork, controls: map[uint64]state{}}, nil
+}
+
+func (b *build) newLaunch(ctx context.Context, suite engine.Suite) (*launch, error) {
+	l, err := newLaunch(ctx, suite)
+	if err == nil {
+		l.Preload("_cupel.switch")
+		l.Set("CUPEL_PYTHON_BUILD", b.code)
+		l.Set("CUPEL_PYTHON_MARKS", l.file("marks"))
+	}
+	return l, err
+}
+
+func (w *worker) Close() error {
+	var err error
+	for _, server := range w.servers {
+		err = errors.Join(err, server.Close())
+	}
+	return err
+}
+
+func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
+	survey := w.survey.Load()
+	if survey == nil || trial.Trace && len(trial.Tests) == 0 {
+		return w.explore(ctx, trial)
+	}
+	if trial.Whole {
+		trial.Tests = nil
+	}
+	if trial.Mutant != 0 && slices.Contains(survey.Plain, w.mutants[trial.Mutant-1].File) {
+		return w.runWritten(ctx, trial, survey)
+	}
+
+	var record *record
+	var err error
+	switch as := w.roleFor(trial, survey); {
+	case as == collected && trial.Probe && len(trial.Tests) > 0:
+		record, err = w.probe(ctx, trial, survey)
+	case as != collected && trial.Mutant != 0 && len(trial.Tests) > 0:
+		record, err = w.runNarrow(ctx, as, trial, survey)
+	default:
+		record, err = w.runAs(ctx, as, trial, survey)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &record.TestRun, record.checkKnown()
+}
+
+// runNarrow collects only the files of a trial's tests. It runs the whole suite
+// if the mutant renames them, or if the one that fails needs the other files.
+func (w *worker) runNarrow(ctx context.Context, as role, trial engine.Trial, survey *survey) (*record, error) {
+	record, err := w.runAs(ctx, as, trial, survey)
+	if err != nil {
+		return nil, err
+	}
+	killer, failure := record.FirstFailure()
+	control := engine.Trial{Tests: trial.Tests, FailFast: true, Steps: trial.Steps, Timeout: trial.Timeout}
+	if killer != nil {
+		control.Tests = []string{killer.ID}
+	}
+	if failure == nil && len(record.unknown) == 0 || failure != nil && w.passesNarrow(ctx, as, control, survey) {
+		record.unknown = nil
+		return record, nil
+	}
+	w.leftFiles()
+	trial.Tests, trial.Steps, trial.Timeout = nil, survey.Steps, trial.Timeout+4*survey.duration
+	return w.runAs(ctx, as, trial, survey)
+}
+
+func (w *worker) passesNarrow(ctx context.Context, as role, control engine.Trial, survey *survey) bool {
+	key := hash(control.Tests)
+	if known, ok := w.narrow.Load(key); ok {
+		return known.(bool)
+	}
+	w.leftFiles()
+	passes := false
+	if record, err := w.runAs(ctx, as, control, survey); err == nil {
+		_, failure := record.FirstFailure()
+		passes = failure == nil && len(record.unknown) == 0
+	}
+	w.narrow.Store(key, passes)
+	return passes
+}
+
+func (w *worker) roleFor(trial engine.Trial, survey *survey) role {
+	// A fork of the collected tests ends with the last of them.
+	toTheEnd := len(trial.Tests) == 0 && (trial.Fresh || survey.OwnEnding)
+	switch {
+	case !w.forks || survey.Early.has(trial.Mutant):
+		return oneTrial
+	case toTheEnd || survey.Hazard || survey.Collecting.has(trial.Mutant):
+		return started
+	}
+	return collected
+}
+
+func (w *worker) runAs(ctx context.Context, as role, trial engine.Trial, survey *survey) (*record, error) {
+	asked := trial
+	trial.Steps = survey.stepLimit(trial)
+	if as != collected {
+		trial.Timeout += 3 * survey.startup
+	}
+	if as == oneTrial {
+		wanted := request{Role: as, Tests: trial.Tests, FailFast: trial.FailFast, Steps: trial.Steps}
+		if trial.Trace {
+			wanted.Role = surveyor
+		}
+		return w.runOnce(ctx, w.process(trial), wanted)
+	}
+
+	server, err := w.server(ctx, as, survey)
+	if err != nil {
+		return nil, err
+	}
+	record, err := server.run(ctx, trial)
+	if err != nil && ctx.Err() == nil && !server.answered {
+		// The command does not pass on its standard streams, say.
+		w.forks = false
+		return w.runAs(ctx, oneTrial, asked, survey)
+	}
+	return record, err
+}
+
+// process describes a new pytest process for a trial.
+func (w *worker) process(trial engine.Trial) process.Spec {
+	spec, mode := w.command(), strconv.Itoa(trial.Mutant)
+	if trial.Trace {
+		mode = "trace"
+	}
+	spec.Env, spec.Timeout = append(spec.Env, "CUPEL_PYTHON_TRIAL="+mode), trial.Timeout
+	return spec
+}
+
+// runWritten writes the mutant into its file, and runs the tests on plain source.
+func (w *worker) runWritten(ctx context.Context, trial engine.Trial, survey *survey) (*engine.TestRun, error) {
+	suite, mutant := w.suite, w.mutants[trial.Mutant-1]
+	source, err := suite.Workspace.Snapshot.ReadFile(mutant.File)
+	if err == nil {
+		err = suite.Workspace.Write(mutant.File, slices.Concat(source[:mutant.Start], []byte(mutant.Replacement), source[mutant.End:]))
+	}
+	if err != nil {
+		return nil, err
+	}
+	suite.Timeout.Duration = trial.Timeout + 3*survey.startup
+	return run(ctx, suite, engine.Selection{IDs: trial.Tests, FailFast: trial.FailFast})
+}
