@@ -38,13 +38,16 @@ type request struct {
 	Except []string `json:"except"`
 	// Survey asks for the files and the classes of PHPUnit's that were loaded.
 	Survey bool `json:"survey"`
+	// Quiet leaves the tests that pass out of the journal.
+	Quiet bool `json:"quiet"`
 	// Watch asks whether the tests leave state behind.
 	Watch     bool  `json:"watch"`
 	StepLimit int64 `json:"stepLimit"`
 	SwitchOn  int   `json:"switchOn"`
 
-	ForkAt  forkPoint `json:"forkAt"`
-	Preload []string  `json:"preload"`
+	// ForkAt is "bootstrap" or "suite" for a server, which loads the classes of Preload first.
+	ForkAt  string   `json:"forkAt"`
+	Preload []string `json:"preload"`
 
 	failFast bool
 }

@@ -25,7 +25,7 @@ type event struct {
 	Probes []int
 	problem
 
-	Count          int
+	Code, Count    int
 	Unmatched      []string
 	SharesObjects  bool
 	Clean          bool
@@ -36,7 +36,7 @@ type event struct {
 type record struct {
 	engine.TestRun
 	// suite is the event that starts the tests, and done the one that ends them.
-	suite, done, survey *event
+	suite, done, survey, leave *event
 	// running is the test that started and did not end.
 	running *engine.TestResult
 	// loading has the probes reached before the first test, and between those of class fixtures.
@@ -65,7 +65,9 @@ func (l *launcher) readJournal() (*record, error) {
 		}
 		l.apply(r, &e)
 	}
-	r.Ran = len(r.Tests)
+	if r.Ran = len(r.Tests); r.done != nil && r.suite != nil && len(r.Tests) == 0 {
+		r.Ran = r.suite.Count
+	}
 	return r, nil
 }
 
@@ -85,6 +87,8 @@ func (l *launcher) apply(r *record, e *event) {
 		r.done = e
 	case "survey":
 		r.survey = e
+	case "leave":
+		r.leave = e
 	case "child":
 		r.children = r.children || r.suite != nil
 	case "remark":

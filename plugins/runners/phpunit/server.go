@@ -13,16 +13,6 @@ import (
 	"github.com/cupel/cupel/engine/process"
 )
 
-// A forkPoint is how far PHPUnit gets before it forks for each trial.
-type forkPoint string
-
-const (
-	// atBootstrap has read its configuration, and has yet to load the project's bootstrap.
-	atBootstrap forkPoint = "bootstrap"
-	// atSuite has also loaded the tests and called their data providers.
-	atSuite forkPoint = "suite"
-)
-
 // redirect moves cupel's pipes to descriptors 3 and 4, which PHP can't do for
 // itself, and leaves the tests an empty input and a file for their output.
 const redirect = `log=$1; shift; exec "$@" 3<&0 4>&1 </dev/null >>"$log" 2>&1`
@@ -30,7 +20,7 @@ const redirect = `log=$1; shift; exec "$@" 3<&0 4>&1 </dev/null >>"$log" 2>&1`
 // outputKept is how much of a trial's output is read, in bytes.
 const outputKept = 16 << 10
 
-// A server is a PHPUnit process that waits at a forkPoint.
+// A server is a PHPUnit process that waits, and forks for each trial.
 type server struct {
 	*launcher
 	process *process.Process
@@ -40,11 +30,10 @@ type server struct {
 }
 
 // serve returns nil where PHP can't fork, or forks would share what the project's start-up opened.
-func (l *launcher) serve(ctx context.Context, at forkPoint, preload []string) (*server, error) {
+func (l *launcher) serve(ctx context.Context, asked request) (*server, error) {
 	if runtime.GOOS == "windows" {
 		return nil, nil
 	}
-	asked := request{ForkAt: at, Preload: preload, failFast: true}
 	if err := l.post(asked); err != nil {
 		return nil, err
 	}
@@ -94,6 +83,9 @@ func (s *server) fork(ctx context.Context, asked request, timeout time.Duration)
 	}
 	if r, err = s.readJournal(); err != nil {
 		return nil, !timedOut, err
+	}
+	if r.leave != nil {
+		reply.Exit = r.leave.Code
 	}
 	s.conclude(r, process.Result{ExitCode: reply.Exit, TimedOut: timedOut, Output: s.takeOutput()})
 	return r, !timedOut, nil

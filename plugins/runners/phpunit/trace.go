@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/phpweave"
 )
 
 // A survey is what the traced run taught, beyond which test reaches what.
@@ -21,15 +22,49 @@ type survey struct {
 }
 
 func (w *worker) trace(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
-	restore, err := w.write(w.program.Traced(w.scratch("runtime.php")))
+	if w.traced == nil {
+		w.traced = w.program.Traced(w.scratch("runtime.php"))
+	}
+	first, from := len(trial.Tests) == 0, newProcess
+	if !first {
+		s, err := w.server(ctx, tracedSuite)
+		if err != nil {
+			return nil, err
+		}
+		if s != nil {
+			from = tracedSuite
+		}
+	}
+	restore, err := w.write(w.traced)
 	if err != nil {
 		return nil, err
 	}
 	defer restore()
-	r, err := w.run(ctx, request{Tests: trial.Tests, Survey: true, Watch: true, failFast: trial.FailFast}, trial.Timeout)
+	r, err := w.runFrom(ctx, from, request{Tests: trial.Tests, Survey: first, Watch: first}, trial.Timeout)
 	if err != nil {
 		return nil, err
 	}
+	if first {
+		w.learn(r)
+	}
+
+	r.Tests = distinct(r.Tests)
+	r.inheritProbes()
+	for i := range r.Tests {
+		// A constant is read without a probe firing, most likely by the tests that run its file's code.
+		probes, files := r.Tests[i].Reached, map[string]bool{}
+		for _, probe := range probes {
+			if file := w.program.Mutants[w.program.Probes[probe][0]].File; !files[file] {
+				files[file], probes = true, append(probes, w.declared[file]...)
+			}
+		}
+		r.Tests[i].Reached = w.mutantsOf(probes)
+	}
+	r.Startup = map[string][]int{group: w.mutantsOf(append(r.loading, r.between...))}
+	return &r.TestRun, nil
+}
+
+func (w *worker) learn(r *record) {
 	learned := &survey{loading: map[int]bool{}, outsideSteps: r.outsideSteps, stateless: w.leftNothing(r) && !r.children}
 	if r.survey != nil {
 		learned.classes = r.survey.Classes
@@ -38,22 +73,6 @@ func (w *worker) trace(ctx context.Context, trial engine.Trial) (*engine.TestRun
 		learned.loading[number] = true
 	}
 	w.survey.Store(learned)
-
-	r.Tests = distinct(r.Tests)
-	r.inheritProbes()
-	declared := w.declaredProbes()
-	for i := range r.Tests {
-		// A constant is read without a probe firing, most likely by the tests that run its file's code.
-		probes, files := r.Tests[i].Reached, map[string]bool{}
-		for _, probe := range probes {
-			if file := w.program.Mutants[w.program.Probes[probe][0]].File; !files[file] {
-				files[file], probes = true, append(probes, declared[file]...)
-			}
-		}
-		r.Tests[i].Reached = w.mutantsOf(probes)
-	}
-	r.Startup = map[string][]int{group: w.mutantsOf(append(r.loading, r.between...))}
-	return &r.TestRun, nil
 }
 
 // leftNothing reports whether a run's tests left no state in memory or in the temporary folder.
@@ -79,10 +98,10 @@ func (r *record) inheritProbes() {
 }
 
 // declaredProbes returns, by file, the probes that fire as it loads.
-func (w *worker) declaredProbes() map[string][]int {
+func declaredProbes(program *phpweave.Program) map[string][]int {
 	declared := map[string][]int{}
-	for probe, numbers := range w.program.Probes {
-		if mutant := w.program.Mutants[numbers[0]]; mutant.Declared {
+	for probe, numbers := range program.Probes {
+		if mutant := program.Mutants[numbers[0]]; mutant.Declared {
 			declared[mutant.File] = append(declared[mutant.File], probe)
 		}
 	}

@@ -3,8 +3,6 @@ package phpunit
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 
@@ -22,7 +20,9 @@ const (
 // shared is what the workers of one run have in common.
 type shared struct {
 	program *phpweave.Program
-	survey  atomic.Pointer[survey]
+	// declared has, by file, the probes that fire as it loads.
+	declared map[string][]int
+	survey   atomic.Pointer[survey]
 
 	rehearsal sync.Once
 	// switched has the files that PHPUnit loads with its suite, in the form that
@@ -32,6 +32,7 @@ type shared struct {
 
 func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastPath, error) {
 	common := &shared{program: preparation.Weaving.Plan.(*phpweave.Program)}
+	common.declared = declaredProbes(common.program)
 	common.survey.Store(&survey{})
 	fast := &engine.FastPath{NotViable: map[int]string{}}
 	for number, mutant := range common.program.Mutants {
@@ -48,7 +49,7 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	}
 	fast.Start = func(_ context.Context, suite engine.Suite) (engine.Worker, error) {
 		l, err := newLauncher(suite)
-		return &worker{launcher: l, shared: common, servers: map[forkPoint]*server{}}, err
+		return &worker{launcher: l, shared: common, servers: map[start]*server{}}, err
 	}
 	return fast, nil
 }
@@ -57,8 +58,10 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 type worker struct {
 	*launcher
 	*shared
-	// servers has nil for a point at which none can wait.
-	servers map[forkPoint]*server
+	// servers has nil for a start at which none can wait.
+	servers map[start]*server
+	// traced has the files with probes.
+	traced map[string][]byte
 }
 
 func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
@@ -66,13 +69,14 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 		return w.trace(ctx, trial)
 	}
 	learned, mutant := w.survey.Load(), w.program.Mutants[trial.Mutant]
-	point, err := w.forkPoint(ctx, trial)
+	from, err := w.startFor(ctx, trial)
 	if err != nil {
 		return nil, err
 	}
 	asked := request{
 		Watch:     trial.Probe && learned.stateless && (mutant == nil || !mutant.Lasting),
 		StepLimit: stepFactor*(trial.Steps+learned.outsideSteps) + spareSteps,
+		Quiet:     mutant != nil,
 		failFast:  trial.FailFast,
 	}
 	if !trial.Whole {
@@ -88,7 +92,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 		defer restore()
 	}
 
-	r, err := w.runAt(ctx, point, asked, trial)
+	r, err := w.runFrom(ctx, from, asked, trial.Timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +100,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	if failure == nil && r.suite != nil && len(r.suite.Unmatched) > 0 {
 		return nil, fmt.Errorf("PHPUnit has no test %s", r.suite.Unmatched[0])
 	}
+	r.Tests = distinct(r.Tests)
 	if r.Failure != nil && r.Failure.Kind == engine.Build && mutant != nil {
 		// PHP reports a name that is declared twice as it does a syntax error.
 		if complaint, err := phpproject.Lint(ctx, w.Suite, source); err == nil && complaint == "" {
@@ -104,111 +109,6 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	}
 	r.Contained = asked.Watch && failure == nil && w.leftNothing(r)
 	return &r.TestRun, nil
-}
-
-func (w *worker) runAt(ctx context.Context, point forkPoint, asked request, trial engine.Trial) (*record, error) {
-	if point == "" {
-		return w.run(ctx, asked, trial.Timeout)
-	}
-	r, alive, err := w.servers[point].fork(ctx, asked, trial.Timeout)
-	if !alive {
-		delete(w.servers, point)
-	}
-	return r, err
-}
-
-// forkPoint returns the point from which a trial may fork, with its server
-// started, or "" if it needs a new process.
-func (w *worker) forkPoint(ctx context.Context, trial engine.Trial) (forkPoint, error) {
-	learned, mutant := w.survey.Load(), w.program.Mutants[trial.Mutant]
-	points := []forkPoint{atSuite, atBootstrap}
-	if learned.loading[trial.Mutant] || trial.Fresh && (mutant == nil || learned.loading == nil) {
-		points = points[1:]
-	}
-	for _, point := range points {
-		s, err := w.server(ctx, point)
-		switch {
-		case err != nil:
-			return "", err
-		case s == nil:
-		case mutant == nil || !s.loaded[mutant.File]:
-			return point, nil
-		case point == atSuite && mutant.Switchable && w.switched[mutant.File] != nil:
-			return point, nil
-		}
-	}
-	return "", nil
-}
-
-func (w *worker) server(ctx context.Context, point forkPoint) (*server, error) {
-	if s, tried := w.servers[point]; tried {
-		return s, nil
-	}
-	if point == atSuite {
-		if w.rehearsal.Do(func() { w.switched = w.rehearse(ctx) }); w.switched == nil {
-			return nil, nil
-		}
-		restore, err := w.write(w.switched)
-		if err != nil {
-			return nil, err
-		}
-		defer restore()
-	}
-	s, err := w.serve(ctx, point, w.survey.Load().classes)
-	if err == nil {
-		w.servers[point] = s
-	}
-	return s, err
-}
-
-// rehearse loads the suite once, to see which files need switches. It returns nil
-// if loading writes files, since these are removed between trials.
-func (w *worker) rehearse(ctx context.Context) map[string][]byte {
-	_, _ = w.Workspace.Reset() // The next one reports any error.
-	s, err := w.serve(ctx, atSuite, nil)
-	s.stop()
-	temporary, _ := os.ReadDir(w.Workspace.Temp)
-	if wrote, failed := w.Workspace.Reset(); s == nil || err != nil || wrote || failed != nil || len(temporary) > 0 {
-		return nil
-	}
-	switched := map[string][]byte{}
-	for file := range s.loaded {
-		if source := w.program.Switched(file); source != nil {
-			if complaint, err := phpproject.Lint(ctx, w.Suite, source); complaint == "" && err == nil {
-				switched[file] = source
-			}
-		}
-	}
-	return switched
-}
-
-// write replaces files until restore is called. The originals are moved aside and
-// back, so the stage sees only what the tests themselves changed.
-func (w *worker) write(files map[string][]byte) (restore func(), err error) {
-	aside := map[string]string{}
-	restore = func() {
-		for name, kept := range aside {
-			os.Remove(name)
-			_ = os.Rename(kept, name) // The stage's Reset mends what this can't.
-		}
-	}
-	for file, content := range files {
-		name := filepath.Join(w.Workspace.Dir, filepath.FromSlash(file))
-		kept := filepath.Join(w.Workspace.Scratch, fmt.Sprint("php-original-", len(aside)))
-		info, err := os.Stat(name)
-		if err == nil {
-			err = os.Rename(name, kept)
-		}
-		if err == nil {
-			aside[name] = kept
-			err = os.WriteFile(name, content, info.Mode().Perm())
-		}
-		if err != nil {
-			restore()
-			return nil, err
-		}
-	}
-	return restore, nil
 }
 
 func (w *worker) Close() error {

@@ -15,6 +15,8 @@ final class Journal
     public static $reached = [];
     /** @var int|false The process that runs the tests. Any other is a test's child. */
     public static $owner = false;
+    /** @var array<string, mixed>|null A test whose start is written only if there is more to say of it. */
+    public static $pending;
 
     /** @var array<int, true> */
     private static $sent = [];
@@ -22,6 +24,10 @@ final class Journal
     /** @param array<string, mixed> $fields */
     public static function write(string $event, array $fields = []): void
     {
+        if (self::$pending !== null) {
+            [$test, self::$pending] = [self::$pending, null];
+            self::write('start', ['test' => $test]);
+        }
         $line = json_encode(['event' => $event] + $fields, JSON_INVALID_UTF8_SUBSTITUTE) . "\n";
         file_put_contents(__DIR__ . '/journal.jsonl', $line, FILE_APPEND);
     }

@@ -11,6 +11,8 @@ final class Server
     private $outside;
     /** @var list<string> */
     private $preload;
+    /** @var int|false */
+    private $fork = false;
 
     /** @param list<string> $preload PHPUnit's own classes, which each fork would otherwise compile. */
     public function __construct(array $preload)
@@ -36,6 +38,7 @@ final class Server
         pcntl_signal(SIGTERM, SIG_IGN);
         while (fgets($requests) !== false && ($fork = pcntl_fork()) >= 0) {
             if ($fork === 0) {
+                $this->fork = getmypid();
                 pcntl_signal(SIGTERM, $handler);
                 fclose($requests);
                 fclose($replies);
@@ -50,6 +53,18 @@ final class Server
             fwrite($replies, json_encode(['exit' => $code]) . "\n");
         }
         exit(0);
+    }
+
+    public function isFork(): bool
+    {
+        return $this->fork === getmypid();
+    }
+
+    /** Ends a fork at once, and tells the code with which it would have ended. */
+    public function leave(int $code): void
+    {
+        Journal::write('leave', ['code' => $code]);
+        posix_kill((int) $this->fork, SIGKILL);
     }
 
     /**

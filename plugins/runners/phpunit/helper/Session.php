@@ -13,7 +13,7 @@ final class Session
 {
     private const FATAL = E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR;
 
-    /** @var array<string, mixed> See request in request.go. */
+    /** @var array<string, mixed> See request in command.go. */
     private $request = [];
     /** @var Server */
     private $server;
@@ -25,6 +25,8 @@ final class Session
     private $running;
     /** @var float */
     private $began = 0.0;
+    /** @var array<string, true> Which of "failure", "remark" and "done" the run has had. */
+    private $had = [];
 
     public static function bootstrap(): void
     {
@@ -57,6 +59,7 @@ final class Session
         $this->read();
         // A cache of compiled code could hide a mutant.
         ini_set('opcache.enable', '0');
+        $this->server = new Server($this->request['preload']);
         register_shutdown_function([$this, 'shutDown']);
         if ($application instanceof TextUI\Command) {
             require_once __DIR__ . '/Listener.php';
@@ -68,7 +71,6 @@ final class Session
         $script = $this->request['bootstrap'] ?: $configured ?: $this->request['defaultBootstrap'];
         file_put_contents(__DIR__ . '/bootstrap.path', $script === '' ? '' : (string) realpath($script));
 
-        $this->server = new Server($this->request['preload']);
         $this->forkAt('bootstrap');
         Journal::$owner = getmypid();
         try {
@@ -134,7 +136,11 @@ final class Session
         $this->endTest();
         $test = $this->selection->describe($key);
         if ($test !== null) {
-            Journal::mark('start', ['test' => $test]);
+            if ($this->request['quiet']) {
+                Journal::$pending = $test;
+            } else {
+                Journal::mark('start', ['test' => $test]);
+            }
             [$this->running, $this->began] = [$key, microtime(true)];
         }
     }
@@ -143,7 +149,10 @@ final class Session
     {
         if ($this->running !== null) {
             $this->running = null;
-            Journal::mark('end', ['seconds' => microtime(true) - $this->began]);
+            if (Journal::$pending === null) {
+                Journal::mark('end', ['seconds' => microtime(true) - $this->began]);
+            }
+            Journal::$pending = null;
             if ($this->state !== null && $this->state->variablesChanged()) {
                 $this->state = null;
             }
@@ -156,18 +165,20 @@ final class Session
      */
     public function fail(string $type, string $class, string $message, string $trace): void
     {
-        $message = substr($message, 0, 8000);
+        [$this->had['failure'], $message] = [true, substr($message, 0, 8000)];
         Journal::write('failure', ['type' => $type, 'class' => $class, 'message' => $message, 'trace' => $trace]);
     }
 
     public function skip(): void
     {
+        $this->had['remark'] = true;
         Journal::write('skip');
     }
 
     /** A warning or the like, which fails the run only where the project says so. */
     public function remark(string $message): void
     {
+        $this->had['remark'] = true;
         Journal::write('remark', ['message' => substr($message, 0, 1000)]);
     }
 
@@ -175,6 +186,7 @@ final class Session
     {
         $this->endTest();
         $clean = $this->state !== null && !$this->state->variablesChanged() && !$this->state->settingsChanged();
+        $this->had['done'] = true;
         Journal::mark('done', ['clean' => $clean]);
     }
 
@@ -189,6 +201,13 @@ final class Session
         if ($this->request['survey']) {
             $classes = preg_grep(State::FRAMEWORK, get_declared_classes());
             Journal::mark('survey', ['files' => get_included_files(), 'classes' => array_values($classes ?: [])]);
+        } elseif (Journal::$pending !== null) {
+            Journal::write('exit');
+        }
+        // Taking PHP apart costs more than most trials. It is left to a run of all tests, or where the exit code is in doubt.
+        $passed = $this->had === ['done' => true] && $this->request['tests'] !== [];
+        if ($this->server->isFork() && ($passed || isset($this->had['failure']))) {
+            register_shutdown_function([$this->server, 'leave'], $passed ? 0 : 1);
         }
     }
 
