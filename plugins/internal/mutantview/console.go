@@ -2,7 +2,6 @@ package mutantview
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -51,8 +50,7 @@ func Console(results *engine.Results, name string, color bool) (string, error) {
 		out.reasons("Accepted survivors", block.accepted())
 		out.reasons("Undecided mutants", block.withStatus(schema.RuntimeError))
 		if results.Dir != "" && block.Survived+block.Uncovered > 0 {
-			out.line("\n  Every diff is in survivors.md and %s", console.Line(filepath.Join(results.Dir, "report.html")))
-			out.line("  To look into one mutant: cupel show ID")
+			out.line("\n  survivors.md and report.html have every diff. To look into one: cupel show ID")
 		}
 	}
 	out.notes()

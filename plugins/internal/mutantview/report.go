@@ -49,13 +49,14 @@ var filterChoices = []filterChoice{
 // reportPage gives report.html. Its script draws the sources from a copy of mutation.json.
 func reportPage(results *engine.Results, blocks []*Block) ([]byte, error) {
 	title := cmp.Or(results.Run.Repository, "Mutation report")
-	return reportLayout.Render(title+" · cupel", map[string]any{
+	layout := reportLayout
+	layout.ScriptData = cmp.Or(results.Mutants, &schema.Mutants{})
+	return layout.Render(title+" · cupel", map[string]any{
 		"Title":           title,
 		"Run":             results.Run,
 		"Blocks":          blocks,
 		"BaselineHeading": BaselineHeading,
 		"Statuses":        filterChoices,
 		"Classes":         []schema.Class{schema.Logic, schema.Argument, schema.Text},
-		"Mutants":         cmp.Or(results.Mutants, &schema.Mutants{}),
 	})
 }

@@ -61,6 +61,8 @@ const view = {
   mutant: undefined,
   /** @type {Map<Mutant, HTMLDetailsElement>} */
   rows: new Map(),
+  /** @type {HTMLElement[]} By line number, where drawn. */
+  lines: [],
 };
 
 /**
@@ -135,7 +137,7 @@ function fileButton(file) {
 
 /** @param {SourceFile | undefined} file */
 function openFile(file) {
-  Object.assign(view, { file, mutant: undefined, rows: new Map() });
+  Object.assign(view, { file, mutant: undefined, rows: new Map(), lines: [] });
   const source = byId("source");
   source.scrollTop = 0;
   if (!file) {
@@ -212,9 +214,8 @@ function lineRow(file, number, mutants) {
     done = to;
   }
   code.append(visible(text.slice(done)));
-  const row = element("div", "line", element("span", "", String(number)), code);
-  row.dataset.line = String(number);
-  return row;
+  view.lines[number] = element("div", "line", element("span", "", String(number)), code);
+  return view.lines[number];
 }
 
 // One mutant
@@ -224,11 +225,11 @@ function mutantRow(file, mutant) {
   const { start, end } = mutant.location;
   const head = file.lines[start.line - 1].slice(0, start.column - 1);
   const tail = file.lines[end.line - 1].slice(end.column - 1);
-  const [first, ...rest] = mutant.replacement.split("\n");
+  const [first, ...rest] = (mutant.replacement || original(file, mutant)).split("\n");
   const code = element(
     "pre", "",
     head.length > MARGIN ? `…${head.slice(-MARGIN)}` : head,
-    element("mark", "", (rest.length > 0 ? `${first.trimEnd()} …` : first) || "⌫"),
+    element("mark", mutant.replacement ? "" : "removed", rest.length > 0 ? `${first.trimEnd()} …` : first),
     tail.length > MARGIN ? `${tail.slice(0, MARGIN)}…` : tail,
   );
   const word = mutant.accepted ? "accepted" : statuses[mutant.status].word ?? "";
@@ -244,10 +245,14 @@ function mutantRow(file, mutant) {
 }
 
 /** @param {SourceFile} file @param {Mutant} mutant */
-function facts(file, mutant) {
+function original(file, mutant) {
   const { start, end } = mutant.location;
   const lines = file.lines.slice(start.line - 1, end.line).join("\n");
-  const original = lines.slice(start.column - 1, lines.length - file.lines[end.line - 1].length + end.column - 1);
+  return lines.slice(start.column - 1, lines.length - file.lines[end.line - 1].length + end.column - 1);
+}
+
+/** @param {SourceFile} file @param {Mutant} mutant */
+function facts(file, mutant) {
   const covering = named(mutant.coveredBySet === undefined ? mutant.coveredBy : report.testSets?.[mutant.coveredBySet]);
   const id = mutant.id.replace(`@${mutant.block}`, "");
 
@@ -255,32 +260,32 @@ function facts(file, mutant) {
   /** @param {string} name @param {"span" | "pre" | "code"} tag @param {string | undefined} text */
   const add = (name, tag, text) => text && list.append(element("dt", "", name), element("dd", "", element(tag, "", text)));
   add("Mutator", "span", `${mutant.mutatorName} (${mutant.class}) in ${mutant.function}`);
-  add("Was", "pre", original);
+  add("Was", "pre", original(file, mutant));
   add("Becomes", "pre", mutant.replacement || "(removed)");
   add(mutant.status === "Timeout" ? "Timed out in" : "Killed by", "pre", named(mutant.killedBy).join("\n"));
-  add("Why", "span", mutant.statusReason);
+  add("Why", "pre", mutant.statusReason);
   add("Accepted", "span", mutant.accepted);
   add(`Reached by ${counted(covering.length, "test")}`, "pre", covering.join("\n"));
   add("Run it again", "code", `cupel run --mutant ${id}`);
   return list;
 }
 
+/** @param {Mutant | undefined} mutant */
+const linesOf = (mutant) => (mutant ? view.lines.slice(mutant.location.start.line, mutant.location.end.line + 1) : []);
+
 /** Opens one mutant of the open file, or none. @param {Mutant | undefined} mutant */
 function select(mutant) {
   const before = view.mutant && view.rows.get(view.mutant);
   if (before) before.open = false;
   before?.querySelector("dl")?.remove();
-  for (const line of document.querySelectorAll(".changing")) line.classList.remove("changing");
+  for (const line of linesOf(view.mutant)) line.classList.remove("changing");
+  for (const line of linesOf(mutant)) line.classList.add("changing");
   view.mutant = mutant;
 
   const row = mutant && view.rows.get(mutant);
   if (!row || !view.file) return;
   row.append(facts(view.file, mutant));
   row.open = true;
-  for (const line of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".line"))) {
-    const number = Number(line.dataset.line);
-    if (number >= mutant.location.start.line && number <= mutant.location.end.line) line.classList.add("changing");
-  }
   row.querySelector("summary")?.focus({ preventScroll: true });
   row.scrollIntoView({ block: "nearest" });
   history.replaceState(null, "", `#${encodeURIComponent(mutant.id)}`);
@@ -290,7 +295,7 @@ function select(mutant) {
 
 /** @param {1 | -1} step */
 function stepFile(step) {
-  if (view.file) openFile(view.listed.at((view.listed.indexOf(view.file) + step) % view.listed.length));
+  if (view.file && view.listed.length > 1) openFile(view.listed.at((view.listed.indexOf(view.file) + step) % view.listed.length));
 }
 
 /** @param {1 | -1} step */

@@ -8,6 +8,8 @@ import (
 	"encoding/base64"
 	"html/template"
 	"strings"
+
+	"github.com/cupel/cupel/plugins/internal/console"
 )
 
 var (
@@ -19,11 +21,13 @@ var (
 	frame = template.Must(template.New("page").Parse(frameSource))
 )
 
-// A Layout is one kind of page. Its parts are cupel's own files, never users' text.
+// A Layout is one kind of page. Its Style and Script are cupel's own files, never users' text.
 type Layout struct {
 	Body   *template.Template
 	Style  string
 	Script string
+	// ScriptData is there for the Script to read, as JSON in the element "data".
+	ScriptData any
 }
 
 // Render gives the page. Its content security policy lets only the Layout's own
@@ -37,9 +41,10 @@ func (l Layout) Render(title string, data any) ([]byte, error) {
 	script := strings.ReplaceAll(l.Script, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(script))
 	err := frame.Execute(&out, map[string]any{
-		"Title":  title,
+		"Title":  console.Visible(title),
+		"Data":   l.ScriptData,
 		"Style":  template.CSS(sharedStyle + l.Style),
-		"Body":   template.HTML(body.String()),
+		"Body":   template.HTML(console.Visible(body.String())),
 		"Script": template.JS(script),
 		"Hash":   base64.StdEncoding.EncodeToString(hash[:]),
 	})

@@ -94,7 +94,7 @@ func TestTheSiteTellsEachRepositorysHistory(t *testing.T) {
 	if site.Runs != 6 || site.Repositories != 2 || len(site.Files) != 3 || len(site.Problems) != 1 {
 		t.Fatalf("%d runs, %d repositories, %d files, problems %v", site.Runs, site.Repositories, len(site.Files), site.Problems)
 	}
-	reporttest.Contains(t, words(site, "index"), "Mutants caught 1 Survivors 6 Open drops 1 Open findings 4 Fixes proven 0 of 1",
+	reporttest.Contains(t, words(site, "index"), "Mutants caught 1 Survivors 6 Open drops 1 Open findings 4 Proven 0 of 1",
 		"acme/shop 1 14.3% 20.0%", "score dropped 4 findings could not finish 0 of 1 platform v2",
 		"acme/api 0 81.0% 86.0%", "platform v3",
 		"go.hcl v3 acme/api", "go.hcl v2 acme/shop", "Results left out", "damaged")
@@ -129,6 +129,6 @@ func TestHostileNamesStayTextAndInsideTheSite(t *testing.T) {
 	}
 	for name, page := range site.Files {
 		reporttest.Lacks(t, name, "/", "..", " ")
-		reporttest.Lacks(t, string(page), "<img", "<script", "javascript:", "NaN")
+		reporttest.Lacks(t, string(page), "<img", "<script", "javascript:", "NaN", "\x1b", "\u202e")
 	}
 }
