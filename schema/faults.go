@@ -46,11 +46,14 @@ func (f *faults) sorted() hcl.Diagnostics {
 
 // suggest names the choice that is closest to a wrong name, or else the choices.
 func suggest(wrong string, choices []string) string {
-	const listed = 30
+	const listed, longest = 30, 100
 	choices = slices.Compact(slices.Sorted(slices.Values(choices)))
 	best, least := "", min(3, len(wrong))
 	for _, choice := range choices {
-		if distance := levenshtein.Distance(strings.ToLower(wrong), choice, levenshtein.NewParams().MaxCost(least)); distance < least {
+		if max(len(wrong), len(choice)) > longest {
+			continue
+		}
+		if distance := levenshtein.Distance(strings.ToLower(wrong), strings.ToLower(choice), nil); distance < least {
 			best, least = choice, distance
 		}
 	}

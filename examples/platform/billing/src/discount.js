@@ -1,0 +1,3 @@
+export function discounted(cents, seats) {
+  return seats >= 10 ? cents - 500 : cents;
+}

@@ -1,0 +1,6 @@
+export function lateFee(cents, daysLate) {
+  if (daysLate < 7) {
+    return 0;
+  }
+  return cents / 50;
+}

@@ -1,0 +1,186 @@
+# Written by `cupel ci github`. Change the policy and run that again.
+name: cupel-weekly
+
+on:
+  schedule:
+    - cron: "17 3 * * 6"
+  workflow_dispatch:
+    inputs:
+      seed:
+        description: The seed of an earlier run, to repeat its random inputs
+        type: string
+
+permissions:
+  contents: read
+
+concurrency:
+  group: cupel-weekly-${{ github.ref }}
+  cancel-in-progress: false
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    timeout-minutes: 360
+    outputs:
+      due: ${{ steps.plan.outputs.due }}
+      matrix: ${{ steps.plan.outputs.matrix }}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/cache@v5
+        id: cupel
+        with:
+          path: ~/go/bin/cupel
+          key: cupel-program-${{ runner.os }}-${{ runner.arch }}-v0.1.0
+      - name: Install cupel
+        if: steps.cupel.outputs.cache-hit != 'true'
+        run: |
+          go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+      - name: Install the dependencies
+        run: |
+          go mod download
+      - name: Plan the parts
+        id: plan
+        env:
+          MUTATION_PARTS: ${{ vars.MUTATION_PARTS }}
+        run: |
+          cupel plan --trigger weekly --json >"$RUNNER_TEMP/plan.json"
+          jq --raw-output '"due=\(.due)", "matrix=\(.matrix)"' "$RUNNER_TEMP/plan.json" >>"$GITHUB_OUTPUT"
+
+  parts:
+    needs: plan
+    if: needs.plan.outputs.due == 'true'
+    runs-on: ubuntu-latest
+    timeout-minutes: 360
+    strategy:
+      fail-fast: false
+      matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/cache@v5
+        id: cupel
+        with:
+          path: ~/go/bin/cupel
+          key: cupel-program-${{ runner.os }}-${{ runner.arch }}-v0.1.0
+      - name: Install cupel
+        if: steps.cupel.outputs.cache-hit != 'true'
+        run: |
+          go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+      - name: Install the dependencies
+        run: |
+          go mod download
+      - uses: actions/cache/restore@v5
+        with:
+          path: |
+            ${{ runner.temp }}/cupel-cache/imports
+            ${{ runner.temp }}/cupel-cache/projects/*/*
+            !${{ runner.temp }}/cupel-cache/projects/*/objects
+            !${{ runner.temp }}/cupel-cache/projects/*/refs
+            !${{ runner.temp }}/cupel-cache/projects/*/snapshots
+            !${{ runner.temp }}/cupel-cache/projects/*/w[0-9]*
+          key: cupel-cache-cupel-weekly-${{ matrix.index }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: |
+            cupel-cache-cupel-weekly-${{ matrix.index }}-
+            cupel-cache-
+      - name: Run one part
+        env:
+          CUPEL_CACHE_DIR: ${{ runner.temp }}/cupel-cache
+          INDEX: ${{ matrix.index }}
+          PART: ${{ matrix.part }}
+          SEED: ${{ inputs.seed }}
+        run: |
+          cupel run --trigger weekly --part "$PART" ${SEED:+--seed "$SEED"} --out "$RUNNER_TEMP/parts/$INDEX"
+      - uses: actions/upload-artifact@v6
+        if: always()
+        with:
+          name: part-${{ matrix.index }}
+          path: ${{ runner.temp }}/parts
+          overwrite: true
+          retention-days: 7
+      - uses: actions/cache/save@v5
+        if: always()
+        with:
+          path: |
+            ${{ runner.temp }}/cupel-cache/imports
+            ${{ runner.temp }}/cupel-cache/projects/*/*
+            !${{ runner.temp }}/cupel-cache/projects/*/objects
+            !${{ runner.temp }}/cupel-cache/projects/*/refs
+            !${{ runner.temp }}/cupel-cache/projects/*/snapshots
+            !${{ runner.temp }}/cupel-cache/projects/*/w[0-9]*
+          key: cupel-cache-cupel-weekly-${{ matrix.index }}-${{ github.run_id }}-${{ github.run_attempt }}
+
+  # Only this job may write anything, and it runs no tests.
+  report:
+    name: cupel-weekly
+    needs: [plan, parts]
+    if: ${{ !cancelled() && needs.plan.outputs.due != 'false' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 360
+    permissions:
+      contents: read
+      actions: read
+      issues: write
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/cache@v5
+        id: cupel
+        with:
+          path: ~/go/bin/cupel
+          key: cupel-program-${{ runner.os }}-${{ runner.arch }}-v0.1.0
+      - name: Install cupel
+        if: steps.cupel.outputs.cache-hit != 'true'
+        run: |
+          go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+      - uses: actions/download-artifact@v7
+        continue-on-error: true # The report names what is missing.
+        with:
+          pattern: part-*
+          merge-multiple: true
+          path: ${{ runner.temp }}/parts
+      - name: Fetch the result of the run before
+        continue-on-error: true
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.server_url }}/${{ github.repository }}
+          BRANCH: ${{ github.event.repository.default_branch || github.ref_name }}
+        run: |
+          runs=$(gh run list --workflow cupel-weekly.yml --branch "$BRANCH" --status completed --json databaseId,event \
+            --jq '.[] | select(.event != "pull_request") | .databaseId')
+          for run in $runs; do
+            if gh run download "$run" --name mutation --dir "$RUNNER_TEMP/previous"; then break; fi
+          done
+      - name: Merge the parts and report
+        env:
+          "GITHUB_TOKEN": ${{ secrets.GITHUB_TOKEN }}
+        run: |
+          cupel report --trigger weekly --previous "$RUNNER_TEMP/previous/result.json" --out "$RUNNER_TEMP/results" "$RUNNER_TEMP/parts"
+      - uses: actions/upload-artifact@v6
+        if: always()
+        with:
+          name: mutation
+          path: ${{ runner.temp }}/results
+          overwrite: true
