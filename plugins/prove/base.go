@@ -3,7 +3,6 @@ package prove
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ import (
 // with a ref undone. What git ignores is the same on both sides: a before world
 // that lacked a generated file would fail for that alone.
 func branchPoint(ctx context.Context, session *engine.Session, ref string, after *engine.World) (*world.Snapshot, error) {
-	commit, err := mergeBase(ctx, session.Root, ref, cmp.Or(after.Snapshot.Commit, "HEAD"))
+	commit, err := world.MergeBase(ctx, session.Root, ref, cmp.Or(after.Snapshot.Commit, "HEAD"))
 	if err != nil {
 		return nil, err
 	}
@@ -43,22 +42,6 @@ func branchPoint(ctx context.Context, session *engine.Session, ref string, after
 	old := overlay(after.Snapshot, base, changed)
 	old.Commit = commit
 	return old, nil
-}
-
-func mergeBase(ctx context.Context, dir, ref, head string) (string, error) {
-	tip, err := world.Resolve(ctx, dir, ref)
-	if err != nil {
-		return "", err
-	}
-	commit, err := world.Git(ctx, dir, "merge-base", tip, head)
-	if err == nil {
-		return commit, nil
-	}
-	if shallow, _ := world.Git(ctx, dir, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-		return "", fmt.Errorf("this shallow clone does not reach back to the merge base with %s: run `git fetch --unshallow`, "+
-			"or check out with the whole history (fetch-depth: 0, GIT_DEPTH: 0)", ref)
-	}
-	return "", fmt.Errorf("%s has no commit in common with this checkout: %w", ref, err)
 }
 
 // gitPaths runs a command that lists paths, and returns a test for being one of

@@ -3,7 +3,6 @@ package prove
 import (
 	"bytes"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -14,9 +13,9 @@ import (
 // A hunk is one run of changed lines of the fix, or a whole file where lines make no sense.
 type hunk struct {
 	file string
-	// line and lines are its place in the fixed file.
-	line, lines int
-	diff        string
+	// line is its place in the fixed file.
+	line int
+	diff string
 	// undone is the fixed file without this hunk. It is nil for a whole file.
 	undone []byte
 }
@@ -30,7 +29,7 @@ func (c *change) hunks() []hunk {
 		case bytes.Equal(old, fixed) || bytes.IndexByte(old, 0) >= 0 || bytes.IndexByte(fixed, 0) >= 0:
 			hunks = append(hunks, hunk{file: file, line: 1})
 		case oldErr != nil || fixedErr != nil:
-			hunks = append(hunks, hunk{file: file, line: 1, lines: lineCount(string(fixed)), diff: diffOf(string(old), string(fixed))})
+			hunks = append(hunks, hunk{file: file, line: 1, diff: diffOf(string(old), string(fixed))})
 		default:
 			hunks = append(hunks, hunksOf(file, string(old), string(fixed))...)
 		}
@@ -51,15 +50,13 @@ func hunksOf(file, old, fixed string) []hunk {
 	var hunks []hunk
 	for _, edit := range edits {
 		hunks = append(hunks, hunk{
-			file: file, line: lineCount(fixed[:edit.Start]) + 1, lines: lineCount(fixed[edit.Start:edit.End]),
+			file: file, line: strings.Count(fixed[:edit.Start], "\n") + 1,
 			diff:   diffOf(edit.New, fixed[edit.Start:edit.End]),
 			undone: append([]byte{}, fixed[:edit.Start]+edit.New+fixed[edit.End:]...),
 		})
 	}
 	return hunks
 }
-
-func lineCount(text string) int { return len(slices.Collect(strings.Lines(text))) }
 
 func diffOf(removed, added string) string {
 	var out strings.Builder
