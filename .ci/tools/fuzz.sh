@@ -4,7 +4,6 @@
 set -euo pipefail
 
 python_packages=(atheris==3.0.0 hypothesis==6.177.3 pytest==9.2.0)
-node_packages=(@jazzer.js/core@4.0.0 fast-check@4.11.1)
 
 tools="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/fuzz"
 mkdir -p "$tools"
@@ -16,11 +15,20 @@ if [[ "$(cat python.done 2>/dev/null)" != "${python_packages[*]}" ]]; then
   echo "${python_packages[*]}" >python.done
 fi
 
-if [[ "$(cat node.done 2>/dev/null)" != "${node_packages[*]}" ]]; then
-  echo '{"private": true}' >package.json
-  npm install --silent --no-audit --no-fund --no-package-lock --ignore-scripts "${node_packages[@]}"
-  echo "${node_packages[*]}" >node.done
-fi
+# install_node FOLDER PACKAGE...
+install_node() (
+  mkdir -p "$1"
+  cd "$1"
+  shift
+  if [[ "$(cat node.done 2>/dev/null)" != "$*" ]]; then
+    echo '{"private": true}' >package.json
+    npm install --silent --no-audit --no-fund --no-package-lock --ignore-scripts "$@"
+    echo "$*" >node.done
+  fi
+)
+install_node . @jazzer.js/core@4.0.0 fast-check@4.11.1
+install_node fast-check-3 fast-check@3.23.2
+install_node fast-check-5 fast-check@5.0.1
 
 # Jazzer.js needs glibc 2.38, and Debian 12 has 2.36. There, its tests start Node
 # with conda-forge's newer libraries, through a launcher that only they have on PATH.

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"flag"
 	"testing"
 	"time"
 
@@ -8,6 +9,8 @@ import (
 
 	"github.com/cupel/cupel/schema"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestBudget(t *testing.T) {
 	t.Parallel()

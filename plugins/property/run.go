@@ -123,7 +123,7 @@ func (b *block) runSuite(ctx context.Context, from *engine.World, s *suite, seed
 }
 
 func (b *block) conclude(result schema.Property) (engine.Outcome, error) {
-	if len(result.Tests) == 0 {
+	if len(result.Tests) == 0 && len(result.Incomplete) == 0 {
 		result.Incomplete = append(result.Incomplete, "no property test ran; cupel looked for those of "+english.OxfordWordSeries(namesOf(b.engines), "and"))
 	}
 	result.Complete = len(result.Incomplete) == 0

@@ -23,8 +23,9 @@ func overview(result schema.Property) string {
 	if len(result.Failures) == 0 {
 		failures = "No failures"
 	}
-	text := fmt.Sprintf("%s in %s, on %s examples with seed %s.", failures,
-		english.Plural(len(result.Tests), "property test", ""), humanize.Comma(int64(result.Examples)), result.Seed)
+	text := fmt.Sprintf("%s in %s, on %s %s with seed %s.", failures,
+		english.Plural(len(result.Tests), "property test", ""), humanize.Comma(int64(result.Examples)),
+		english.PluralWord(result.Examples, "example", ""), result.Seed)
 	if !result.Complete {
 		return "Incomplete. " + text
 	}

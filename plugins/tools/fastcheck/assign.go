@@ -1,7 +1,9 @@
 package fastcheck
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,11 +16,14 @@ import (
 // A record is what the hook says of one property.
 type record struct {
 	property.Check
-	// Stack is where it was checked.
-	Stack string
+	// Stack is where it was checked, and Name is that of the test that started last, if known.
+	Stack, Name string
 }
 
-// assign finds each property's test, as no runner tells fast-check which one is running.
+// connectorSeed is what a connector adds to a test's name. cupel's seed took its place.
+var connectorSeed = regexp.MustCompile(` \(with seed=-?\d+\)`)
+
+// assign finds each property's test by its place or its failure, since tests may run side by side.
 func assign(records []record, tests []engine.TestResult, files []string, workspace *world.Workspace) []property.Check {
 	var checks []property.Check
 	taken := map[string]int{}
@@ -27,7 +32,8 @@ func assign(records []record, tests []engine.TestResult, files []string, workspa
 		place := stack.Last(slices.DeleteFunc(stack.Frames(workspace, stack.Node, one.Stack), func(frame engine.Frame) bool {
 			return !slices.Contains(files, frame.File)
 		}))
-		one.Test = "a property"
+		// A connector such as @fast-check/vitest checks it from its own code.
+		one.Test = cmp.Or(connectorSeed.ReplaceAllString(one.Name, ""), "a property")
 		if place.File != "" {
 			one.Test = fmt.Sprintf("%s:%d", place.File, place.Line)
 		}

@@ -22,6 +22,8 @@ var Engine = &property.Engine{
 
 var (
 	use = regexp.MustCompile(`["']@?fast-check[/"']|\bfc\.(?:assert|check)\(`)
+	// testName is for files whose tests a connector declares, under a name that no runner knows.
+	testName = regexp.MustCompile(`\.(?:test|spec)\.\w+$`)
 	// localImport has the last element of an import's path, without its extension.
 	localImport = regexp.MustCompile(`(?:from|import|require)\s*\(?\s*["'][^"'\n]*/([^/"'\n]+?)(?:\.[cm]?[jt]sx?)?["']`)
 )
@@ -42,6 +44,9 @@ func run(ctx context.Context, job property.Job) (*engine.TestRun, []property.Che
 	if err != nil {
 		return nil, nil, err
 	}
+	for i, test := range tests.Tests {
+		tests.Tests[i].Name = connectorSeed.ReplaceAllString(test.Name, "")
+	}
 	records, err := property.Records[record](job)
 	return tests, assign(records, tests.Tests, files, job.Suite.Workspace), err
 }
@@ -52,7 +57,8 @@ func testFiles(job property.Job) []string {
 	importers, isTest := map[string][]string{}, map[string]bool{}
 	for _, file := range job.Files {
 		source, _ := job.Suite.Workspace.Snapshot.ReadFile(file)
-		if isTest[file] = job.Runner.IsTestFile(file, source); use.Match(source) {
+		isTest[file] = job.Runner.IsTestFile(file, source) || testName.MatchString(file)
+		if use.Match(source) {
 			users = append(users, file)
 		}
 		for _, match := range localImport.FindAllSubmatch(source, -1) {

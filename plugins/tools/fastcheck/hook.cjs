@@ -1,6 +1,6 @@
-// Takes the place of fast-check's `check`, which `assert` and the test frameworks'
-// connectors all call. configureGlobal is not enough: a project's own call of it
-// wins, and so does a test's `seed`.
+// Takes the place of the function of fast-check that every property goes through.
+// configureGlobal is not enough: a project's own call of it wins, and so does a
+// test's `seed`.
 "use strict";
 
 const fs = require("node:fs");
@@ -15,9 +15,10 @@ const file = `${process.pid}-${process.hrtime.bigint()}`;
 
 /**
  * @typedef {{failed: boolean, numRuns: number, counterexample: unknown, error?: unknown, errorInstance?: unknown}} Details
- * @typedef {{numRuns?: number}} Parameters
+ * @typedef {{numRuns?: number, plugins?: unknown[]}} Parameters
  * @typedef {object} Library
- * @property {(property: unknown, parameters?: object) => Details | Promise<Details>} check
+ * @property {"check" | "assert"} entry
+ * @property {(property: unknown, parameters?: object) => Details | Promise<Details>} run
  * @property {() => Parameters | undefined} readGlobal
  * @property {((value: unknown) => string) | undefined} stringify
  */
@@ -27,22 +28,31 @@ const file = `${process.pid}-${process.hrtime.bigint()}`;
  * @param {unknown} property
  * @param {Parameters} [parameters]
  */
-module.exports = function check(library, property, parameters) {
-  if (!records) return library.check(property, parameters);
+module.exports = function run(library, property, parameters) {
+  if (!records) return library.run(property, parameters);
   const own = { ...library.readGlobal(), ...parameters };
   const limit = Error.stackTraceLimit;
   Error.stackTraceLimit = 50;
   const { stack } = new Error();
   Error.stackTraceLimit = limit;
 
+  const framework = /** @type {any} */ (globalThis);
+  const name = framework.__vitest_worker__?.current?.name ?? framework.expect?.getState?.().currentTestName;
+
   /** @param {Details} details */
   const record = (details) => {
-    const entry = { stack, examples: details.numRuns, ...(details.failed && describe(library, details)) };
+    const entry = { stack, name, examples: details.numRuns, ...(details.failed && describe(library, details)) };
     appendFileSync(path.join(records, file), `${JSON.stringify(entry)}\n`);
     return details;
   };
   const numRuns = Math.max(own.numRuns ?? 100, least);
-  const details = library.check(property, { ...parameters, seed, numRuns, path: "", endOnFailure: false });
+  const seeded = { ...parameters, seed, numRuns, path: "", endOnFailure: false };
+  if (library.entry === "assert") {
+    // It returns nothing, and tells its plugins instead.
+    const plugin = () => ({ onAllRunsComplete: (/** @type {Details} */ details) => void record(details) });
+    return library.run(property, { ...seeded, plugins: [...(own.plugins ?? []), plugin] });
+  }
+  const details = library.run(property, seeded);
   return "then" in details ? details.then(record) : record(details);
 };
 
@@ -54,8 +64,8 @@ function describe(library, details) {
   if (details.counterexample === null) {
     return { problem: "fast-check gave up: too many examples failed a precondition, or it was interrupted" };
   }
-  const name = "fast-check"; // Only a release of many files needs this, and the type checker has none.
-  const stringify = library.stringify ?? require(name).stringify;
+  // In a release of many files, it is in another one.
+  const stringify = library.stringify ?? module.require("fast-check").stringify;
   const error = details.errorInstance ?? details.error;
   const isError = typeof error === "object" && error !== null && "message" in error;
   return { example: stringify(details.counterexample), error: isError ? String(error) : stringify(error) };

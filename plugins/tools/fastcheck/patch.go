@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -22,16 +23,20 @@ const hookName = "cupel-hook.cjs"
 // The hook is reached from within fast-check's own file because Jest and Vitest
 // load modules their own way, in their own contexts, where a preload does not reach.
 const (
-	replacement = `function check(property, parameters) { return %s({ check: cupelCheck, ` +
+	replacement = `${1}function ${2}(property, parameters) { return %s({ entry: "${2}", run: cupelOriginal, ` +
 		`readGlobal: typeof readConfigureGlobal === "function" ? readConfigureGlobal : GlobalParameters_1.readConfigureGlobal, ` +
-		`stringify: typeof stringify === "function" ? stringify : undefined }, property, parameters); } function cupelCheck(`
-	// runnerFiles has `check`, in releases of one file and in those of many.
+		`stringify: typeof stringify === "function" ? stringify : undefined }, property, parameters); } function cupelOriginal(`
+	// runnerFiles has the entry, in releases of one file and in those of many.
 	runnerFiles = "lib/**/{fast-check,Runner}.js"
 )
 
 var (
-	checkFunction = regexp.MustCompile(`(?m)^(export )?function check\(`)
-	isModule      = regexp.MustCompile(`(?m)^(?:import|export) `)
+	// entries are the function that every property goes through: `check` until version 5.
+	entries = []*regexp.Regexp{
+		regexp.MustCompile(`(?m)^(export )?function (check)\(`),
+		regexp.MustCompile(`(?m)^(export )?function (assert)\(`),
+	}
+	isModule = regexp.MustCompile(`(?m)^(?:import|export) `)
 )
 
 // patchAll puts the hook into each copy of fast-check in the workspace.
@@ -63,11 +68,12 @@ func patchCopy(workspace *world.Workspace, folder string) error {
 		if err != nil {
 			return err
 		}
-		if !checkFunction.Match(source) {
+		at := slices.IndexFunc(entries, func(entry *regexp.Regexp) bool { return entry.Match(source) })
+		if at < 0 {
 			continue
 		}
 		patched = true
-		if err := errors.Join(workspace.Write(file, patch(source)), workspace.Write(path.Join(path.Dir(file), hookName), hook)); err != nil {
+		if err := errors.Join(workspace.Write(file, patch(source, entries[at])), workspace.Write(path.Join(path.Dir(file), hookName), hook)); err != nil {
 			return err
 		}
 	}
@@ -77,10 +83,10 @@ func patchCopy(workspace *world.Workspace, folder string) error {
 	return nil
 }
 
-func patch(source []byte) []byte {
+func patch(source []byte, entry *regexp.Regexp) []byte {
 	if !isModule.Match(source) {
-		return checkFunction.ReplaceAll(source, fmt.Appendf(nil, replacement, `require("./`+hookName+`")`))
+		return entry.ReplaceAll(source, fmt.Appendf(nil, replacement, `require("./`+hookName+`")`))
 	}
-	patched := checkFunction.ReplaceAll(source, fmt.Appendf(nil, "${1}"+replacement, "cupelHook"))
+	patched := entry.ReplaceAll(source, fmt.Appendf(nil, replacement, "cupelHook"))
 	return fmt.Appendf(patched, "\nimport cupelHook from %q;\n", "./"+hookName)
 }

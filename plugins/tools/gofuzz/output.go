@@ -60,8 +60,8 @@ func withoutProgress(output string) string {
 
 // explain reads what a target printed when it failed.
 func explain(workspace *world.Workspace, output string) *fuzz.Failure {
-	output = withoutProgress(output)
-	failure := &fuzz.Failure{Kind: schema.FindingCrash, Message: "the process ended", Output: trimStacks(output)}
+	output = onlyTheTarget(withoutProgress(output))
+	failure := &fuzz.Failure{Kind: schema.FindingCrash, Message: "the process ended", Output: strings.TrimSpace(plumbing.ReplaceAllString(output+"\n", ""))}
 	failure.Frame = stack.First(stack.Frames(workspace, stackLine, output))
 	crash, messages := crashLine.FindStringSubmatch(output), messageLine.FindAllStringSubmatch(output, -1)
 	switch {
@@ -86,11 +86,14 @@ func firstLineOf(message []string, output string) string {
 	return first
 }
 
-// trimStacks leaves the frames that a reader is looking for.
-func trimStacks(output string) string {
-	paragraphs := strings.Split(plumbing.ReplaceAllString(output+"\n", ""), "\n\n")
-	return strings.TrimSpace(strings.Join(slices.DeleteFunc(paragraphs, func(text string) bool {
-		text = strings.TrimSpace(text)
-		return strings.HasPrefix(text, "goroutine ") && !strings.Contains(text, "\n")
-	}), "\n\n"))
+// onlyTheTarget drops the other goroutines of a dump, where the first may just be waiting.
+func onlyTheTarget(output string) string {
+	const mark = "/cupelwatch.Wrap.func1("
+	paragraphs := strings.Split(output, "\n\n")
+	isOther := func(text string) bool { return strings.HasPrefix(text, "goroutine ") && !strings.Contains(text, mark) }
+	// A panic shows one goroutine, which may be one that the target started.
+	if !strings.Contains(output, mark) {
+		return output
+	}
+	return strings.Join(slices.DeleteFunc(paragraphs, isOther), "\n\n")
 }
