@@ -18,12 +18,13 @@ type probe struct {
 // Traced returns the files that have probes. Each probe loads the helper at this
 // path if it must, so a child process reports whatever its environment.
 func (p *Program) Traced(helper string) map[string][]byte {
-	quoted := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(helper)
+	load := fmt.Sprintf(`(\function_exists('Cupel\reach') || require '%s')`, strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(helper))
+	fire := func(probe int) string { return fmt.Sprintf(`%s && \Cupel\reach(%d)`, load, probe) }
 	files := map[string][]byte{}
 	for path, f := range p.files {
 		wraps := slices.Clone(f.steps)
 		for _, probe := range f.probes {
-			call := fmt.Sprintf(`(\function_exists('Cupel\reach') || require '%s') && \Cupel\reach(%d)`, quoted, probe.number)
+			call := fire(probe.number)
 			switch n := probe.place; {
 			case IsStatement(n):
 				wraps = append(wraps, ahead(n, call+";"))
@@ -32,6 +33,10 @@ func (p *Program) Traced(helper string) map[string][]byte {
 			default:
 				wraps = append(wraps, wrap{start: n.End, end: n.End, before: " " + call + ";"})
 			}
+		}
+		// A condition's mutants come before those of a comparison that it is, whose wrap must be the inner one.
+		for _, watch := range f.watches {
+			wraps = append(wraps, watch.wraps(fire, load)...)
 		}
 		if len(f.probes) > 0 {
 			files[path] = render(f.source, wraps)

@@ -6,10 +6,7 @@
 package phpweave
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-
+	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/plugins/internal/syntax"
 )
@@ -18,17 +15,27 @@ import (
 type Program struct {
 	// Mutants are keyed by number.
 	Mutants map[int]*Mutant
-	// Probes has, for each probe, the numbers of the mutants that it stands for.
-	Probes [][]int
-	files  map[string]*file
+	// Probes are numbered by their index.
+	Probes  []Probe
+	Weaving engine.Weaving
+
+	files    map[string]*file
+	lastMark int
+}
+
+// A Probe is a place in the traced code that reports when it runs.
+type Probe struct {
+	File string
+	// Numbers are those of the mutants or the mark that it stands for.
+	Numbers []int
+	// Declared marks one for changes to declarations, such as constants and default
+	// values. These have no moment of running, so it fires when their file loads.
+	Declared bool
 }
 
 // A Mutant is what a runner must know of one.
 type Mutant struct {
 	File string
-	// Declared marks a change to a declaration, such as a constant or a default
-	// value. It has no moment of running, so its probe fires when its file loads.
-	Declared bool
 	// Lasting marks one whose effect may outlive the test that reached it, in ways
 	// that no look at variables shows: a declaration, or code outside any function.
 	Lasting bool
@@ -41,20 +48,24 @@ type Mutant struct {
 }
 
 type file struct {
-	source string
-	steps  []wrap
-	probes []probe
+	source  string
+	steps   []wrap
+	probes  []probe
+	watches []watch
 	// units has the mutants, by number, that each statement or condition can switch on.
 	units map[*pattern.Node][]int
 }
 
-// New prepares the mutants with these numbers. It also returns those that have
-// no place for a probe.
-func New(found *syntax.Found, numbers []int) (program *Program, alone []int) {
-	program = &Program{Mutants: map[int]*Mutant{}, files: map[string]*file{}}
+// Weave prepares the mutants with these numbers. The Weaving's files count steps.
+func Weave(found *syntax.Found, numbers []int) *engine.Weaving {
+	program := &Program{Mutants: map[int]*Mutant{}, files: map[string]*file{}, lastMark: len(found.Mutants)}
+	program.Weaving = engine.Weaving{Plan: program, Files: map[string][]byte{}, Watches: map[int]engine.Watch{}}
 	for _, parsed := range found.Files {
+		// Where a file does not parse, no place for added code is sure.
 		if len(parsed.Errors) == 0 {
-			program.files[parsed.Path] = &file{source: parsed.Root.Text, steps: steps(parsed.Root), units: map[*pattern.Node][]int{}}
+			f := &file{source: parsed.Root.Text, units: map[*pattern.Node][]int{}}
+			f.steps = steps(parsed.Root, program.markBodies(parsed, f))
+			program.files[parsed.Path], program.Weaving.Files[parsed.Path] = f, render(f.source, f.steps)
 		}
 	}
 	probes := map[*pattern.Node]int{}
@@ -63,17 +74,21 @@ func New(found *syntax.Found, numbers []int) (program *Program, alone []int) {
 		in, known := program.files[site.File.Path]
 		place, declared := probePlace(site)
 		if !known || place == nil {
-			alone = append(alone, number)
+			program.Weaving.Alone = append(program.Weaving.Alone, number)
 			continue
 		}
 		if _, ok := probes[place]; !ok {
 			probes[place] = len(program.Probes)
 			in.probes = append(in.probes, probe{len(program.Probes), place})
-			program.Probes = append(program.Probes, nil)
+			program.Probes = append(program.Probes, Probe{File: site.File.Path, Declared: declared})
 		}
-		program.Probes[probes[place]] = append(program.Probes[probes[place]], number)
+		shared := &program.Probes[probes[place]]
+		shared.Numbers = append(shared.Numbers, number)
+		if !declared {
+			program.watch(number, site)
+		}
 
-		mutant := &Mutant{File: site.File.Path, Declared: declared, Own: site.Mutator.Custom(), site: site}
+		mutant := &Mutant{File: site.File.Path, Own: site.Mutator.Custom(), site: site}
 		mutant.Lasting = declared || site.Node.Inside(Functions...) == nil
 		if unit := switchUnit(site.Node); unit != nil && !mutant.Lasting {
 			mutant.Switchable = true
@@ -81,18 +96,7 @@ func New(found *syntax.Found, numbers []int) (program *Program, alone []int) {
 		}
 		program.Mutants[number] = mutant
 	}
-	return program, alone
-}
-
-// Counted returns the files with code that counts steps. They are the Weaving's files.
-func (p *Program) Counted() map[string][]byte {
-	files := map[string][]byte{}
-	for path, f := range p.files {
-		if len(f.steps) > 0 {
-			files[path] = render(f.source, f.steps)
-		}
-	}
-	return files
+	return &program.Weaving
 }
 
 // Mutated returns a mutant's file with the mutant in it, counting steps.
@@ -114,37 +118,4 @@ func (p *Program) Mutated(number int) []byte {
 		kept = append(kept, w)
 	}
 	return render(f.source[:node.Start]+mutant.site.Text+f.source[node.End:], kept)
-}
-
-// A wrap adds text around a piece of source, which may be empty.
-type wrap struct {
-	start, end    int
-	before, after string
-}
-
-// render applies wraps, which nest. Of two around the same source, the earlier is the outer.
-func render(source string, wraps []wrap) []byte {
-	wraps = slices.Clone(wraps)
-	slices.SortStableFunc(wraps, func(a, b wrap) int {
-		return cmp.Or(a.start-b.start, min(a.end-a.start, 1)-min(b.end-b.start, 1), b.end-a.end)
-	})
-	var text strings.Builder
-	var open []wrap
-	written := 0
-	advance := func(to int) {
-		for len(open) > 0 && open[len(open)-1].end <= to {
-			last := open[len(open)-1]
-			text.WriteString(source[written:last.end] + last.after)
-			written, open = last.end, open[:len(open)-1]
-		}
-		text.WriteString(source[written:to])
-		written = to
-	}
-	for _, w := range wraps {
-		advance(w.start)
-		text.WriteString(w.before)
-		open = append(open, w)
-	}
-	advance(len(source))
-	return []byte(text.String())
 }

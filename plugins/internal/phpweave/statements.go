@@ -1,6 +1,7 @@
 package phpweave
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -63,10 +64,10 @@ func ahead(statement *pattern.Node, code string) wrap {
 	return wrap{statement.Start, statement.End, "{" + code, "}"}
 }
 
-const step = `\function_exists('Cupel\step') && \Cupel\step();`
+const step = `\function_exists('Cupel\step') && \Cupel\step(%d);`
 
-// steps counts each call, each turn of a loop and each goto.
-func steps(root *pattern.Node) []wrap {
+// steps counts each call, each turn of a loop and each goto. A step names the mark of its body, if any.
+func steps(root *pattern.Node, marks map[*pattern.Node]int) []wrap {
 	var wraps []wrap
 	for n := range root.All() {
 		var body *pattern.Node
@@ -84,9 +85,9 @@ func steps(root *pattern.Node) []wrap {
 		}
 		switch {
 		case body.Is("compound_statement", "colon_block"):
-			wraps = append(wraps, wrap{start: body.Start + 1, end: body.Start + 1, before: step})
+			wraps = append(wraps, wrap{start: body.Start + 1, end: body.Start + 1, before: fmt.Sprintf(step, marks[body])})
 		case body != nil && IsStatement(body) && IsClosed(body):
-			wraps = append(wraps, ahead(body, step))
+			wraps = append(wraps, ahead(body, fmt.Sprintf(step, 0)))
 		}
 	}
 	return wraps

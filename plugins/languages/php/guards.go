@@ -9,7 +9,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/phpweave"
 )
 
-var generated = regexp.MustCompile(`(?m)^\s*(//|#|/?\*+).*(@generated|DO NOT EDIT)`)
+var generated = regexp.MustCompile(`(//|#|\*).*(@generated|DO NOT EDIT)`)
 
 // skip leaves out what is no program logic, or takes only literals.
 func skip(n *pattern.Node) bool {

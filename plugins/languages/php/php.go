@@ -56,8 +56,7 @@ func findIn(ctx context.Context, search engine.Search, project afero.Fs) (*engin
 		}
 	}
 	found.Weave = func(_ context.Context, numbers []int) (*engine.Weaving, error) {
-		program, alone := phpweave.New(found, numbers)
-		return &engine.Weaving{Files: program.Counted(), Alone: alone, Plan: program}, nil
+		return phpweave.Weave(found, numbers), nil
 	}
 	return &found.Findings, nil
 }

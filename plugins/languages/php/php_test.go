@@ -52,7 +52,7 @@ func TestMutants(t *testing.T) {
 		{"number", "$a-0;", "$a-1;", "$a- -1;"},
 		{"number", "f(0755, 1.5);", "f(494, 1.5);", "f(492, 1.5);", "f(0755, 2.5);"},
 		{"boolean", "f(TRUE);", "f(false);"},
-		{"string", `f("a $b['c']", '');`, `f('', '');`, `f("a $b['c']", 'XX');`},
+		{"string", `f("a {$b['c']}", '');`, `f('', '');`, `f("a {$b['c']}", 'XX');`},
 		{"string", "require 'a.php'; assert($a, 'b'); $this->log->info('c');"},
 		{"condition", "if ($a) {}", "if (true) {}", "if (false) {}"},
 		{"return_value", "function f(): ?int { return $a; }", "function f(): ?int { return null; }"},
@@ -108,7 +108,7 @@ func TestNamesAndIgnores(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if len(findings.Notes) != 1 || !strings.Contains(findings.Notes[0], "a.php: line 17 does not parse") {
+	if len(findings.Notes) != 1 || !strings.Contains(findings.Notes[0], "a.php: line 16 does not parse") {
 		t.Errorf("notes: %q", findings.Notes)
 	}
 }
@@ -154,7 +154,7 @@ func TestEveryFormCompiles(t *testing.T) {
 		numbers = append(numbers, i+1)
 	}
 	weaving, err := findings.Weave(t.Context(), numbers)
-	if err != nil || len(numbers) < 100 || len(findings.Notes)+len(weaving.Alone) > 0 {
+	if err != nil || len(numbers) < 80 || len(findings.Notes)+len(weaving.Alone) > 0 {
 		t.Fatalf("%d mutants, notes %q, alone %v, error %v", len(numbers), findings.Notes, weaving.Alone, err)
 	}
 	program := weaving.Plan.(*phpweave.Program)

@@ -26,6 +26,7 @@ type problem struct {
 
 var (
 	frameLine = regexp.MustCompile(`(?m)^(.+):(\d+)\r?$`)
+	uncaught  = regexp.MustCompile(`(?s)^Uncaught .* in (.+:\d+)$`)
 	// A test asked for a signature, a member or a file that the code does not have.
 	wrongCall = regexp.MustCompile(`Too few arguments to function|Unknown named parameter|Method \S+ does not exist`)
 	wrongType = regexp.MustCompile(`[Aa]rgument #?\d+ .*must be .*, called in (.+) on line \d+`)
@@ -37,6 +38,9 @@ var (
 
 func (l *launcher) failure(p problem) *engine.Failure {
 	message, _, _ := strings.Cut(p.Message, "\nStack trace:")
+	if thrown := uncaught.FindStringSubmatch(message); thrown != nil && p.Type == "fatal" {
+		p.Trace = thrown[1]
+	}
 	failure := &engine.Failure{Kind: engine.Crash, Message: strings.TrimSpace(message), Stack: l.stack(p.Trace)}
 	if p.Class != "" && p.Type != "fatal" {
 		failure.Message = p.Class + ": " + failure.Message

@@ -30,6 +30,8 @@ type event struct {
 	SharesObjects  bool
 	Clean          bool
 	Files, Classes []string
+	Entered        []int
+	Alone          bool
 }
 
 // A record is what a journal says. Its tests' Reached are probes, not yet mutants.
@@ -89,6 +91,8 @@ func (l *launcher) apply(r *record, e *event) {
 		r.survey = e
 	case "leave":
 		r.leave = e
+	case "exit":
+		r.Entered, r.Followed = e.Entered, e.Alone
 	case "child":
 		r.children = r.children || r.suite != nil
 	case "remark":

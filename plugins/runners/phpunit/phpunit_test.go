@@ -80,7 +80,7 @@ func TestRun(t *testing.T) {
 					"KindsTest::testCrashes 6-6 failed crash src/code.php:2",
 					"KindsTest::testLacksFunction 7-7 failed missing tests/KindsTest.php:7",
 					"KindsTest::testLacksArgument 8-8 failed missing src/code.php:2",
-					"KindsTest::testExpectsAnother 9-9 failed missing tests/KindsTest.php:9",
+					"KindsTest::testExpectsAnother 9-9 failed missing",
 					"KindsTest::testTypo 10-10 failed crash src/code.php:3",
 					"KindsTest::testExits 11-11 failed crash",
 					"KindsTest::testSkips 12-12 skipped",

@@ -54,7 +54,7 @@ func (w *worker) trace(ctx context.Context, trial engine.Trial) (*engine.TestRun
 		// A constant is read without a probe firing, most likely by the tests that run its file's code.
 		probes, files := r.Tests[i].Reached, map[string]bool{}
 		for _, probe := range probes {
-			if file := w.program.Mutants[w.program.Probes[probe][0]].File; !files[file] {
+			if file := w.program.Probes[probe].File; !files[file] {
 				files[file], probes = true, append(probes, w.declared[file]...)
 			}
 		}
@@ -100,9 +100,9 @@ func (r *record) inheritProbes() {
 // declaredProbes returns, by file, the probes that fire as it loads.
 func declaredProbes(program *phpweave.Program) map[string][]int {
 	declared := map[string][]int{}
-	for probe, numbers := range program.Probes {
-		if mutant := program.Mutants[numbers[0]]; mutant.Declared {
-			declared[mutant.File] = append(declared[mutant.File], probe)
+	for number, probe := range program.Probes {
+		if probe.Declared {
+			declared[probe.File] = append(declared[probe.File], number)
 		}
 	}
 	return declared
@@ -111,7 +111,7 @@ func declaredProbes(program *phpweave.Program) map[string][]int {
 func (w *worker) mutantsOf(probes []int) []int {
 	var numbers []int
 	for _, probe := range probes {
-		numbers = append(numbers, w.program.Probes[probe]...)
+		numbers = append(numbers, w.program.Probes[probe].Numbers...)
 	}
 	slices.Sort(numbers)
 	return slices.Compact(numbers)

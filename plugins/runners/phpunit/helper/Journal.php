@@ -13,6 +13,8 @@ final class Journal
     public static $stepLimit = PHP_INT_MAX;
     /** @var array<int, true> The probes that fired since the last mark. */
     public static $reached = [];
+    /** @var array<int, true> The marks of the function bodies that ran. */
+    public static $entered = [];
     /** @var int|false The process that runs the tests. Any other is a test's child. */
     public static $owner = false;
     /** @var array<string, mixed>|null A test whose start is written only if there is more to say of it. */

@@ -13,12 +13,15 @@ final class Server
     private $preload;
     /** @var int|false */
     private $fork = false;
+    /** @var int|null The page faults of the child processes that ended before the bootstrap. */
+    private $childWork;
 
     /** @param list<string> $preload PHPUnit's own classes, which each fork would otherwise compile. */
     public function __construct(array $preload)
     {
         $this->preload = $preload;
         $this->outside = self::outside();
+        $this->childWork = getrusage(1)['ru_minflt'] ?? null;
     }
 
     /** Returns only in a fork. */
@@ -53,6 +56,13 @@ final class Server
             fwrite($replies, json_encode(['exit' => $code]) . "\n");
         }
         exit(0);
+    }
+
+    /** Reports whether this process is known to have run no other. */
+    public function startedNothing(): bool
+    {
+        $now = getrusage(1)['ru_minflt'] ?? null;
+        return $now !== null && $now === ($this->isFork() ? 0 : $this->childWork);
     }
 
     public function isFork(): bool

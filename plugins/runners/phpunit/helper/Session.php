@@ -201,9 +201,9 @@ final class Session
         if ($this->request['survey']) {
             $classes = preg_grep(State::FRAMEWORK, get_declared_classes());
             Journal::mark('survey', ['files' => get_included_files(), 'classes' => array_values($classes ?: [])]);
-        } elseif (Journal::$pending !== null) {
-            Journal::write('exit');
         }
+        unset(Journal::$entered[0]);
+        Journal::write('exit', ['entered' => array_keys(Journal::$entered), 'alone' => $this->server->startedNothing()]);
         // Taking PHP apart costs more than most trials. It is left to a run of all tests, or where the exit code is in doubt.
         $passed = $this->had === ['done' => true] && $this->request['tests'] !== [];
         if ($this->server->isFork() && ($passed || isset($this->had['failure']))) {

@@ -9,8 +9,9 @@ namespace Cupel;
 
 require_once __DIR__ . '/Journal.php';
 
-function step(): void
+function step(int $body): void
 {
+    Journal::$entered[$body] = true;
     if (++Journal::$steps > Journal::$stepLimit) {
         Journal::endless();
     }
@@ -23,4 +24,26 @@ function reach(int $probe): bool
         Journal::reach($probe);
     }
     return false;
+}
+
+/**
+ * Stands for a comparison, and fires a probe where moving its boundary could change the result.
+ *
+ * @param mixed $left
+ * @param mixed $right
+ */
+function compare(int $probe, string $operator, $left, $right): bool
+{
+    if (!is_scalar($left) || !is_scalar($right) || $left == $right) {
+        reach($probe);
+    }
+    switch ($operator) {
+        case '<':
+            return $left < $right;
+        case '<=':
+            return $left <= $right;
+        case '>':
+            return $left > $right;
+    }
+    return $left >= $right;
 }
