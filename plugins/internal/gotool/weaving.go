@@ -22,8 +22,10 @@ type Plan struct {
 	Modules []string
 	// Packages are those of the suite that have tests.
 	Packages []*Package
-	// Sites has, for each site, the numbers of the mutants that change it.
+	// Sites has, for each site, the numbers of the mutants that change it, or its mark.
 	Sites [][]int
+	// FirstBody is the first of the sites that mark the entry of a function. They come last.
+	FirstBody int
 	// Switches has what turns each mutant on. A changed constant has one for each use.
 	Switches map[int][]Switch
 	// Unwatched has the folders of the packages whose tests can leave state

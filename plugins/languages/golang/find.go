@@ -21,8 +21,7 @@ type finder struct {
 	rules *pattern.Rules
 	// builtins are those that the search asks for.
 	builtins []engine.Mutator
-	// placements has one for each mutant.
-	placements []weave.Placement
+	loom     weave.Loom
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
@@ -42,7 +41,7 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &finder{rules: rules, Findings: engine.Findings{Comments: map[string][][2]int{}}}
+	f := &finder{rules: rules, loom: weave.Loom{Project: project, Program: loaded}, Findings: engine.Findings{Comments: map[string][][2]int{}}}
 	for _, mutator := range search.Mutators {
 		if pattern.IsBuiltin(mutator) {
 			f.builtins = append(f.builtins, mutator)
@@ -52,11 +51,7 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 		return nil, err
 	}
 	f.Weave = func(ctx context.Context, numbers []int) (*engine.Weaving, error) {
-		chosen := map[int]weave.Placement{}
-		for _, number := range numbers {
-			chosen[number] = f.placements[number-1]
-		}
-		weaving, err := weave.Weave(ctx, project, loaded, chosen)
+		weaving, err := f.loom.Weave(ctx, numbers)
 		if err == nil {
 			maps.Copy(weaving.Files, anchored)
 		}
@@ -79,7 +74,7 @@ func (f *finder) searchFiles(ctx context.Context, loaded *program.Program, paths
 				first := file.Errors[0]
 				f.Notes = append(f.Notes, fmt.Sprintf("%s:%d: %s. Declarations that do not compile have no mutants.", path, file.Line(first.Offset), first.Message))
 			}
-			f.Comments[path] = comments(file)
+			f.Comments[path], f.loom.Searched = comments(file), append(f.loom.Searched, file)
 			if err := f.searchFile(ctx, file); err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/plugins/internal/pattern"
@@ -66,6 +67,10 @@ func (f *finder) spares(n *pattern.Node) bool {
 	return true
 }
 
+// watchable are the mutators that add nothing to a condition that could panic,
+// and whose mutants may well leave its value as it is.
+var watchable = []pattern.Name{pattern.Boundary, pattern.Logical, pattern.Condition, pattern.Number, pattern.ReturnValue, pattern.ErrorCheck, pattern.String}
+
 // try makes a mutant of a change, or else of its repair, if that compiles.
 func (f *finder) try(n node, change pattern.Change, made map[program.Edit]bool) {
 	builtin := pattern.IsBuiltin(change.Mutator)
@@ -83,9 +88,13 @@ func (f *finder) try(n node, change pattern.Change, made map[program.Edit]bool) 
 			// The change adds a statement before a closing brace.
 			whole = program.Edit{Start: n.Start, End: n.Start, Text: strings.TrimSuffix(text, n.Text)}
 		}
-		if placement, ok := weave.Place(program.Change{File: n.file, At: n.cursor(), Edit: whole}); ok {
+		located := program.Change{File: n.file, At: n.cursor(), Edit: whole}
+		if placement, ok := weave.Place(located); ok {
+			if builtin && slices.Contains(watchable, pattern.Name(change.Mutator.Name)) {
+				placement = placement.Watched(located)
+			}
 			start, end, replacement := change.Edit()
-			made[edit], f.placements = true, append(f.placements, placement)
+			made[edit], f.loom.Placements = true, append(f.loom.Placements, placement)
 			f.Mutants = append(f.Mutants, schema.Mutant{
 				File: n.file.Path, Start: start, End: end, Replacement: replacement,
 				Mutator: change.Mutator.Name, Class: change.Mutator.Class, Function: declaredName(n),

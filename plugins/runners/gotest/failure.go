@@ -74,7 +74,7 @@ func (at place) crash(text string) *engine.Failure {
 		}
 		failure.Stack = append(failure.Stack, frame(at.project, at.group.Module.Dir, file, match[2])...)
 	}
-	if isDeliberate(failure, stack) {
+	if !at.project.Mutating && isDeliberate(failure, stack) {
 		failure.Kind = engine.Assertion
 	}
 	return failure

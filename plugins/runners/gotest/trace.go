@@ -12,38 +12,63 @@ import (
 // trace runs a group without a mutant, and finds out which mutants each test reaches.
 func (w *worker) trace(ctx context.Context, g *group, names []string, trial engine.Trial) (*engine.TestRun, error) {
 	known := &baseline{clean: map[string]bool{}}
+	var crashed []engine.TestResult
+	for j := (job{group: g, names: names}); ; {
+		log, result, err := w.traceOnce(ctx, j, known, trial)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(result.Tests, endsProcess); i >= 0 && !trial.FailFast && !slices.Contains(j.finished, result.Tests[i].Name) {
+			// The tests after it did not run, so the group runs again without it.
+			crashed, j.finished = append(crashed, result.Tests[i]), append(j.finished, result.Tests[i].Name)
+			continue
+		}
+		if result.Failure == nil {
+			if err := w.separate(ctx, g, log, trial); err != nil {
+				return nil, err
+			}
+		}
+		for i := range result.Tests {
+			test := &result.Tests[i]
+			logged := log.byName[test.Name]
+			test.Reached, test.Steps, test.Duration, known.clean[test.Name] = w.mutantsAt(logged.sites), logged.steps, logged.duration, logged.clean
+		}
+		result.Tests, result.Entered = append(result.Tests, crashed...), w.entered(log)
+		result.Startup, known.startupSteps = map[string][]int{g.Folder: w.mutantsAt(log.outside.sites)}, log.outside.steps
+		if len(names) == 0 {
+			w.shared.baselines.Store(g.Folder, known)
+		}
+		return result, nil
+	}
+}
+
+func endsProcess(test engine.TestResult) bool {
+	return test.Failure != nil && test.Failure.Kind == engine.Crash
+}
+
+// traceOnce also finds out whether the tests make do with a shallow stack.
+func (w *worker) traceOnce(ctx context.Context, j job, known *baseline, trial engine.Trial) (*trialLog, *engine.TestRun, error) {
 	orders := "trace\n"
 	// The race detector would object to the harness reading what a finished goroutine wrote.
-	if !w.plan.Unwatched[g.Folder] && !strings.Contains(strings.Join(w.Command.Build, " ")+w.goflags, "-race") {
+	if len(j.names) == 0 && !w.plan.Unwatched[j.Folder] && !strings.Contains(strings.Join(w.Command.Build, " ")+w.goflags, "-race") {
 		orders += "probe\n"
 	}
-	log, ended, err := w.execute(ctx, g, names, fmt.Sprintf("%sstack %d\n", orders, shallowStack), trial.FailFast, trial.Timeout)
-	if known.deep = err == nil && ended.ExitCode != 0 && !ended.TimedOut; known.deep {
-		// A child's overflow need not show in the output, so any failure gets a second run.
-		if _, err := w.Workspace.Reset(); err != nil {
-			return nil, err
-		}
-		log, ended, err = w.execute(ctx, g, names, orders, trial.FailFast, trial.Timeout)
+	if len(j.names) == 0 && !known.deep {
+		orders += fmt.Sprintf("stack %d\n", shallowStack)
 	}
+	log, ended, err := w.execute(ctx, j, orders, trial)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	result := log.conclude(place{w.Project, g}, ended)
-	if _, failure := result.FirstFailure(); failure == nil {
-		if err := w.separate(ctx, g, log, trial); err != nil {
-			return nil, err
+	if len(j.names) == 0 && !known.deep && ended.ExitCode != 0 && !ended.TimedOut {
+		// A child's overflow need not show in the output, so any failure gets a second run.
+		known.deep = true
+		if _, err := w.Workspace.Reset(); err != nil {
+			return nil, nil, err
 		}
+		return w.traceOnce(ctx, j, known, trial)
 	}
-	for i := range result.Tests {
-		test := &result.Tests[i]
-		logged := log.byName[test.Name]
-		test.Reached, test.Steps, test.Duration, known.clean[test.Name] = w.mutantsAt(logged.sites), logged.steps, logged.duration, logged.clean
-	}
-	result.Startup, known.startupSteps = map[string][]int{g.Folder: w.mutantsAt(log.outside.sites)}, log.outside.steps
-	if len(names) == 0 {
-		w.shared.baselines.Store(g.Folder, known)
-	}
-	return result, nil
+	return log, log.conclude(place{w.Project, j.group}, ended), nil
 }
 
 // separate shares out the work that was done while tests overlapped, by running
@@ -58,7 +83,7 @@ func (w *worker) separate(ctx context.Context, g *group, log *trialLog, trial en
 		if _, err := w.Workspace.Reset(); err != nil {
 			return err
 		}
-		alone, ended, err := w.execute(ctx, g, []string{test.name}, "trace\n", true, trial.Timeout)
+		alone, ended, err := w.execute(ctx, job{group: g, names: []string{test.name}}, "trace\n", trial)
 		if err != nil {
 			return err
 		}
@@ -90,4 +115,13 @@ func (w *worker) mutantsAt(sites []int) []int {
 	}
 	slices.Sort(mutants)
 	return slices.Compact(mutants)
+}
+
+// entered returns the marks of the functions that ran.
+func (w *worker) entered(log *trialLog) []int {
+	sites := slices.Concat(log.outside.sites, log.shared.sites)
+	for _, test := range log.tests {
+		sites = append(sites, test.sites...)
+	}
+	return w.mutantsAt(slices.DeleteFunc(sites, func(site int) bool { return site < w.plan.FirstBody }))
 }

@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
@@ -56,7 +56,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	if trial.Whole {
 		names = nil
 	}
-	whole := &engine.TestRun{Startup: map[string][]int{}, Contained: trial.Probe}
+	whole := &engine.TestRun{Startup: map[string][]int{}, Contained: trial.Probe, Followed: trial.Follow}
 	var output tail
 	for _, g := range groups {
 		run := w.try
@@ -68,7 +68,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 			return nil, err
 		}
 		whole.Tests, whole.Ran, whole.Contained = append(whole.Tests, part.Tests...), whole.Ran+part.Ran, whole.Contained && part.Contained
-		whole.Startup[g.Folder] = part.Startup[g.Folder]
+		whole.Startup[g.Folder], whole.Entered = part.Startup[g.Folder], append(whole.Entered, part.Entered...)
 		if whole.Failure == nil {
 			whole.Failure = part.Failure
 		}
@@ -113,15 +113,19 @@ func (w *worker) try(ctx context.Context, g *group, names []string, trial engine
 	if !known.deep {
 		fmt.Fprintf(&orders, "stack %d\n", mutantStack)
 	}
+	if trial.Follow {
+		fmt.Fprintf(&orders, "follow %d\n", w.plan.FirstBody)
+	}
 	probes := trial.Probe && len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !known.clean[name] })
 	if probes {
 		orders.WriteString("probe\n")
 	}
-	log, ended, err := w.execute(ctx, g, names, orders.String(), trial.FailFast, trial.Timeout)
+	log, ended, err := w.execute(ctx, job{group: g, names: names}, orders.String(), trial)
 	if err != nil {
 		return nil, err
 	}
 	result := log.conclude(place{w.Project, g}, ended)
+	result.Entered = w.entered(log)
 	if _, failure := result.FirstFailure(); failure == nil {
 		if missing := slices.IndexFunc(names, func(name string) bool { return log.byName[name] == nil }); missing >= 0 || len(trial.Tests) > 0 && result.Ran == 0 {
 			return nil, fmt.Errorf("%s passed, but did not run all the tests that it was asked for", g.ImportPath)
@@ -137,8 +141,8 @@ func isEmpty(folder string) bool {
 }
 
 // execute runs a test binary as go test would, under some orders for its switchboard.
-func (w *worker) execute(ctx context.Context, g *group, names []string, orders string, failFast bool, timeout time.Duration) (*trialLog, process.Result, error) {
-	binary, err := w.binary(ctx, g, w.shared.first)
+func (w *worker) execute(ctx context.Context, j job, orders string, trial engine.Trial) (*trialLog, process.Result, error) {
+	binary, err := w.binary(ctx, j.group, w.shared.first)
 	if err == nil {
 		// Even a trial without orders is logged.
 		err = errors.Join(overwrite(w.orders, orders+"\n"), w.log.Truncate(0))
@@ -146,13 +150,11 @@ func (w *worker) execute(ctx context.Context, g *group, names []string, orders s
 	if err != nil {
 		return nil, process.Result{}, err
 	}
-	spec := w.Process(slices.Concat(strings.Fields(w.Command.Exec), []string{binary}, w.testFlags(g, names, failFast), w.Command.Args)...)
-	spec.Dir = w.Path(g.Folder)
-	spec.Env = w.Environment(g.Target, spec.Dir)
+	spec := w.Process(slices.Concat(strings.Fields(w.Command.Exec), []string{binary}, w.testFlags(j, trial.FailFast), w.Command.Args)...)
+	spec.Dir = w.Path(j.Folder)
+	spec.Env = w.Environment(j.Target, spec.Dir)
 	spec.Env = append(spec.Env, "PATH="+filepath.Join(w.shared.goroot, "bin")+string(filepath.ListSeparator)+process.Getenv(spec.Env, "PATH"))
-	if timeout > 0 {
-		spec.Timeout = timeout
-	}
+	spec.Timeout = cmp.Or(trial.Timeout, spec.Timeout)
 	ended, err := process.Run(ctx, spec)
 	if err != nil {
 		return nil, ended, err
@@ -168,8 +170,8 @@ func overwrite(file *os.File, text string) error {
 
 // testFlags set no time limit of their own: without a timer, the runtime
 // notices a deadlock at once.
-func (w *worker) testFlags(g *group, names []string, failFast bool) []string {
-	run, skip := g.filters(w.Command, names, nil)
+func (w *worker) testFlags(j job, failFast bool) []string {
+	run, skip := j.filters(w.Command, j.names, j.finished)
 	if len(run) > longestFilter {
 		// More tests than were asked for can only tell more.
 		run = w.Command.Run

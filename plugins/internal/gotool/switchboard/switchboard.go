@@ -59,6 +59,10 @@ func obey(order string, args []string) {
 	case "trace":
 		Tracing = true
 		Forget()
+	case "follow":
+		for site := number(0); site < sites; site++ {
+			Variant[site] = unseen
+		}
 	case "probe":
 		Probing = true
 	case "steps":
@@ -127,4 +131,18 @@ func At(site int) uint16 {
 	Variant[site] = 0
 	Log("hit " + strconv.Itoa(site))
 	return 0
+}
+
+// Differ reaches one site for each mutant of a condition that has another value
+// than the original. It returns false.
+//
+//go:norace
+//go:noinline
+func Differ(first int, original bool, mutants ...bool) bool {
+	for i, mutant := range mutants {
+		if mutant != original {
+			At(first + i)
+		}
+	}
+	return false
 }

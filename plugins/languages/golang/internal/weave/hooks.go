@@ -12,7 +12,13 @@ import (
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 )
 
+// harness is the name under which woven tests import the harness.
 const harness = "cupel_harness"
+
+// entryMarker reaches a site whenever a function is entered.
+func entryMarker(offset, site int) *knot {
+	return insertion(offset, fmt.Sprintf("%s.At(%d);", board, site))
+}
 
 // stepCounters count the turns of each loop that a mutant, wherever it is, could make endless.
 func stepCounters(file *program.File) []*knot {

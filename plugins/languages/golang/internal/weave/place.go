@@ -18,6 +18,7 @@ import (
 type Placement struct {
 	woven   bool
 	choices []choice
+	watch   *watch
 }
 
 // A choice is a mutant's replacement at one site, or there a constant's new value.
@@ -47,6 +48,8 @@ const (
 	condition
 	// value: func() T { if At(s) == 0 { return original }; return replacement }()
 	value
+	// watched: Tracing && Differ(s, original, replacement) || (original)
+	watched
 	// constantValue: T(Int(s, original)). The new value comes with the trial.
 	constantValue
 )
@@ -77,7 +80,7 @@ func Place(change program.Change) (Placement, bool) {
 	}
 	p := placer{Change: change, effect: effect, unit: change.File.UnitOf(at)}
 	if best, ok := p.choose(at); ok {
-		return Placement{true, []choice{best}}, true
+		return Placement{woven: true, choices: []choice{best}}, true
 	}
 	return Placement{}, true
 }

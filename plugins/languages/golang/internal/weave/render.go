@@ -16,12 +16,15 @@ const board = "cupel_"
 // A knot is a site with its replacements, or text to insert.
 type knot struct {
 	site
-	number       int
+	number int
+	// mutants has the number of the one that makes each replacement.
+	mutants      []int
 	replacements []string
 	// insert is set for a knot that is no site.
 	insert string
 }
 
+// insertion returns a knot that only adds text.
 func insertion(offset int, text string) *knot {
 	return &knot{site: site{start: offset, end: offset}, insert: text}
 }
@@ -83,6 +86,14 @@ func (r *renderer) site(k *knot) {
 	case value:
 		result := r.imports.spell(r.file, r.file.TypeOf(k.at.Node()).Type)
 		r.choose(k, "(func() "+result+" { if "+isOriginal+" { return ", "}; if %s { return ", "}; { return ", "}}())")
+	case watched:
+		copies := append([]string{r.file.Text[k.start:k.end]}, k.replacements...)
+		fmt.Fprintf(r, "(%s.Tracing && %s.Differ(%d, %s) || (", board, board, k.number, strings.Join(copies, ", "))
+		if strings.Contains(strings.Join(copies, ""), "\n") {
+			r.lineOf(k.start)
+		}
+		r.span(k.start, k.end)
+		r.WriteString("))")
 	case constantValue:
 		kind, via := constantType(r.file, k.at)
 		spelled, inner := r.imports.spell(r.file, kind), ""

@@ -2,162 +2,152 @@ package weave
 
 import (
 	"context"
-	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 )
 
-// Weave weaves mutants, by number, into a program. Its Plan is a *gotool.Plan.
-func Weave(ctx context.Context, project *gotool.Project, loaded *program.Program, mutants map[int]Placement) (*engine.Weaving, error) {
+// A Loom has all that a search found.
+type Loom struct {
+	Project *gotool.Project
+	Program *program.Program
+	// Searched are the files whose functions get a mark.
+	Searched []*program.File
+	// Placements has one for each mutant.
+	Placements []Placement
+}
+
+// Weave weaves some mutants, by number, into the program. The Plan is a *gotool.Plan.
+func (l *Loom) Weave(ctx context.Context, numbers []int) (*engine.Weaving, error) {
+	plan := &gotool.Plan{Switches: map[int][]gotool.Switch{}, Unwatched: map[string]bool{}}
 	w := &weaver{
-		project: project, sites: map[site]*knot{}, byUnit: map[program.Unit][]*knot{}, alone: map[int]bool{},
-		files: map[string][]byte{}, plan: &gotool.Plan{Switches: map[int][]gotool.Switch{}, Unwatched: map[string]bool{}},
+		Loom: l, plan: plan, lastMark: len(l.Placements),
+		sites: map[site]*knot{}, byUnit: map[program.Unit][]*knot{}, byFile: map[*program.File][]*knot{},
+		Weaving: engine.Weaving{Files: map[string][]byte{}, Watches: map[int]engine.Watch{}, Plan: plan},
 	}
-	for _, number := range slices.Sorted(maps.Keys(mutants)) {
-		w.add(number, mutants[number])
+	for _, number := range numbers {
+		w.add(number, l.Placements[number-1])
 	}
 	switchboard := checkSwitchboard()
-	byFile := map[*program.File][]*knot{}
 	for _, unit := range w.units {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		byFile[unit.File] = append(byFile[unit.File], w.verify(unit, switchboard)...)
-	}
-	for _, pkg := range loaded.Packages {
-		if pkg.Folder != "" {
-			w.weavePackage(pkg, byFile)
+		sound, faulty := verify(unit, w.byUnit[unit], switchboard)
+		for _, k := range faulty {
+			if k.form != watched {
+				w.Alone = append(w.Alone, k.mutants...)
+			}
+		}
+		for _, k := range sound {
+			w.number(k)
 		}
 	}
-	for _, module := range w.plan.Modules {
-		for name, text := range gotool.SwitchboardFiles() {
-			w.files[path.Join(module, gotool.Switchboard, name)] = text
-		}
-	}
-	maps.Copy(w.files, w.plan.Settings(""))
-	return &engine.Weaving{Files: w.files, Alone: slices.Sorted(maps.Keys(w.alone)), Plan: w.plan}, nil
+	w.markBodies()
+	w.writeFiles()
+	slices.Sort(w.Alone)
+	w.Alone = slices.Compact(w.Alone)
+	return &w.Weaving, nil
 }
 
 type weaver struct {
-	project *gotool.Project
-	sites   map[site]*knot
-	units   []program.Unit
-	byUnit  map[program.Unit][]*knot
-	alone   map[int]bool
-	files   map[string][]byte
-	plan    *gotool.Plan
+	*Loom
+	engine.Weaving
+	plan     *gotool.Plan
+	lastMark int
+
+	sites map[site]*knot
+	// units are those with sites, in a fixed order.
+	units  []program.Unit
+	byUnit map[program.Unit][]*knot
+	// byFile has the knots that are to be written.
+	byFile map[*program.File][]*knot
 }
 
 func (w *weaver) add(number int, placement Placement) {
 	if !placement.woven {
-		w.alone[number] = true
+		w.Alone = append(w.Alone, number)
 	}
-	for _, chosen := range placement.choices {
+	choices := placement.choices
+	if placement.watch != nil {
+		choices = append(slices.Clip(choices), placement.watch.choice)
+	}
+	for _, chosen := range choices {
 		k := w.sites[chosen.site]
 		if k == nil {
-			k = &knot{site: chosen.site, number: len(w.sites)}
+			k = &knot{site: chosen.site}
 			if w.sites[chosen.site] = k; w.byUnit[k.unit] == nil {
 				w.units = append(w.units, k.unit)
 			}
-			w.byUnit[k.unit], w.plan.Sites = append(w.byUnit[k.unit], k), append(w.plan.Sites, nil)
+			w.byUnit[k.unit] = append(w.byUnit[k.unit], k)
 		}
-		on := gotool.Switch{Site: k.number, Variant: 1, Value: chosen.text}
-		if k.form != constantValue {
-			k.replacements = append(k.replacements, chosen.text)
-			on.Variant, on.Value = len(k.replacements), ""
-		}
-		w.plan.Sites[k.number], w.plan.Switches[number] = append(w.plan.Sites[k.number], number), append(w.plan.Switches[number], on)
+		k.mutants, k.replacements = append(k.mutants, number), append(k.replacements, chosen.text)
 	}
 }
 
-// verify checks a unit's woven form, and returns the sites that compile. The
-// mutants of the others are left to the reference path.
-func (w *weaver) verify(unit program.Unit, switchboard *types.Package) []*knot {
-	knots := w.byUnit[unit]
-	start, end := unit.File.Span(unit.Node())
-	for len(knots) > 0 {
-		added := imports{board: switchboard}
-		woven := render(unit.File, added, knots, start, end)
-		failures := unit.Check(added, program.Edit{Start: start, End: end, Text: woven.String()}).Errors
-		if len(failures) == 0 {
-			break
+// number enters a site in the plan. A watched condition takes a number for each mutant.
+func (w *weaver) number(k *knot) {
+	k.number, w.byFile[k.unit.File] = len(w.plan.Sites), append(w.byFile[k.unit.File], k)
+	if k.form == watched {
+		for _, mutant := range k.mutants {
+			w.Watches[mutant] = engine.Watch{Mark: w.newMark(), Condition: w.Placements[mutant-1].watch.differs}
 		}
-		blamed := map[*knot]bool{}
-		for _, failure := range failures {
-			if k := woven.blame(failure.Offset); k != nil {
-				blamed[k] = true
+		return
+	}
+	w.plan.Sites = append(w.plan.Sites, k.mutants)
+	for i, mutant := range k.mutants {
+		on := gotool.Switch{Site: k.number, Variant: i + 1}
+		if k.form == constantValue {
+			on.Variant, on.Value = 1, k.replacements[i]
+		}
+		w.plan.Switches[mutant] = append(w.plan.Switches[mutant], on)
+	}
+}
+
+// newMark adds a site that stands for no mutant.
+func (w *weaver) newMark() int {
+	w.lastMark++
+	w.plan.Sites = append(w.plan.Sites, []int{w.lastMark})
+	return w.lastMark
+}
+
+func (w *weaver) markBodies() {
+	w.plan.FirstBody = len(w.plan.Sites)
+	for _, file := range w.Searched {
+		for _, declaration := range file.Syntax.Decls {
+			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
+				start, end := file.Span(function.Body)
+				w.byFile[file] = append(w.byFile[file], entryMarker(start+1, len(w.plan.Sites)))
+				w.Bodies = append(w.Bodies, engine.Body{File: file.Path, Start: start, End: end, Mark: w.newMark()})
 			}
 		}
-		knots = slices.DeleteFunc(knots, func(k *knot) bool {
-			guilty := blamed[k] || len(blamed) == 0
-			for _, number := range w.plan.Sites[k.number] {
-				if guilty {
-					w.alone[number] = true
-				}
-			}
-			return guilty
-		})
 	}
-	return knots
 }
 
-// checkSwitchboard returns the types of the switchboard's functions, which use no import.
-func checkSwitchboard() *types.Package {
-	positions := token.NewFileSet()
-	var files []*ast.File
-	for _, name := range []string{"switchboard.go", "constants.go"} {
-		file, _ := parser.ParseFile(positions, name, gotool.SwitchboardFiles()[name], parser.SkipObjectResolution)
-		files = append(files, file)
-	}
-	settings, _ := parser.ParseFile(positions, "", "package switchboard; const sites = 1 << 24", 0)
-	config := types.Config{IgnoreFuncBodies: true, Error: func(error) {}}
-	checked, _ := config.Check(gotool.Switchboard, positions, append(files, settings), nil)
-	return checked
-}
-
-func (w *weaver) weavePackage(pkg *program.Package, sites map[*program.File][]*knot) {
-	if module, _ := w.project.Workspace.Relative(pkg.Module.Dir); !slices.Contains(w.plan.Modules, path.Clean(module)) {
-		w.plan.Modules = append(w.plan.Modules, path.Clean(module))
-	}
-	joined := false
-	for _, file := range pkg.Files {
-		if len(file.Syntax.Decls) == 0 {
+func (w *weaver) writeFiles() {
+	for _, pkg := range w.Program.Packages {
+		if pkg.Folder == "" {
 			continue
 		}
-		added := imports{board: boardOf(pkg)}
-		knots := slices.Concat(sites[file], stepCounters(file), testMarkers(file, added))
-		body := file.Offset(file.Syntax.Name.End())
-		text := render(file, added, knots, body, len(file.Text)).String() + watchVariables(file)
-		if file.Role != program.Code && !joined {
-			text, joined = text+joinBoards(pkg, added), true
+		if module, _ := w.Project.Workspace.Relative(pkg.Module.Dir); !slices.Contains(w.plan.Modules, path.Clean(module)) {
+			w.plan.Modules = append(w.plan.Modules, path.Clean(module))
 		}
-		head := file.Text[:body]
-		for _, name := range slices.Sorted(maps.Keys(added)) {
-			if strings.Contains(text, name+".") {
-				head += fmt.Sprintf("; import %s %q", name, added[name].Path())
-			}
-		}
-		if head+text != file.Text {
-			w.files[file.Path] = []byte(head + text)
+		maps.Copy(w.Files, writePackage(pkg, w.byFile))
+		if pkg.InSuite && len(pkg.TestFiles()) > 0 {
+			w.plan.Packages = append(w.plan.Packages, pkg.Package)
+			w.plan.Unwatched[pkg.Folder] = slices.ContainsFunc(pkg.Linked(), changesOutsideState)
 		}
 	}
-	if pkg.InSuite && len(pkg.TestFiles()) > 0 {
-		w.plan.Packages = append(w.plan.Packages, pkg.Package)
-		w.plan.Unwatched[pkg.Folder] = slices.ContainsFunc(pkg.Linked(), changesOutsideState)
+	switchboard := gotool.SwitchboardFiles()
+	for _, module := range w.plan.Modules {
+		for name, text := range switchboard {
+			w.Files[path.Join(module, gotool.Switchboard, name)] = text
+		}
 	}
-}
-
-// boardOf stands for the switchboard of a package's module.
-func boardOf(pkg *program.Package) *types.Package {
-	return types.NewPackage(path.Join(pkg.Module.Path, gotool.Switchboard), "switchboard")
+	maps.Copy(w.Files, w.plan.Settings(""))
 }

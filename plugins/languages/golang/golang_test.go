@@ -1,0 +1,119 @@
+package golang
+
+import (
+	"go/ast"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/schema"
+)
+
+func searchFor(t *testing.T, archive string) engine.Search {
+	t.Helper()
+	search := engine.Search{Suite: fixture.Load(t, archive).Suite(), Mutators: Language.Mutators}
+	search.Files = slices.DeleteFunc(search.Suite.Workspace.Snapshot.Files(), func(file string) bool { return path.Ext(file) != ".go" })
+	return search
+}
+
+func source(t *testing.T, search engine.Search, file string) string {
+	t.Helper()
+	text, err := search.Suite.Workspace.Snapshot.ReadFile(file)
+	fixture.Must(t, err)
+	return string(text)
+}
+
+// changedLine returns the line of a mutant as it makes it, without its indentation.
+func changedLine(text string, mutant schema.Mutant) string {
+	before := text[strings.LastIndex(text[:mutant.Start], "\n")+1 : mutant.Start]
+	after, _, _ := strings.Cut(text[mutant.End:], "\n")
+	return strings.Join(strings.Fields(before+mutant.Replacement+after), " ")
+}
+
+func TestCatalogue(t *testing.T) {
+	t.Parallel()
+	search := searchFor(t, "testdata/catalogue.txtar")
+	search.SpareCalls = []string{"log.$F($$$ARGS)"}
+	search.Mutators = append(slices.Clip(search.Mutators),
+		engine.Mutator{Name: "no_pointer", Class: schema.Logic, Rules: []engine.Rule{{Match: "return *$P, $E", Replace: "return 7, $E"}}})
+	found, err := Language.Find(t.Context(), search)
+	fixture.Must(t, err)
+
+	text := source(t, search, "catalogue.go")
+	var got, want []string
+	for _, match := range regexp.MustCompile(`// (\w+:.*)`).FindAllStringSubmatch(text, -1) {
+		want = append(want, match[1])
+	}
+	for _, mutant := range found.Mutants {
+		if !strings.Contains(text[mutant.Start:mutant.End], "\n") {
+			got = append(got, strings.TrimSpace(mutant.Mutator+": "+changedLine(text, mutant)))
+		}
+		if mutant.File != "catalogue.go" {
+			t.Errorf("%s has a mutant", mutant.File)
+		}
+	}
+	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if len(found.Notes) != 1 || !strings.Contains(found.Notes[0], "other_plan9.go") {
+		t.Errorf("notes: %q", found.Notes)
+	}
+}
+
+func TestEveryMutantCompilesAndIsWoven(t *testing.T) {
+	t.Parallel()
+	search := searchFor(t, "testdata/syntax.txtar")
+	found, err := Language.Find(t.Context(), search)
+	fixture.Must(t, err)
+	if len(found.Mutants) < 200 || len(found.Notes) > 0 {
+		t.Fatalf("%d mutants, and the notes %q", len(found.Mutants), found.Notes)
+	}
+	var numbers []int
+	library := importer.Default()
+	for i, mutant := range found.Mutants {
+		text, positions := source(t, search, mutant.File), token.NewFileSet()
+		file, err := parser.ParseFile(positions, "", text[:mutant.Start]+mutant.Replacement+text[mutant.End:], 0)
+		if err == nil {
+			_, err = (&types.Config{Importer: library}).Check("p", positions, []*ast.File{file}, nil)
+		}
+		if numbers = append(numbers, i+1); err != nil {
+			t.Errorf("%s: %v", changedLine(text, mutant), err)
+		}
+	}
+
+	weaving, err := found.Weave(t.Context(), numbers)
+	fixture.Must(t, err)
+	for i, mutant := range found.Mutants {
+		if line := changedLine(source(t, search, mutant.File), mutant); slices.Contains(weaving.Alone, i+1) != strings.HasSuffix(line, "// alone") {
+			t.Errorf("%s: woven is %t", line, !slices.Contains(weaving.Alone, i+1))
+		}
+	}
+	for file, text := range weaving.Files {
+		fixture.Must(t, search.Suite.Workspace.Write(file, text))
+	}
+	for _, module := range []string{".", "generic"} {
+		if _, err := process.Output(t.Context(), search.Suite.Process("go", "-C", module, "test", "-vet=off", "./...")); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestBadPatternsAreRejected(t *testing.T) {
+	t.Parallel()
+	for _, rule := range []engine.Rule{{Match: "$A +"}, {Match: "a(); b()"}, {Match: "f($A)", Replace: "g($B)"}, {Match: "}; func g() {"}} {
+		if Language.CheckRule(rule) == nil {
+			t.Errorf("%v is accepted", rule)
+		}
+	}
+}
