@@ -50,11 +50,16 @@ func canSpell(file *program.File, position token.Pos, t types.Type) bool {
 	return true
 }
 
+// cgoPrefix starts the true name of a type that the source must write as C.name.
+const cgoPrefix = "_Ctype_"
+
 func canName(file *program.File, position token.Pos, name *types.TypeName) bool {
 	home := name.Pkg()
 	if home == nil || home == file.Types {
-		// cgo refuses its own names for C's types.
-		return file.Lookup(name.Name(), position) == name && !strings.HasPrefix(name.Name(), "_C")
+		if inC, ok := strings.CutPrefix(name.Name(), cgoPrefix); ok {
+			return file.Lookup("C", position) != nil && inC != "void" && !strings.Contains(inC, "__")
+		}
+		return file.Lookup(name.Name(), position) == name
 	}
 	if !name.Exported() || home.Name() == "main" || strings.HasPrefix(home.Path(), "vendor/") {
 		return false
@@ -92,10 +97,11 @@ func (i imports) spell(file *program.File, t types.Type) string {
 		}
 		return "(" + strings.Join(each, ", ") + ")"
 	}
-	return anyType.ReplaceAllString(types.TypeString(t, func(pkg *types.Package) string {
+	spelled := types.TypeString(t, func(pkg *types.Package) string {
 		if pkg == file.Types {
 			return ""
 		}
 		return i.name(pkg)
-	}), "${1}interface{}")
+	})
+	return anyType.ReplaceAllString(strings.ReplaceAll(spelled, cgoPrefix, "C."), "${1}interface{}")
 }
