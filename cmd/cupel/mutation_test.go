@@ -36,7 +36,8 @@ import (
 //	fallbacks    the most mutants that may leave the fast path
 //
 // Comments in its files say what a line must have: want:killed, want:survivor,
-// want:uncovered, want:none, or want:detected for nothing but detected mutants.
+// want:uncovered, want:none; want:detected for only detected mutants, want:missed
+// for only survivors.
 type mutationCase struct {
 	*testing.T
 	fields  map[string]string
@@ -150,7 +151,7 @@ func (c *mutationCase) checkWants(mutants *schema.Mutants) {
 				detected, survived, uncovered := seen[schema.Killed]+seen[schema.Timeout] > 0, seen[schema.Survived] > 0, seen[schema.NoCoverage] > 0
 				if !map[string]bool{
 					"killed": detected, "survivor": survived, "none": len(seen) == 0,
-					"uncovered": uncovered && !detected && !survived, "detected": detected && !survived && !uncovered,
+					"uncovered": uncovered && !detected && !survived, "detected": detected && !survived && !uncovered, "missed": survived && !detected,
 				}[want[1]] {
 					c.Errorf("%s:%d: want %s, got %v", file.Name, index+1, want[1], seen)
 				}

@@ -14,6 +14,10 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/spf13/afero"
+
+	"github.com/cupel/cupel/engine"
 )
 
 // repository is the root of cupel's own source.
@@ -73,7 +77,9 @@ func TestScripts(t *testing.T) {
 					env.Vars = slices.Concat(os.Environ(), own, gitIdentity, []string{"REPO=" + repository, "CUPEL_CACHE_DIR=" + cache})
 					return nil
 				},
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": scriptExits, "json": scriptJSON, "copytree": scriptCopyTree},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){
+					"exits": scriptExits, "json": scriptJSON, "copytree": scriptCopyTree, "valid": scriptValid, "mutant": scriptMutant,
+				},
 			})
 		})
 	}
@@ -93,7 +99,7 @@ func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// scriptJSON is `[!] json FILE A/B/0/C VALUE`. A last key of # gives a length.
+// scriptJSON is `[!] json FILE A/B/0/C VALUE`. A last key of #, in quotes, gives a length.
 func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
 	var value any
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &value))
@@ -115,4 +121,28 @@ func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
 // scriptCopyTree is `copytree FROM TO`.
 func scriptCopyTree(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
+}
+
+// scriptValid is `valid RESULT_JSON`: the file meets the published schema.
+func scriptValid(ts *testscript.TestScript, _ bool, args []string) {
+	published, err := jsonschema.NewCompiler().Compile(filepath.Join(repository, "schema", "result.schema.json"))
+	ts.Check(err)
+	result, err := jsonschema.UnmarshalJSON(strings.NewReader(ts.ReadFile(args[0])))
+	ts.Check(err)
+	ts.Check(published.Validate(result))
+}
+
+// scriptMutant is `mutant OUT FILE STATUS TEXT`. It sets $ID to the mutant with that
+// status whose program has the text.
+func scriptMutant(ts *testscript.TestScript, _ bool, args []string) {
+	results, err := engine.ReadResults(afero.NewOsFs(), ts.MkAbs(args[0]))
+	ts.Check(err)
+	text := results.Mutants.Sources[args[1]].Text
+	for _, mutant := range results.Mutants.List {
+		if mutant.File == args[1] && string(mutant.Status) == args[2] && strings.Contains(text[:mutant.Start]+mutant.Replacement+text[mutant.End:], args[3]) {
+			ts.Setenv("ID", mutant.ID)
+			return
+		}
+	}
+	ts.Fatalf("no such mutant")
 }

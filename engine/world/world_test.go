@@ -1,8 +1,10 @@
 package world
 
 import (
+	"crypto/sha256"
 	"errors"
 	"flag"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -255,4 +257,23 @@ func TestAWorkspaceEqualsEachSnapshotItIsSwitchedTo(t *testing.T) {
 		must(r, workspace.Switch(t.Context(), capture(t, store)))
 		equal(r, files, read(r, workspace.Dir))
 	})
+}
+
+// testdata has a store that each released format saved. None may change.
+func TestArmedSnapshotsOfEveryFormatOpen(t *testing.T) {
+	for format := 1; format <= snapshotFormat; format++ {
+		_, store := project(t, nil)
+		saved, err := os.ReadFile(fmt.Sprintf("testdata/armed-format-%d", format))
+		must(t, err)
+		must(t, os.WriteFile(filepath.Join(store.Dir, "snapshots", Armed), saved, 0o600))
+		// The object of "dir/a", which git would not give its time and mode.
+		object, then := filepath.Join(store.Dir, "objects", fmt.Sprintf("%x-3b9aca00-644", sha256.Sum256([]byte("armed")))), time.Unix(1, 0)
+		must(t, errors.Join(os.WriteFile(object, []byte("armed"), 0o644), os.Chmod(object, 0o644), os.Chtimes(object, then, then)))
+
+		armed, err := store.Load(Armed)
+		must(t, err)
+		equal(t, map[string]string{"toolchain": "1.0"}, armed.Notes)
+		equal(t, map[string]string{"dir/a": "armed", "deps/link": "->../dir"}, read(t, checkout(t, store, armed).Dir))
+		equal(t, []string{"deps/link"}, armed.Changed(&Snapshot{}, true))
+	}
 }

@@ -1,0 +1,132 @@
+package schema
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	generator "github.com/invopop/jsonschema"
+)
+
+// resultFile is result.json with the stages that cupel comes with.
+type resultFile struct {
+	fixedFields
+	Mutation map[string]Mutation `json:"mutation,omitempty"`
+	Prove    map[string]Proof    `json:"prove,omitempty"`
+	Fuzz     map[string]Fuzz     `json:"fuzz,omitempty"`
+	Property map[string]Property `json:"property,omitempty"`
+}
+
+// allowNull widens the properties that Go writes as null when they are empty.
+func allowNull(root *generator.Schema, goType reflect.Type, node *generator.Schema) {
+	for goType.Kind() == reflect.Pointer || goType.Kind() == reflect.Slice || goType.Kind() == reflect.Map {
+		goType = goType.Elem()
+	}
+	if goType.Kind() != reflect.Struct || node == nil || node.Properties == nil {
+		return
+	}
+	for _, field := range reflect.VisibleFields(goType) {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		property, found := node.Properties.Get(name)
+		if !found || property.AnyOf != nil {
+			continue
+		}
+		inner := field.Type
+		for inner.Name() == "" {
+			inner = inner.Elem()
+		}
+		allowNull(root, inner, root.Definitions[inner.Name()])
+		if kind := field.Type.Kind(); options == "" && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) {
+			node.Properties.Set(name, &generator.Schema{Description: property.Description, AnyOf: []*generator.Schema{property, {Type: "null"}}})
+			property.Description = ""
+		}
+	}
+}
+
+func TestThePublishedSchemaIsCurrent(t *testing.T) {
+	// Little is required, so that results of earlier releases stay valid as fields are added.
+	reflector := generator.Reflector{RequiredFromJSONSchemaTags: true, AllowAdditionalProperties: true, ExpandedStruct: true, Anonymous: true}
+	if err := reflector.AddGoComments("github.com/cupel/cupel/schema", "."); err != nil {
+		t.Fatal(err)
+	}
+	reflector.Mapper = func(goType reflect.Type) *generator.Schema {
+		return map[reflect.Type]*generator.Schema{
+			reflect.TypeFor[VerdictStatus](): {Enum: []any{Pass, Warn, Fail, Skipped}},
+			reflect.TypeFor[StepStatus]():    {Enum: []any{StepPassed, StepFailed, StepErrored, StepSkipped, StepInterrupted}},
+		}[goType]
+	}
+	published := reflector.Reflect(resultFile{})
+	published.Title, published.Description = "cupel result.json", "Later releases may add fields. Plugins may add stages."
+	published.Required = []string{"format"}
+	allowNull(published, reflect.TypeFor[resultFile](), published)
+	want, err := json.MarshalIndent(published, "", "  ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if os.Getenv("CUPEL_UPDATE") != "" {
+		if err := os.WriteFile("result.schema.json", append(want, '\n'), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, _ := os.ReadFile("result.schema.json"); !bytes.Equal(bytes.TrimSpace(got), want) {
+		t.Error("result.schema.json is stale: run this test with CUPEL_UPDATE=1")
+	}
+}
+
+// testdata/results has a result.json of each released format. None may change.
+func TestStoredResultsOpenWhole(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/results/format-*.json")
+	if len(paths) != Format {
+		t.Fatalf("%d samples for %d formats", len(paths), Format)
+	}
+	for _, path := range paths {
+		stored, _ := os.ReadFile(path)
+		var typed resultFile
+		decoder := json.NewDecoder(bytes.NewReader(stored))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&typed); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+		var result Result
+		if err := json.Unmarshal(stored, &result); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(generic(t, json.RawMessage(stored)), generic(t, result)); diff != "" {
+			t.Errorf("%s: %s", path, diff)
+		}
+	}
+}
+
+func generic(t *testing.T, value any) (decoded any) {
+	data, err := json.Marshal(value)
+	if err == nil {
+		err = json.Unmarshal(data, &decoded)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return decoded
+}
+
+func FuzzResult(f *testing.F) {
+	f.Add([]byte(`{"format": 1, "mutation": {"code": {"score": 1}}, "later": 2, "verdicts": {"a.b": {"status": "pass", "state": {}}}}`))
+	f.Add([]byte(`{"format": 2}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var first, second Result
+		if json.Unmarshal(data, &first) != nil {
+			return
+		}
+		written, err := json.Marshal(first)
+		if err != nil {
+			return
+		}
+		if err := json.Unmarshal(written, &second); err != nil || len(second.Stages) != len(first.Stages) {
+			t.Fatalf("%s was written as %s: %v", data, written, err)
+		}
+	})
+}
