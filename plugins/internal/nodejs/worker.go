@@ -91,7 +91,7 @@ func groupsOf(tests []engine.TestResult) []string {
 // answer that a new process would give too.
 func (w *worker) tryWarm(ctx context.Context, trial engine.Trial, step int, group string, next job) (*transcript, error) {
 	trusted, known := w.trust.of(group)
-	if known && !trusted || trial.Trace || w.baseline.early[trial.Mutant] {
+	if known && !trusted || w.baseline.early[trial.Mutant] {
 		return nil, nil
 	}
 	heard, err := w.warm(ctx, step, next, w.baseline.timeLimit(trial, w.hosts[step] == nil || !known))

@@ -47,7 +47,7 @@ func allow(c change) bool {
 // joinsLineBefore reports whether new text at the start of a statement would
 // continue the one before, which has no semicolon.
 func joinsLineBefore(c change) bool {
-	if c.Text == "" || !strings.Contains("([`+-/<", c.Text[:1]) {
+	if !continues(c.Text) {
 		return false
 	}
 	n := c.Node

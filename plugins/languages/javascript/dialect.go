@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/plugins/internal/nodejs"
@@ -78,10 +79,20 @@ func isLoop(n *node) bool {
 
 // removed leaves a semicolon unless the statements around it stay apart without one.
 func removed(statement *node) string {
-	if before := previous(statement); statement.Parent.Is("program", "statement_block", "switch_case", "switch_default") && !endsOpen(before) {
-		return ""
+	list := statement.Parent
+	if !list.Is("program", "statement_block", "switch_case", "switch_default") {
+		return ";"
 	}
-	return ";"
+	after := slices.Index(list.Children, statement) + 1
+	if after < len(list.Children) && continues(list.Children[after].Text) && endsOpen(previous(statement)) {
+		return ";"
+	}
+	return ""
+}
+
+// continues reports whether code could be read as the rest of an expression before it.
+func continues(code string) bool {
+	return code != "" && strings.Contains("([`+-/<", code[:1])
 }
 
 // previous returns the sibling before a node, or nil.

@@ -53,25 +53,29 @@ func isValue(n *node, optional bool) bool {
 // groups wrongly, such as `a + b!.c` or `await f<T>(x)`, where it applies the
 // postfix to all that comes before.
 func isMisread(n *node) bool {
-	isOperation := func(n *node) bool {
-		return n.Is("binary_expression", "unary_expression", "await_expression", "ternary_expression", "as_expression", "assignment_expression")
+	last := n
+	for isOperation(last.Parent) && last.Parent.End == n.End {
+		last = last.Parent
 	}
-	isChain := func(n *node) bool {
-		return n.Is("non_null_expression", "call_expression", "member_expression", "subscript_expression", "instantiation_expression")
+	if isOperation(last) && isContinued(last) {
+		return true
 	}
-	if !isOperation(n) && !isChain(n) {
-		return false
+	first := n
+	for isPostfix(first) {
+		first = first.Children[0]
 	}
-	continued := isChain(n.Parent) && n.Parent.Start == n.Start
-	if !continued && !isOperation(n.Parent) {
-		return false
-	}
-	first, inChain := n, continued
-	for isChain(first) {
-		first, inChain = first.Children[0], true
-	}
-	return inChain && isOperation(first)
+	return first != n && isOperation(first) && (isContinued(n) || isOperation(n.Parent))
 }
+
+func isOperation(n *node) bool {
+	return n.Is("binary_expression", "unary_expression", "await_expression", "ternary_expression", "as_expression", "assignment_expression")
+}
+
+func isPostfix(n *node) bool {
+	return n.Is("non_null_expression", "call_expression", "member_expression", "subscript_expression", "instantiation_expression")
+}
+
+func isContinued(n *node) bool { return isPostfix(n.Parent) && n.Parent.Start == n.Start }
 
 // canBranch reports whether a statement means the same inside a block.
 func canBranch(n *node) bool {

@@ -8,7 +8,7 @@ function open() {
   try {
     /** @type {(id: string) => any} */
     const internal = require;
-    const { BuiltinModule } = internal('internal/bootstrap/realm');
+    const BuiltinModule = internal('internal/modules/helpers').loadBuiltinModule('fs', 'fs').constructor;
     /** @type {Map<string, unknown>} */
     const loaded = internal('internal/modules/esm/loader').getOrInitializeCascadedLoader().loadCache;
     return BuiltinModule.map.has('test') && loaded.size >= 0 ? { BuiltinModule, loaded } : undefined;

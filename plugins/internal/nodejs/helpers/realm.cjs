@@ -5,6 +5,8 @@ const { createHook } = require('node:async_hooks');
 const Module = require('node:module');
 const { clearImmediate, clearTimeout } = require('node:timers');
 const { getHeapStatistics } = require('node:v8');
+// On loading, this wraps process.chdir for good.
+require('node:worker_threads');
 const internals = require('./internals.cjs');
 const { Properties } = require('./properties.cjs');
 

@@ -37,7 +37,10 @@ module.exports = class {
   #report = new Report();
   #runner;
 
-  /** @type {(globalConfig: object, context: object) => void} */
+  /**
+   * @param {object} globalConfig
+   * @param {object} context
+   */
   constructor(globalConfig, context) {
     const shuffle = this.#report.picked ? { randomize: false } : {};
     this.#runner = new JestRunner({ ...globalConfig, ...shuffle }, context);
@@ -61,9 +64,11 @@ module.exports = class {
     if (!serving) return this.#run(files, watcher);
 
     const { Realm } = require('./realm.cjs');
-    const realm = new Realm(() => true);
+    /** @type {InstanceType<typeof Realm> | undefined} */
+    let realm;
     return serve(async () => {
       this.#report = new Report();
+      realm ??= new Realm(() => true);
       await this.#run(files, watcher);
       return realm.reset();
     });

@@ -45,7 +45,7 @@ cli.runMocha = (template, given) => {
   const Mocha = template.constructor;
   const options = { ...given, bail: false, fullTrace: true, parallel: false, watch: false, passOnFailingTestSuite: false };
 
-  /** @type {(report: InstanceType<Report>, extra: object, done?: (failures: number) => void) => Promise<void>} */
+  /** @type {(report: InstanceType<typeof Report>, extra: object, done?: (failures: number) => void) => Promise<void>} */
   const run = async (report, extra, done) => {
     const mocha = new Mocha({ ...options, ...extra, ...(report.picked && { retries: 0 }) });
     observe(report, mocha, done);
@@ -63,7 +63,7 @@ cli.runMocha = (template, given) => {
 
   const { liveOut } = require('./lifetime.cjs');
   const { Realm } = require('./realm.cjs');
-  /** @type {InstanceType<Realm> | undefined} */
+  /** @type {InstanceType<typeof Realm> | undefined} */
   let realm;
   return serve(async () => {
     const report = new Report();

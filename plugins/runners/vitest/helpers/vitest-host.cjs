@@ -78,11 +78,11 @@ async function relay(vitest) {
   const address = `${/** @type {net.AddressInfo} */ (server.address()).port}:${randomUUID()}`;
   process.env.CUPEL_VITEST_HOST = address;
 
-  /** @type {{ kind: string, channel: Channel } | undefined} */
+  /** @type {{ kind: string, channel: InstanceType<typeof Channel> } | undefined} */
   let worker;
   /** @type {Promise<unknown>} */
   let running = Promise.resolve();
-  /** @type {(channel: Channel) => void} */
+  /** @type {(channel: InstanceType<typeof Channel>) => void} */
   let arrived = () => {};
   server.on('connection', async (socket) => {
     const channel = new Channel(socket);

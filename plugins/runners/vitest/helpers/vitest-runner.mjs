@@ -24,7 +24,7 @@ export default class extends VitestRunner {
   #file = '';
   /** @type {{ mode: string } | undefined} */
   #last;
-  /** @type {InstanceType<Realm> | undefined} */
+  /** @type {InstanceType<typeof Realm> | undefined} */
   #realm;
   #looping = false;
 
@@ -127,7 +127,7 @@ export default class extends VitestRunner {
     if (host && !this.#looping) await this.#serve(host);
   }
 
-  /** @param {InstanceType<Channel>} channel */
+  /** @param {NonNullable<typeof host>} channel */
   async #serve(channel) {
     this.#looping = true;
     const { startTests } = await importDependency('@vitest/runner');
@@ -149,7 +149,8 @@ export default class extends VitestRunner {
     if (workerState.environment.name !== 'node' || String(config.pool).startsWith('vm')) return false;
     vi.useRealTimers().resetConfig();
     vi.restoreAllMocks().unstubAllEnvs().unstubAllGlobals().resetModules();
-    (this.moduleRunner ?? this.__vitest_executor).mocker.reset();
+    workerState.mockMap?.clear();
+    (this.moduleRunner ?? this.__vitest_executor).mocker.reset?.();
     for (const [id, module] of workerState.evaluatedModules?.idToModuleMap ?? workerState.moduleCache) {
       if (id.startsWith('mock:')) Object.assign(module, { promise: undefined, exports: undefined, evaluated: false });
     }

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Lints every JavaScript and TypeScript file, and checks the types of the helpers
+# that run inside test processes. .ci/tools/js.sh installs the tools.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+modules="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/js/lint/node_modules"
+
+NODE_PATH="$modules" "$modules/.bin/eslint" --config .ci/lint/eslint.config.cjs --max-warnings 0 . || failed=1
+
+# At run time the helpers of a runner lie in one folder with the shared ones.
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cp .ci/lint/tsconfig.json plugins/internal/nodejs/helpers/* plugins/runners/*/helpers/*js plugins/tools/*/*.cjs "$folder"
+ln -s "$modules" "$folder/node_modules"
+cd "$folder"
+"$modules/.bin/tsc"
+exit "${failed:-0}"
