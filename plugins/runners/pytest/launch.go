@@ -39,9 +39,10 @@ type request struct {
 	Mutating bool     `json:"mutating"`
 	FailFast bool     `json:"fail_fast"`
 
-	Role    role     `json:"role,omitempty"`
-	Steps   int64    `json:"steps,omitempty"`
-	Modules []string `json:"modules,omitempty"`
+	Role       role     `json:"role,omitempty"`
+	Steps      int64    `json:"steps,omitempty"`
+	Modules    []string `json:"modules,omitempty"`
+	Deselected []string `json:"deselected,omitempty"`
 }
 
 func newLaunch(ctx context.Context, suite engine.Suite) (*launch, error) {

@@ -24,7 +24,7 @@ func (w *worker) server(ctx context.Context, as role, survey *survey) (*server, 
 		if err != nil {
 			return nil, err
 		}
-		if err := l.ask(request{Role: as, FailFast: true, Modules: survey.Modules}); err != nil {
+		if err := l.ask(request{Role: as, FailFast: true, Modules: survey.Modules, Deselected: survey.Deselected}); err != nil {
 			return nil, err
 		}
 		w.servers[as] = &server{launch: l, Worker: warm.Worker{Spec: l.command()}}

@@ -14,8 +14,8 @@ import (
 // A survey is what the traced trial learned about the suite.
 type survey struct {
 	// These are the mutants reached while pytest loads its plugins, while it
-	// collects, and later outside any one test.
-	Early, Collecting, Shared numbers
+	// loads the first conftest.py, while it collects, and later outside any one test.
+	Early, Configuring, Collecting, Shared numbers
 	// Plain has the files that were used as text, which a switch does not change.
 	Plain []string
 	// Hazard says that collecting made a thread, process or file, which forks can't share.
@@ -28,6 +28,8 @@ type survey struct {
 	Steps int64
 	// Modules are the standard ones that it imported.
 	Modules []string
+	// Deselected has the test functions that were collected, and of which no test runs.
+	Deselected []string
 	// Shadow is an installed copy of a project file, if the tests ran only such copies.
 	Shadow string
 
@@ -72,7 +74,7 @@ func (w *worker) explore(ctx context.Context, trial engine.Trial) (*engine.TestR
 	for _, test := range record.Tests {
 		found.startup -= test.Duration
 	}
-	startup := slices.Concat(found.Early, found.Collecting, found.Shared)
+	startup := slices.Concat(found.Early, found.Configuring, found.Collecting, found.Shared)
 	slices.Sort(startup)
 	record.Startup = map[string][]int{group: slices.Compact(startup)}
 	w.survey.Store(found)

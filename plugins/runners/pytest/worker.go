@@ -19,6 +19,8 @@ const (
 	oneTrial role = "trial"
 	// started forks when pytest has loaded its plugins, and none of the project.
 	started role = "started"
+	// configured forks when it is about to collect the tests.
+	configured role = "configured"
 	// collected forks when it has collected the tests.
 	collected role = "collected"
 )
@@ -130,13 +132,15 @@ func (w *worker) passesNarrow(ctx context.Context, as role, control engine.Trial
 }
 
 func (w *worker) roleFor(trial engine.Trial, survey *survey) role {
-	// A fork of the collected tests ends with the last of them.
-	toTheEnd := len(trial.Tests) == 0 && (trial.Fresh || survey.OwnEnding)
+	// Only the earlier forks can run to pytest's own end.
+	toTheEnd := len(trial.Tests) == 0 && (survey.Shared.has(trial.Mutant) || survey.OwnEnding)
 	switch {
 	case !w.forks || survey.Early.has(trial.Mutant):
 		return oneTrial
-	case toTheEnd || survey.Hazard || survey.Collecting.has(trial.Mutant):
+	case survey.Hazard || survey.Configuring.has(trial.Mutant) || toTheEnd && survey.OwnEnding:
 		return started
+	case toTheEnd || survey.Collecting.has(trial.Mutant):
+		return configured
 	}
 	return collected
 }
@@ -148,7 +152,7 @@ func (w *worker) runAs(ctx context.Context, as role, trial engine.Trial, survey 
 		trial.Timeout += 3 * survey.startup
 	}
 	if as == oneTrial {
-		wanted := request{Role: as, Tests: trial.Tests, FailFast: trial.FailFast, Steps: trial.Steps}
+		wanted := request{Role: as, Tests: trial.Tests, FailFast: trial.FailFast, Steps: trial.Steps, Deselected: survey.Deselected}
 		if trial.Trace {
 			wanted.Role = surveyor
 		}

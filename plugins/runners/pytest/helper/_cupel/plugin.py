@@ -26,29 +26,22 @@ def take_request() -> Request | None:
         return Request(**json.load(file))
 
 
-def take_role(recorder: Recorder, config: pytest.Config) -> object:
-    """Return the plugin for this process's part in the fast path. A server returns in each of its forks."""
-    from . import forking, switch, trials
+def take_role(recorder: Recorder, config: pytest.Config) -> None:
+    """Take this process's part in the fast path."""
+    from . import lean, switch, trials
 
-    request = recorder.request
     # Child processes get each trial's mutant from the module switch.
     os.environ.pop(switch.TRIAL, None)
-    trials.cache_rewritten_tests()
-    if request.role == "survey":
+    lean.cache_rewritten_tests()
+    if recorder.request.role == "survey":
         from .survey import Survey
 
-        return Survey()
-    if request.role == "collected":
-        return trials.ForkedTrials(recorder, forking.Server())
-    if request.role == "started":
-        server = forking.Server()
-        trials.import_ahead(request.modules)
-        trial = server.next_trial(lambda _: None)
-        request.tests, request.fail_fast = trial["tests"], trial["fail_fast"]
-        trials.switch_on(trial, config)
+        config.pluginmanager.register(Survey())
+    elif recorder.request.role == "trial":
+        trials.limit_steps(recorder.request.steps)
+        trials.run_one(recorder.request, config)
     else:
-        trials.limit_steps(request.steps)
-    return trials.Trial(recorder, to_the_end=not request.tests)
+        config.pluginmanager.register(trials.Forks(recorder, config))
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -62,7 +55,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
     recorder = Recorder(request)
     early_config.pluginmanager.register(recorder)
     if request.role:
-        early_config.pluginmanager.register(take_role(recorder, early_config))
+        take_role(recorder, early_config)
     outcome = yield
     if outcome.excinfo:
         emit(Failure=failures.describe(outcome.excinfo[1]))

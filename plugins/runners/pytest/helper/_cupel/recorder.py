@@ -25,9 +25,10 @@ class Request:
     fail_fast: bool = False
 
     role: str = ""
-    """On the fast path: "survey", "trial", or a server that forks when "started" or when "collected"."""
+    """On the fast path: "survey", "trial", or a server that forks when "started", "configured" or "collected"."""
     steps: int = 0
     modules: list[str] = field(default_factory=list)
+    deselected: list[str] = field(default_factory=list)
 
 
 class Recorder:

@@ -4,16 +4,27 @@ from __future__ import annotations
 
 import ast
 import functools
-import os
 import tokenize
 from collections import Counter
 from typing import Any
 
 import pytest
+import sitecustomize
 
-from .failures import WORKSPACE, project_path
+from .failures import project_path
 
 file_of = functools.lru_cache(maxsize=None)(project_path)
+
+
+def name_of(node: pytest.Item | pytest.Collector) -> str:
+    file, _, name = node.nodeid.partition("::")
+    return f"{file_of(str(node.path)) or file}::{name.replace(sitecustomize.WORKSPACE, '<project>')}"
+
+
+def function_of(test: str) -> str:
+    """Return a test's id without its parameters."""
+    file, _, name = test.partition("::")
+    return f"{file}::{name.partition('[')[0]}"
 
 
 def identify(items: list[pytest.Item]) -> dict[str, pytest.Item]:
@@ -21,9 +32,7 @@ def identify(items: list[pytest.Item]) -> dict[str, pytest.Item]:
     named: dict[str, pytest.Item] = {}
     seen: Counter[str] = Counter()
     for item in items:
-        file, _, name = item.nodeid.partition("::")
-        name = name.replace(os.environ.get("CUPEL_PYTHON_WORKSPACE", WORKSPACE), "<project>")
-        test = f"{file_of(str(item.path)) or file}::{name}"
+        test = name_of(item)
         seen[test] += 1
         named[test if seen[test] == 1 else f"{test}#{seen[test]}"] = item
     return named
@@ -31,8 +40,7 @@ def identify(items: list[pytest.Item]) -> dict[str, pytest.Item]:
 
 def is_unsafe(test: str, item: pytest.Item, names: list[str]) -> bool:
     file, _, name = test.partition("::")
-    bare = name.partition("[")[0]
-    aliases = (test, file, name, bare, f"{file}::{bare}", item.name, item.name.partition("[")[0])
+    aliases = (test, function_of(test), file, name, name.partition("[")[0], item.name, item.name.partition("[")[0])
     return item.get_closest_marker("mutation_unsafe") is not None or any(alias in names for alias in aliases)
 
 

@@ -7,15 +7,19 @@ modules that they import, and a few settings of the process.
 from __future__ import annotations
 
 import contextvars
+import decimal
 import gc
 import itertools
 import locale
 import logging
 import operator
 import os
+import random
+import re
 import sys
 import threading
 import types
+import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -70,7 +74,7 @@ class Snapshot:
         imported = self.walk([sys.modules[name] for name in sorted(self.own_names)])
         self.watch_surfaces(imported | {"sys", "builtins", "warnings"})
         self.chunks = [Chunk(self.watched[start : start + CHUNK]) for start in range(0, len(self.watched), CHUNK)]
-        self.settings = self.read_settings()
+        self.settings, self.variables = self.read_settings(), context_variables()
         self.complete = len(self.known) < MOST_KNOWN and all(state is not None for _, state in self.natives)
 
     def walk(self, pending: list[Any]) -> set[str]:
@@ -114,47 +118,53 @@ class Snapshot:
         self.known.update((id(held), held) for surface in surfaces.values() for held in contents(surface))
 
     def read_settings(self) -> list[Any]:
-        random, decimal = sys.modules.get("random"), sys.modules.get("decimal")
         return [
             [pair for pair in os.environ.items() if pair[0] != "PYTEST_CURRENT_TEST"],
             os.getcwd(),
             sys.getrecursionlimit(),
             locale.setlocale(locale.LC_ALL),
-            (logging.root.level, logging.root.manager.disable, len(logging.root.handlers)),
-            hash(random.getstate()) if random and self.with_random else None,
-            (decimal.getcontext().prec, decimal.getcontext().rounding) if decimal else None,
-            sorted(((key.name, value) for key, value in contextvars.copy_context().items() if key.name != "current_context"), key=first),
+            (logging.root.level, logging.root.manager.disable, sum(type(each).__module__ != "_pytest.logging" for each in logging.root.handlers)),
+            hash(random.getstate()) if self.with_random else None,
+            (decimal.getcontext().prec, decimal.getcontext().rounding),
         ]
 
     def differences(self, extra: Iterable[Any]) -> list[object]:
         """Describe what has changed, and these other objects. It is empty if there is nothing."""
         if threading.active_count() > 1:
-            raise UnreadableError
+            raise UnreadableError("a thread is running")
         self.new = {}
         found: list[object] = []
+        weak: list[tuple[weakref.ref[Any], Any]] = []
         for subject, before, now in itertools.chain.from_iterable(chunk.changed() for chunk in self.chunks):
-            if id(subject) in self.surfaces and type(subject) is dict:
-                found += self.surface_changes(subject, before)
+            if type(subject) is dict:
+                entries = self.changed_entries(subject, before)
+                weak += [entry for entry in entries if type(entry[0]) is weakref.ref]
+                now = [entry for entry in entries if type(entry[0]) is not weakref.ref]
+                found += [id(subject), *self.describe(now)] if now else []
             elif len(before) != len(now) or not all(map(is_same, before, now)):
-                found += [id(subject), *self.describe(now)]
-        found += [(id(subject), now) for subject, before in self.natives if (now := hidden_state(subject)) != before]
-        settings = self.read_settings()
-        found += [each for before, now in zip(self.settings[:-1], settings) if before != now for each in self.describe([now])]
-        if not identical([value for _, value in self.settings[-1]], [value for _, value in settings[-1]]):
-            found += self.describe(settings[-1])
-        return found + self.describe(list(extra))
+                found += [id(subject), len(now), *self.describe(now)]
+        found += [(id(subject), state) for subject, old in self.natives if (state := hidden_state(subject)) != old]
 
-    def surface_changes(self, names: dict[Any, Any], held: list[Any]) -> list[object]:
-        """Importing another library's module changes nothing that a test could tell."""
-        before = dict(zip(held[: len(held) // 2], held[len(held) // 2 :]))
-        changed = [key for key in before if key not in names]
-        for key, value in names.items():
-            if key in before:
-                changed += [] if is_same(before[key], value) else [key]
-            elif kind_of(type(value)) is not Kind.MODULE or is_own(value):
-                changed.append(key)
-        pairs = [(key, names.get(key, ...)) for key in changed if is_public(key)]
-        return [id(names), *self.describe(pairs)] if pairs else []
+        settings, variables = self.read_settings(), context_variables()
+        found += [(old, setting) for old, setting in zip(self.settings, settings) if old != setting]
+        found += self.describe([(key.name, value) for key, value in variables.items() if self.variables.get(key, key) is not value])
+        found += self.describe(list(extra))
+        # No test can look up an entry of a weak dictionary whose key it can't reach.
+        return found + self.describe([(key(), value) for key, value in weak if id(key()) in self.known or id(key()) in self.new])
+
+    def changed_entries(self, entries: dict[Any, Any], held: list[Any]) -> list[tuple[Any, Any]]:
+        """Keys are compared by identity, since their own comparison may be the project's code."""
+        keys, values = held[: len(held) // 2], held[len(held) // 2 :]
+        before = {identity(key): value for key, value in zip(keys, values)}
+        now = {identity(key): (key, value) for key, value in entries.items()}
+        changed = [(key, ...) for key in keys if identity(key) not in now]
+        changed += [entry for name, entry in now.items() if name not in before or not is_same(before[name], entry[1])]
+        changed = [entry for entry in changed if identity(entry[0]) != "__warningregistry__"]
+        if id(entries) in self.surfaces:
+            # Importing another library's module changes nothing that a test could tell.
+            return [(key, value) for key, value in changed if is_public(key) and (identity(key) in before or not is_foreign(value))]
+        kept = [name for name in now if name in before]
+        return changed if kept == [name for name in before if name in now] else [*changed, ("order", kept)]
 
     def describe(self, pending: list[Any]) -> list[object]:
         pending, words = pending[::-1], list[object]()
@@ -163,7 +173,7 @@ class Snapshot:
             cls = type(subject)
             kind = kind_of(cls)
             if kind is Kind.VALUE:
-                words.append(hex(subject) if cls is int else getattr(subject, "pattern", "") and (subject.pattern, subject.flags) or repr(subject))
+                words.append(spell(subject))
             elif id(subject) in self.known:
                 words.append(id(subject))
             elif id(subject) in self.new:
@@ -176,11 +186,22 @@ class Snapshot:
                 words.append((cls.__qualname__, len(parts), label(subject, kind)))
                 pending += reversed(parts)
             if len(self.new) > MOST_NEW:
-                raise UnreadableError
+                raise UnreadableError("too many new objects")
         return words
 
 
-first = operator.itemgetter(0)
+def context_variables() -> dict[contextvars.ContextVar[Any], Any]:
+    """The context of the module decimal is among the settings."""
+    pairs = sorted(contextvars.copy_context().items(), key=lambda pair: pair[0].name)
+    return {key: value for key, value in pairs if type(value).__module__ != "decimal"}
+
+
+def identity(key: object) -> object:
+    return key if type(key) is str else (key,) if type(key) is int else id(key)
+
+
+def is_foreign(value: object) -> bool:
+    return kind_of(type(value)) is Kind.MODULE and not is_own(value)
 
 
 def is_public(key: object) -> bool:
@@ -191,12 +212,19 @@ def is_same(one: Any, other: Any) -> bool:
     return one is other or (type(one) is type(other) and type(one) in (str, bytes, int) and one == other)
 
 
+def spell(value: Any) -> object:
+    """repr refuses a long integer, and shortens a pattern."""
+    if type(value) is re.Pattern:
+        return value.pattern, value.flags
+    return hex(value) if type(value) is int else repr(value)
+
+
 def label(subject: Any, kind: Kind) -> object:
     """Return what a new object holds beside the objects that it refers to."""
     cls = type(subject)
     if kind is Kind.NATIVE:
         if (state := hidden_state(subject)) is None:
-            raise UnreadableError
+            raise UnreadableError(cls.__qualname__)
         return state
     if kind is Kind.MODULE:
         return namespace(subject).get("__name__")

@@ -18,6 +18,7 @@ from .failures import project_path
 from .hazards import Hazards
 from .objects import namespace
 from .probe import Disturbance
+from .selection import function_of, name_of
 from .tracer import Tracer, numbers
 
 
@@ -27,17 +28,27 @@ class Survey(Tracer):
         self.hazards = Hazards()
         self.disturbance = Disturbance(self.fixtures)
         self.notes: dict[str, Any] = {}
+        self.deselected: set[str] = set()
         self.process = os.getpid()
         watch_getsource()
         # What is registered first runs last.
         atexit.register(self.report)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection(self) -> Generator[None, Any, None]:
+        self.notes["Configuring"] = numbers(set(reach.take()))
+        yield
+
+    def pytest_deselected(self, items: list[pytest.Item]) -> None:
+        self.deselected.update(function_of(name_of(item)) for item in items)
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
         hook = session.config.hook
         endings = hook.pytest_sessionfinish.get_hookimpls() + hook.pytest_unconfigure.get_hookimpls()
-        self.notes = {
+        self.notes |= {
             "Collecting": numbers(set(reach.take())),
+            "Deselected": sorted(self.deselected - {function_of(name_of(item)) for item in session.items}),
             "Hazard": self.hazards.found(),
             "OwnEnding": any(project_path(getattr(ending.plugin, "__file__", "<>")) for ending in endings),
         }

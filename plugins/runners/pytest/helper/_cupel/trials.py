@@ -2,45 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
 import gc
-import importlib
-import warnings
 from collections.abc import Generator
 from os import _exit
-from pathlib import Path
 from typing import Any
 
 import pytest
 from _pytest import unraisableexception
-from _pytest.assertion import rewrite
 
-from . import failures, reach, switch
+from . import failures, lean, reach, switch
 from .events import emit
 from .forking import Server
 from .probe import Probe, take_snapshot
-from .recorder import Recorder
+from .recorder import Recorder, Request
 from .state import Snapshot
 from .tracer import Tracer
-
-
-def cache_rewritten_tests() -> None:
-    """Rewriting their assertions is most of the time that collecting tests takes."""
-    original = rewrite._rewrite_test
-    # What comes first beside the code serves only to write a .pyc, which is off.
-    vars(rewrite)["_rewrite_test"] = lambda path, config: (
-        None,
-        switch.compiled(path.read_bytes(), str(path), "test", lambda: original(path, config)[1]),
-    )
-
-
-def import_ahead(modules: list[str]) -> None:
-    """Import once the standard modules that tests would import in each trial."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for name in modules:
-            with contextlib.suppress(Exception):
-                importlib.import_module(name)
 
 
 def limit_steps(limit: int) -> None:
@@ -51,86 +27,89 @@ def limit_steps(limit: int) -> None:
     switch.limit_steps(limit, end)
 
 
-def switch_on(request: dict[str, Any], config: pytest.Config) -> None:
-    """Set a fork up for its trial."""
-    if request["trace"]:
-        reach.start()
-        config.pluginmanager.register(Tracer())
-    else:
-        switch.select(request["mutant"])
-        limit_steps(request["steps"])
-
-
 class Trial:
-    """Runs in a process that has had the mutant on since before it imported the project."""
+    """Runs in a process that has had the mutant on since before its first use."""
 
-    def __init__(self, recorder: Recorder, *, to_the_end: bool) -> None:
-        self.recorder, self.to_the_end = recorder, to_the_end
-        self.paths: set[Path] = set()
-        for test in recorder.request.tests:
-            file = Path(failures.WORKSPACE, test.partition("::")[0])
-            self.paths.update([file, *file.parents])
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        unwanted = self.paths and collection_path.name != "__init__.py" and collection_path.resolve() not in self.paths
-        return True if unwanted else None
+    def __init__(self, *, to_the_end: bool) -> None:
+        self.to_the_end = to_the_end
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
-        spare_tracebacks(session.items)
+        lean.trim(session)
         outcome = yield
         if session.testsfailed or not self.to_the_end:
             leave(session, failed=bool(outcome.excinfo))
 
 
-class ForkedTrials:
-    """Collects once, and runs each trial in a fork."""
+def run_one(request: Request, config: pytest.Config) -> None:
+    config.pluginmanager.register(lean.Narrowing(request.tests, request.deselected))
+    config.pluginmanager.register(Trial(to_the_end=not request.tests))
 
-    def __init__(self, recorder: Recorder, server: Server) -> None:
-        self.recorder, self.server = recorder, server
+
+class Forks:
+    """Runs each trial in a fork. The later that comes, the less each trial must do again."""
+
+    def __init__(self, recorder: Recorder, config: pytest.Config) -> None:
+        self.recorder, self.request, self.config = recorder, recorder.request, config
+        self.server = Server()
         self.snapshot: Snapshot | None = None
+        if self.request.role == "started":
+            self.fork()
+            run_one(self.request, config)
+        elif self.request.role == "collected":
+            config.pluginmanager.register(lean.Narrowing([], self.request.deselected))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection(self) -> Generator[None, Any, None]:
+        if self.request.role == "configured":
+            self.fork()
+            run_one(self.request, self.config)
+        yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
+        if self.request.role != "collected":
+            yield
+            return
         if session.testsfailed:
             _exit(1)
-        everything = list(session.items)
-        successors = dict(zip(everything, everything[1:]))
-        spare_tracebacks(everything)
-        import_ahead(self.recorder.request.modules)
-        request = self.server.next_trial(lambda request: self.prepare(request, session.config))
+        successors = dict(zip(session.items, session.items[1:]))
+        lean.trim(session)
+        lean.look_up_ahead(session)
+        trial = self.fork()
 
-        session.items = self.recorder.pick(request["tests"])
-        session.config.option.maxfail = int(request["fail_fast"])
+        session.items = self.recorder.pick(self.request.tests)
         probe = None
-        if request["probe"] and self.snapshot:
+        if trial["probe"] and self.snapshot:
             picked = set(session.items)
-            probe = Probe(self.snapshot, {item for item in picked if successors.get(item, item) not in picked})
-            session.config.pluginmanager.register(probe)
-        switch_on(request, session.config)
+            probe = Probe(self.snapshot, {item for item in picked if successors.get(item) not in picked})
+            self.config.pluginmanager.register(probe)
         outcome = yield
         if probe and not session.testsfailed:
             probe.report()
         leave(session, failed=bool(outcome.excinfo))
 
-    def prepare(self, request: dict[str, Any], config: pytest.Config) -> None:
-        if capture := config.pluginmanager.getplugin("capturemanager"):
+    def fork(self) -> dict[str, Any]:
+        """Serve trials, and return in the fork of each, with its mutant on."""
+        lean.import_ahead(self.request.modules)
+        trial = self.server.next_trial(self.prepare)
+        self.request.tests, self.request.fail_fast = trial["tests"], trial["fail_fast"]
+        self.config.option.maxfail = int(trial["fail_fast"])
+        if trial["trace"]:
+            reach.start()
+            self.config.pluginmanager.register(Tracer())
+        else:
+            switch.select(trial["mutant"])
+            limit_steps(trial["steps"])
+        return trial
+
+    def prepare(self, trial: dict[str, Any]) -> None:
+        if capture := self.config.pluginmanager.getplugin("capturemanager"):
             # Forks share its files, and one that was killed left its output there.
             capture.read_global_capture()
-        if request["probe"] and not self.snapshot:
-            self.snapshot = take_snapshot(config)
+        if trial["probe"] and not self.snapshot and self.request.role == "collected":
+            self.snapshot = take_snapshot(self.config)
             gc.freeze()
-
-
-def spare_tracebacks(items: list[pytest.Item]) -> None:
-    """Formatting one takes longer than most tests, and nobody would read it."""
-    for item in items:
-        vars(item).update(repr_failure=brief, _repr_failure_py=brief)
-
-
-def brief(excinfo: pytest.ExceptionInfo[BaseException], **_: object) -> str:
-    return excinfo.typename
 
 
 def leave(session: pytest.Session, *, failed: bool) -> None:
