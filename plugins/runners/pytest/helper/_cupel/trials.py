@@ -33,6 +33,9 @@ class Trial:
     def __init__(self, *, to_the_end: bool) -> None:
         self.to_the_end = to_the_end
 
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        vars(collector)["repr_failure"] = lean.brief
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
         lean.trim(session)
