@@ -1,0 +1,53 @@
+package main
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestCounts(t *testing.T) {
+	t.Parallel()
+	tools, err := parseTools("cupel", 2, []string{"gremlins=gremlins unleash", "other=other"}, []string{`other=(\d+)/\d+`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, output := range []string{
+		"  1,273 mutants: 1,115 killed, 10 timed out, 144 survived (119 logic, 3 argument, 22 text), 4 uncovered.\n",
+		"Killed: 1200, Lived: 60, Not covered: 7\nTimed out: 9, Not viable: 3, Skipped: 0\n",
+		"5/1269\r1269/1269\n",
+	} {
+		if got := tools[i].tested(output); got != 1269 {
+			t.Errorf("%s tested %d", tools[i].name, got)
+		}
+	}
+}
+
+func TestTable(t *testing.T) {
+	t.Parallel()
+	var out strings.Builder
+	version := tool{name: "go", args: []string{"go", "version"}, count: regexp.MustCompile(`go(1)\.`)}
+	if err := compare(t.Context(), &out, []string{t.TempDir()}, []tool{version}, 1); err != nil {
+		t.Fatal(err)
+	}
+	if !regexp.MustCompile(`\| go \| [\d.]+ s \| [\d.]+ s \| \d+ MiB \| 1 \| [\d.]+ \| 1.0x \| 1.00x \|`).MatchString(out.String()) {
+		t.Error(out.String())
+	}
+}
+
+func TestBadArgumentsAreExplained(t *testing.T) {
+	t.Parallel()
+	for want, args := range map[string][]string{
+		"is not NAME=COMMAND": {"--peer", "mutmut"},
+		"needs --count":       {"--peer", "mutmut=mutmut run"},
+		"names no peer":       {"--count", "stryker=x"},
+		"at least 1":          {"--runs", "0"},
+	} {
+		command := newCommand()
+		command.SetArgs(append(args, "."))
+		command.SilenceErrors = true
+		if err := command.Execute(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", args, err, want)
+		}
+	}
+}
