@@ -34,7 +34,7 @@ func TestPlatformHistory(t *testing.T) {
 		{"shipping", "github", "shipping_test.go", forgetest.GitHub, simulateGitHub, "{1000, true, 4},", "Days", "1500: 500,", "Price"},
 		{
 			"billing", "gitlab", "test/billing.test.js", forgetest.GitLab, simulateGitLab,
-			"assert.equal(lateFee(5000, 7), 100);", "lateFee", "assert.equal(discounted(9000, 10), 8500);", "discounted",
+			"assert.equal(isLate(7), true);", "isLate", "assert.equal(getsDiscount(10), true);", "getsDiscount",
 		},
 	} {
 		t.Run(history.name, func(t *testing.T) {
@@ -89,7 +89,7 @@ func TestPlatformHistory(t *testing.T) {
 
 func TestPlatformOnKubernetes(t *testing.T) {
 	t.Parallel()
-	repository := newPlatformRepository(t, "billing", forgetest.GitLab(t).Env())
+	repository := newPlatformRepository(t, "shipping", forgetest.GitHub(t).Env())
 	repository.mustRun(repository.dir, "cupel ci kubernetes --check")
 	out := simulateKubernetes(repository)
 	if results, _ := readPlatformRun(t, out); results.Run.CI != "kubernetes" || results.Run.Event != schema.EventSchedule || results.Verdicts["drop.score"].Status != schema.Pass {

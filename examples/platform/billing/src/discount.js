@@ -1,3 +1,3 @@
-export function discounted(cents, seats) {
-  return seats >= 10 ? cents - 500 : cents;
+export function getsDiscount(seats) {
+  return seats >= 10;
 }

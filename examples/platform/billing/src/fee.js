@@ -1,6 +1,3 @@
-export function lateFee(cents, daysLate) {
-  if (daysLate < 7) {
-    return 0;
-  }
-  return cents / 50;
+export function isLate(days) {
+  return days >= 7;
 }

@@ -18,7 +18,7 @@ kind: CronJob
 metadata:
   name: cupel-weekly-parts
 spec:
-  schedule: "5 1 * * 6"
+  schedule: "17 3 * * 6"
   timeZone: Etc/UTC
   suspend: false
   concurrencyPolicy: Forbid
@@ -69,8 +69,7 @@ spec:
                   ln -s "$(git rev-parse HEAD)" "$run/commit" 2>/dev/null || git fetch --quiet
                   git reset --quiet --hard "$(readlink "$run/commit")"
                   go install github.com/cupel/cupel/cmd/cupel@v0.1.0
-                  apt-get update --quiet=2; apt-get install --quiet=2 --no-install-recommends nodejs npm
-                  npm install --no-package-lock
+                  go mod download
                   export CUPEL_CACHE_DIR="$work/cache"
                   cache="$CUPEL_DATA/cupel-weekly/cache-$JOB_COMPLETION_INDEX.tar"
                   mkdir -p "$CUPEL_CACHE_DIR"
@@ -84,7 +83,7 @@ kind: CronJob
 metadata:
   name: cupel-weekly-report
 spec:
-  schedule: "5 1 * * 6"
+  schedule: "17 3 * * 6"
   timeZone: Etc/UTC
   suspend: false
   concurrencyPolicy: Forbid
@@ -131,8 +130,7 @@ spec:
                   ln -s "$(git rev-parse HEAD)" "$run/commit" 2>/dev/null || git fetch --quiet
                   git reset --quiet --hard "$(readlink "$run/commit")"
                   go install github.com/cupel/cupel/cmd/cupel@v0.1.0
-                  apt-get update --quiet=2; apt-get install --quiet=2 --no-install-recommends nodejs npm
-                  npm install --no-package-lock
+                  go mod download
                   cupel plan --trigger weekly
             - name: report
               image: "golang:1"
