@@ -43,7 +43,7 @@ func detect(project afero.Fs, dir string) bool {
 }
 
 var (
-	concreteClass = regexp.MustCompile(`(?im)^(<\?php\s.*?)?[ \t]*((final|readonly)\s+)*class\s+\w+\s+extends\s`)
+	concreteClass = regexp.MustCompile(`(?im)^(<\?php )?[ \t]*((final|readonly)\s+)*class\s+\w+\s+extends\s`)
 	fixtureFolder = regexp.MustCompile(`(?i)(^|/)(_?fixtures?|_files|stubs)/`)
 )
 
