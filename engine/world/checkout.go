@@ -115,6 +115,7 @@ func (w *Workspace) fill(ctx context.Context, shallow bool) error {
 	if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	w.watcher.close()
 	last := w.manifest.Hashes
 	w.manifest, w.children = &manifest{Private: w.private}, arrange(w.Snapshot.Entries)
 	mirror := mirror{Workspace: w, shallow: shallow, trusted: func(entry Entry) bool { return last[entry.Path] == entry.Hash }}
@@ -133,6 +134,7 @@ func (w *Workspace) Close() error {
 	if !w.lock.Locked() {
 		return nil
 	}
+	w.watcher.close()
 	var err error
 	if w.manifest != nil {
 		err = save(filepath.Join(w.slot, "manifest"), w.manifest)

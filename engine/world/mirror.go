@@ -24,6 +24,7 @@ type mirror struct {
 	changed, installedChanged bool
 	// volatile is what tools added among the dependencies. It stays while they do.
 	volatile []string
+	visited  []string
 }
 
 func arrange(entries []Entry) map[string]map[string]Entry {
@@ -58,6 +59,7 @@ func (m *mirror) folder(ctx context.Context, dir string, installed bool) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
+	m.visited = append(m.visited, filepath.Join(m.Dir, dir))
 	present, err := list(filepath.Join(m.Dir, dir))
 	if err != nil {
 		return err

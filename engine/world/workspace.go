@@ -37,6 +37,7 @@ type Workspace struct {
 	manifest *manifest
 	// children is the state that Reset returns to, by folder and name.
 	children map[string]map[string]Entry
+	watcher  watcher
 }
 
 // writes makes the time stamps of written files differ by whole seconds, which
@@ -88,14 +89,21 @@ func (w *Workspace) Keep() error {
 		}
 	}
 	w.children = children
+	w.watcher.close()
 	return nil
 }
 
 // Reset undoes what was written outside installed dependencies and caches, and
 // reports whether there was anything.
 func (w *Workspace) Reset() (bool, error) {
+	if w.watcher.quiet() {
+		return false, w.emptyTemp()
+	}
 	mirror := mirror{Workspace: w, shallow: true, keepCaches: true, trusted: func(Entry) bool { return true }}
 	err := errors.Join(mirror.run(context.Background()), w.emptyTemp())
+	if err == nil {
+		w.watcher.watch(mirror.visited)
+	}
 	return mirror.changed, err
 }
 

@@ -152,6 +152,14 @@ func TestResetReturnsToWhatWasKept(t *testing.T) {
 	equal(t, true, wrote)
 	equal(t, map[string]string{"a": "woven", "dir/b": "2", "new/runtime": "r", "deps/lib": "3", "cache/x": "stays"}, read(t, workspace.Dir))
 	equal(t, map[string]string{}, read(t, workspace.Temp))
+
+	// The folder was made anew, and a write deep in it is still seen.
+	must(t, os.WriteFile(filepath.Join(workspace.Dir, "dir/b"), []byte("3"), 0o644))
+	for _, want := range []bool{true, false} {
+		wrote, err = workspace.Reset()
+		must(t, err)
+		equal(t, want, wrote)
+	}
 }
 
 func TestOpenWorkspacesShareNoFolder(t *testing.T) {
