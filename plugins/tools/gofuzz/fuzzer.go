@@ -25,6 +25,8 @@ const (
 	replayName = "cupel-replay"
 )
 
+var errNoInput = errors.New("it ran no input")
+
 // A fuzzer is a test binary, with one of its targets chosen.
 type fuzzer struct {
 	job     fuzz.Job
@@ -54,16 +56,27 @@ func (f *fuzzer) command(limit time.Duration, args ...string) process.Spec {
 }
 
 func (f *fuzzer) Fuzz(ctx context.Context, corpus string, limit time.Duration) (fuzz.Round, error) {
+	var log progress
+	round, err := f.fuzzFor(ctx, corpus, limit, limit.String(), &log)
+	if !errors.Is(err, errNoInput) || !log.began {
+		return round, err
+	}
+	// The time ended before the corpus did. As with libFuzzer, all of it runs.
+	again, err := f.fuzzFor(ctx, corpus, limit, fmt.Sprintf("%dx", log.corpus+1), &progress{})
+	again.Time += round.Time
+	return again, err
+}
+
+func (f *fuzzer) fuzzFor(ctx context.Context, corpus string, limit time.Duration, amount string, log *progress) (fuzz.Round, error) {
 	_, _ = os.Remove(f.record), os.Remove(f.record+".runs")
 	// The fuzzer also minimises each input with new coverage, by default for a minute.
-	spec := f.command(limit, "-test.run=^$", "-test.fuzz=^"+f.name+"$", "-test.fuzztime="+limit.String(),
+	spec := f.command(limit, "-test.run=^$", "-test.fuzz=^"+f.name+"$", "-test.fuzztime="+amount,
 		"-test.fuzzcachedir="+filepath.Dir(corpus), "-test.parallel=1", "-test.fuzzminimizetime=2s")
 	for _, arg := range f.job.Args {
 		spec.Args = append(spec.Args, testFlag.ReplaceAllString(arg, "-test.$1"))
 	}
 	// Only the debugging output counts coverage.
 	spec.Env = append(spec.Env, "GODEBUG="+strings.TrimPrefix(process.Getenv(spec.Env, "GODEBUG")+",fuzzdebug=1", ","))
-	var log progress
 	spec.Tee = &lines.Writer{Each: log.read}
 	run, err := process.Run(ctx, spec)
 	if log.Time = run.Duration; err != nil {
@@ -102,7 +115,7 @@ func (f *fuzzer) checkUnfinished(ctx context.Context, round fuzz.Round, output s
 		}
 	}
 	if round.Runs == 0 {
-		return round, errors.New(strings.TrimSuffix("it ran no input beyond its seeds:\n"+process.Tail(output, 20), ":\n"))
+		return round, fmt.Errorf("%w\n%s", errNoInput, process.Tail(output, 20))
 	}
 	return round, nil
 }

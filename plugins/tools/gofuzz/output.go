@@ -17,6 +17,7 @@ var (
 	testFlag = regexp.MustCompile(`^--?(fuzzminimizetime|parallel|short)\b`)
 
 	runsLine     = regexp.MustCompile(`^fuzz: elapsed: \w+, execs: (\d+)`)
+	corpusLine   = regexp.MustCompile(`^fuzz: elapsed: .*: \d+/(\d+) completed`)
 	coverageLine = regexp.MustCompile(`^[-\d :.]+ DEBUG .*, (initial coverage|total) bits: (\d+)`)
 	seedLine     = regexp.MustCompile(`^failure while testing seed corpus entry: [^/]+/(.+)`)
 	writtenLine  = regexp.MustCompile(`^ {4}Failing input written to testdata.fuzz.[^/\\]+.(\w+)$`)
@@ -37,6 +38,9 @@ type progress struct {
 	fuzz.Round
 	// failedSeed and written name a failing input in the target's folder of seeds.
 	failedSeed, written string
+	// began says that fuzzing did, with so many inputs in its corpus.
+	began  bool
+	corpus int
 }
 
 func (p *progress) read(line string) {
@@ -46,11 +50,14 @@ func (p *progress) read(line string) {
 		if p.Coverage, _ = strconv.Atoi(match[2]); match[1] != "total" {
 			p.StartCoverage = p.Coverage
 		}
+	} else if match := corpusLine.FindStringSubmatch(line); match != nil {
+		p.corpus, _ = strconv.Atoi(match[1])
 	} else if match := seedLine.FindStringSubmatch(line); match != nil {
 		p.failedSeed = match[1]
 	} else if match := writtenLine.FindStringSubmatch(line); match != nil {
 		p.written = match[1]
 	}
+	p.began = p.began || strings.HasPrefix(line, "fuzz: elapsed: ")
 	p.Minimized = p.Minimized || strings.HasPrefix(line, "fuzz: minimizing ")
 }
 

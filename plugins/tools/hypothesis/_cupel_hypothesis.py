@@ -127,9 +127,7 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
 def leaves(error: BaseException) -> list[BaseException]:
     """Hypothesis raises a group when it finds several bugs."""
     group = getattr(error, "exceptions", None)
-    if not isinstance(group, tuple) or getattr(error, "__notes__", None) and "Flaky" in type(error).__name__:
-        return [error]
-    return [leaf for inner in group for leaf in leaves(inner)]
+    return list(group) if group and str(error).startswith("Hypothesis found") else [error]
 
 
 def describe(error: BaseException) -> dict[str, str]:

@@ -44,7 +44,8 @@ func run(ctx context.Context, job property.Job) (*engine.TestRun, []property.Che
 	if err != nil {
 		return nil, nil, err
 	}
-	job.Suite.Environ = append(env,
+	// The plugin takes this variable to mean that a test started its pytest.
+	job.Suite.Environ = append(process.Without(env, "PYTEST_CURRENT_TEST"),
 		"PYTEST_PLUGINS="+strings.TrimPrefix(process.Getenv(env, "PYTEST_PLUGINS")+",_cupel_hypothesis", ","),
 		// The order of a set is an input too.
 		"PYTHONHASHSEED="+strconv.FormatUint(uint64(uint32(job.Seed)), 10))
