@@ -61,6 +61,7 @@ func newProveCommand(a *app) *cobra.Command {
 				}
 			}
 			results, err := session.Execute(command.Context(), []string{block.Address})
+			session.Observer.(*progress).clear()
 			var proof schema.Proof
 			if err == nil && command.Context().Err() == nil {
 				if found, _ := results.Stage(block.Type, block.Name, &proof); found {

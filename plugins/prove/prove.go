@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -83,16 +84,16 @@ func plan(_ context.Context, call *engine.Call) (*engine.Work, error) {
 	}
 	return &engine.Work{Finish: func(ctx context.Context) (engine.Outcome, error) {
 		result := proof.run(ctx)
-		outcome := engine.Outcome{Result: result}
+		outcome, headline := engine.Outcome{Result: result}, fmt.Sprintf("%s: %s", result.Verdict, strings.Join(strings.Fields(result.Reason), " "))
 		switch {
 		case ctx.Err() != nil:
 			return outcome, context.Cause(ctx)
 		case result.Verdict == schema.Proven || proof.Severity == "warning":
 			return outcome, nil
 		case result.Verdict == schema.NotProven:
-			outcome.Failure = fmt.Sprintf("%s: %s", result.Verdict, result.Reason)
+			outcome.Failure = headline
 			return outcome, nil
 		}
-		return outcome, fmt.Errorf("%s: %s", result.Verdict, result.Reason)
+		return outcome, errors.New(headline)
 	}}, nil
 }

@@ -100,14 +100,17 @@ func (p *picker) usersOf(file string) []string {
 	if suite := p.suiteOf(file); suite != nil && suite.runner.IsTestFile(file, read(p.old.Snapshot, file)) && !has(p.after.Snapshot, file) {
 		return nil
 	}
-	stem, _, _ := strings.Cut(strings.TrimPrefix(path.Base(file), "."), ".")
+	name, isCode := path.Base(file), p.plugins.LanguageOf(file) != nil
+	if isCode {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
 	var users []string
 	for _, test := range p.testFiles() {
-		if bytes.Contains(read(p.after.Snapshot, test), []byte(stem)) {
+		if bytes.Contains(read(p.after.Snapshot, test), []byte(name)) {
 			users = append(users, test)
 		}
 	}
-	if len(users) > 0 && p.plugins.LanguageOf(file) == nil {
+	if len(users) > 0 && !isCode {
 		return users
 	}
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
