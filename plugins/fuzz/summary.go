@@ -25,12 +25,7 @@ func markdownSummary(results *engine.Results, name string) (string, error) {
 			markdown.Block("text", quoteInput(finding.Input)), markdown.Text(facts(finding)), markdown.Block("sh", finding.Replay))
 		fmt.Fprintf(&out, "\n<details><summary>Output</summary>\n\n%s\n</details>\n", markdown.Block("text", clip.Text(finding.Output, shownLines)))
 	})
-	if len(result.Incomplete) > 0 {
-		out.WriteString("\n### Not measured\n")
-	}
-	for _, reason := range result.Incomplete {
-		out.WriteString("\n" + markdown.Block("text", clip.Text(reason, shownLines)))
-	}
+	out.WriteString(clip.MarkdownReasons(result.Incomplete))
 	var rows [][]string
 	for _, one := range result.Targets {
 		rows = append(rows, []string{
@@ -62,8 +57,6 @@ func consoleSummary(results *engine.Results, name string, colored bool) (string,
 			console.Indent("  | ", clip.Text(finding.Output, shownLines)), console.Line(quoteInput(finding.Input)),
 			console.Line(finding.Replay), console.Line(facts(finding)))
 	})
-	for _, reason := range result.Incomplete {
-		fmt.Fprintf(&out, "\n%s\n%s", color.Yellow("Not measured"), console.Indent("  ", clip.Text(reason, shownLines)))
-	}
+	out.WriteString(clip.ConsoleReasons(result.Incomplete, color))
 	return out.String(), nil
 }

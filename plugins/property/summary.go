@@ -58,12 +58,7 @@ func markdownSummary(results *engine.Results, name string) (string, error) {
 		fmt.Fprintf(&out, "\n### %s\n\nShrunk example:\n\n%s\nError:\n\n%s", markdown.Text(title(failure)),
 			markdown.Block("text", example(failure)), markdown.Block("text", clip.Text(failure.Error, shownLines)))
 	}
-	if len(result.Incomplete) > 0 {
-		out.WriteString("\n### Not measured\n")
-	}
-	for _, reason := range result.Incomplete {
-		out.WriteString("\n" + markdown.Block("text", clip.Text(reason, shownLines)))
-	}
+	out.WriteString(clip.MarkdownReasons(result.Incomplete))
 	return out.String(), nil
 }
 
@@ -80,8 +75,6 @@ func consoleSummary(results *engine.Results, name string, colored bool) (string,
 		fmt.Fprintf(&out, "\n%s\n  Shrunk example:\n%s  Error:\n%s", color.Red(console.Line(title(failure))),
 			console.Indent("    ", example(failure)), console.Indent("    ", clip.Text(failure.Error, shownLines)))
 	}
-	for _, reason := range result.Incomplete {
-		fmt.Fprintf(&out, "\n%s\n%s", color.Yellow("Not measured"), console.Indent("  ", clip.Text(reason, shownLines)))
-	}
+	out.WriteString(clip.ConsoleReasons(result.Incomplete, color))
 	return out.String(), nil
 }
