@@ -4,11 +4,11 @@ declare(strict_types=1);
 
 namespace Cupel;
 
+use DOMDocument;
 use PHPUnit\Event;
 use PHPUnit\Event\Test;
 use PHPUnit\Framework\TestSuite;
 use PHPUnit\TextUI\Configuration\Registry;
-use PHPUnit\TextUI\XmlConfiguration\Loader;
 
 /** Follows a run of PHPUnit 10 or later. */
 final class Tracer implements Event\Tracer\Tracer
@@ -31,8 +31,12 @@ final class Tracer implements Event\Tracer\Tracer
         if (!Registry::get()->hasConfigurationFile()) {
             return '';
         }
-        $configuration = (new Loader())->load(Registry::get()->configurationFile())->phpunit();
-        return $configuration->hasBootstrap() ? $configuration->bootstrap() : '';
+        // PHPUnit has dropped it for the one on the command line, and its own loader changes from version to version.
+        $file = (string) realpath(Registry::get()->configurationFile());
+        $document = new DOMDocument();
+        $document->loadXML((string) file_get_contents($file));
+        $script = trim($document->documentElement->getAttribute('bootstrap'));
+        return $script === '' || preg_match('~^([/\\\\]|\w+:)~', $script) ? $script : dirname($file) . '/' . $script;
     }
 
     public function trace(Event\Event $event): void
