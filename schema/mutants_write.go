@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 )
 
 // MarshalJSON writes mutation.json, in mutation-testing-report-schema.
@@ -35,7 +36,7 @@ func (m Mutants) MarshalJSON() ([]byte, error) {
 			return nil, fmt.Errorf("mutant %s lies outside the source of %s", mutant.ID, mutant.File)
 		}
 		entry := newReportMutant(mutant, source, &sets)
-		if taken[mutant.ID] {
+		if taken[mutant.ID] || strings.HasSuffix(mutant.ID, blockSuffix(mutant.Block)) {
 			entry.ID += blockSuffix(mutant.Block)
 		}
 		taken[mutant.ID] = true

@@ -124,6 +124,8 @@ func TestOtherFailuresAreErrorsWithoutTheToken(t *testing.T) {
 	onEachForge(t, func(t *testing.T, j *job) {
 		j.Fail(forgetest.Fault{Method: http.MethodPost, Status: http.StatusUnprocessableEntity, Message: "bad " + forgetest.Token})
 		j.keepIssue("body", schema.StepErrored, "422 (bad ***)")
+		j.Fail(forgetest.Fault{Method: http.MethodPost, Status: http.StatusMovedPermanently, Header: map[string]string{"Location": "issues"}})
+		j.keepIssue("body", schema.StepErrored, "answered 301")
 		j.fields, j.Case.Env = fmt.Sprintf("token_env = \"OLD\"\napi_url = %q", j.URL+"/"), append(j.Case.Env, "OLD=expired")
 		j.keepIssue("body", schema.StepErrored, "401 (Bad credentials)")
 		j.Run.Repository = ""

@@ -15,6 +15,7 @@ import (
 
 const (
 	retries        = 3
+	maxRedirects   = 5
 	requestTimeout = time.Minute
 	// longestWait bounds what a rate limit may cost a CI job.
 	longestWait = 15 * time.Minute
@@ -25,6 +26,13 @@ func (c *Client) send(request *http.Request) (*http.Response, error) {
 	client := retryablehttp.NewClient()
 	defer client.HTTPClient.CloseIdleConnections()
 	client.HTTPClient.Timeout = requestTimeout
+	client.HTTPClient.CheckRedirect = func(next *http.Request, via []*http.Request) error {
+		// After a 301 or 302 a write would become a GET, and seem to have succeeded.
+		if next.Method != request.Method || len(via) > maxRedirects {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}
 	client.Logger, client.RetryMax, client.RetryWaitMin = nil, retries, 250*time.Millisecond
 	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
 	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (bool, error) {

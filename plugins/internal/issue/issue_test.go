@@ -131,6 +131,16 @@ func TestTheValueToReturnToOutlivesTheArtifact(t *testing.T) {
 	})
 }
 
+func TestAnIssueThatCouldNotBeClosedHidesNoLaterDrop(t *testing.T) {
+	onEachForge(t, func(t *testing.T, p *project) {
+		p.run(scored(80, 80))
+		p.run(scored(70, 70))
+		p.DenyWrites()
+		p.run(scored(95, 95))
+		reporttest.Contains(t, p.run(scored(85, 85)).Message, "dropped: score 95.0% → 85.0%")
+	})
+}
+
 func TestAHugeProjectStillFitsInItsIssue(t *testing.T) {
 	onEachForge(t, func(t *testing.T, p *project) {
 		huge := func(score float64, survivors int) reporttest.Stage {

@@ -22,7 +22,7 @@ func compare(state *schema.DropState, now *schema.Measurement, config config) (s
 	switch {
 	case last == nil:
 		return schema.Pass, "There is no run before, so this one is the baseline: " + scores(now)
-	case last.Method != now.Method || before != nil && before.Method != now.Method:
+	case last.Method != now.Method:
 		return schema.Pass, "The mutators or the engine changed, so this run is a new baseline: " + scores(now)
 	case before != nil && !fell(before, now, 0):
 		return schema.Pass, "The scores are back: " + change(before, now)

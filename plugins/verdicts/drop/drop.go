@@ -97,11 +97,15 @@ func recall(ctx context.Context, call *engine.Call, state *schema.DropState) {
 		call.Observer.Say(call.Block.Address, "could not look for an open drop: "+err.Error())
 		state.IssueUnread = true
 	}
-	if kept.Of == state.Of && kept.Before != nil && kept.Last != nil {
+	if kept.Of != state.Of || kept.Before == nil || kept.Last == nil {
+		return
+	}
+	if state.Last == nil || state.Last.Started.Before(kept.Last.Started) {
+		state.Last = kept.Last
+	}
+	// An issue stays open after its drop has ended if the run could not close it.
+	if state.Last.Method == kept.Before.Method && fell(kept.Before, state.Last, 0) {
 		state.Before = kept.Before
-		if state.Last == nil {
-			state.Last = kept.Last
-		}
 	}
 }
 
