@@ -22,6 +22,8 @@ type Scope struct {
 var (
 	lists = []string{
 		"also_copy", "do_not_mutate_patterns", "pytest_add_cli_args", "pytest_add_cli_args_test_selection", "type_check_command",
+		"pytest_add_cli_args_clean_run", "pytest_add_cli_args_stats_run", "disable_mutation_types", "preload_modules",
+		"cache_invalidation_files", "cache_invalidation_exclude",
 	}
 	escapeGlob = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 )
@@ -50,7 +52,7 @@ func (s *Settings) Pyproject(project afero.Fs, dir string, scope Scope) ([]byte,
 	table["source_paths"], table["only_mutate"] = scope.Sources, only
 	table["also_copy"] = slices.Concat(s.table["also_copy"], scope.Copies)
 	table["pytest_add_cli_args_test_selection"] = slices.Concat(s.table["pytest_add_cli_args_test_selection"], paths(s.table["tests_dir"]))
-	for _, key := range []string{"paths_to_mutate", "do_not_mutate", "tests_dir"} {
+	for _, key := range []string{"paths_to_mutate", "do_not_mutate", "tests_dir", "mutants_dir"} {
 		delete(table, key)
 	}
 	if !scope.KeepSpared {

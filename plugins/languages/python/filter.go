@@ -69,7 +69,7 @@ func allow(change pattern.Change) bool {
 	case pattern.Bitwise:
 		return !a.Is("none") && !b.Is("none")
 	case pattern.Assignment:
-		if change.Node.Is("assignment") {
+		if change.Rule.Match == "$A = $B" {
 			return worthErasing(a, b)
 		}
 		return !isSequence(b) || strings.HasSuffix(change.Rule.Replace, " = $B")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import enum
-import functools
 import gc
 import io
 import pickle
@@ -42,9 +41,14 @@ TRANSPARENT = {
 }  # fmt: skip
 HEAP_TYPE, SEALED_TYPE = 1 << 9, 1 << 7 | 1 << 8
 
+_kinds: dict[type, Kind] = {}
 
-@functools.cache
+
 def kind_of(cls: type) -> Kind:
+    return _kinds.get(cls) or _kinds.setdefault(cls, classify(cls))
+
+
+def classify(cls: type) -> Kind:
     if cls in VALUES:
         return Kind.VALUE
     if issubclass(cls, type):

@@ -58,8 +58,12 @@ class Probe:
             self.fixtures[fixturedef] = outcome.get_result()
             # Files in a folder that tests share are state too.
             self.readable = self.readable and not {"tmp_path_factory", "tmpdir_factory"} & set(fixturedef.argnames)
-            # In the whole suite it may live on.
-            request.addfinalizer(lambda: (self.look(), self.fixtures.pop(fixturedef, None)))
+            request.addfinalizer(lambda: self.look_last_at(fixturedef))
+
+    def look_last_at(self, fixturedef: Any) -> None:
+        """The fixture is about to end, but in the whole suite it may live on."""
+        self.look()
+        self.fixtures.pop(fixturedef, None)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:

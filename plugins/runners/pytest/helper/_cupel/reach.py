@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # Reading a file passes through the first. The second read source only to show or describe it.
 CONDUITS = ("pathlib", "tokenize", "codecs", "io", "inspect", "importlib", "_frozen_importlib_external")
-BYSTANDERS = ("linecache", "_pytest", "doctest", "hypothesis", "coverage", "_cupel.selection")
+BYSTANDERS = ("linecache", "_pytest", "doctest", "hypothesis", "coverage", "zipimport", "_cupel.selection")
 ISOLATED = r"(python[\d.]*|pypy\d*)(\.exe)?\"?\s+(-\w+\s+)*-[bBdOqsuvP]*[IES]|\benv\s+-i?\s"
 
 
@@ -90,9 +90,8 @@ def audit(event: str, args: tuple[Any, ...]) -> None:
         path = os.fsdecode(args[0])
         if switch.woven_file(path):
             note_reading(path, sys._getframe().f_back)
-    elif event == "exec" and id(args[0]) not in switch.loaded:
-        if file := switch.woven_file(getattr(args[0], "co_filename", "")):
-            use_plain(file)
+    elif event == "exec" and id(args[0]) not in switch.loaded and (file := switch.woven_file(getattr(args[0], "co_filename", ""))):
+        use_plain(file)
 
 
 def note_spawn(command: Any) -> None:

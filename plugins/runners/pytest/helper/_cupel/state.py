@@ -123,7 +123,11 @@ class Snapshot:
             os.getcwd(),
             sys.getrecursionlimit(),
             locale.setlocale(locale.LC_ALL),
-            (logging.root.level, logging.root.manager.disable, sum(type(each).__module__ != "_pytest.logging" for each in logging.root.handlers)),
+            (
+                logging.root.level,
+                logging.root.manager.disable,
+                sum(type(each).__module__ != "_pytest.logging" for each in logging.root.handlers),
+            ),
             hash(random.getstate()) if self.with_random else None,
             (decimal.getcontext().prec, decimal.getcontext().rounding),
         ]
@@ -232,4 +236,4 @@ def label(subject: Any, kind: Kind) -> object:
         return subject.__code__.co_filename, subject.__code__.co_firstlineno, subject.__qualname__
     if kind is Kind.CLASS or cls is types.BuiltinFunctionType:
         return subject.__module__, subject.__qualname__
-    return [base.__repr__(subject) for base in VALUES if issubclass(cls, base)]
+    return [vars(base)["__repr__"](subject) for base in VALUES if issubclass(cls, base)]

@@ -27,6 +27,7 @@ TRIAL = "CUPEL_PYTHON_TRIAL"
 """Holds the number of the mutant, or "trace"."""
 BUILD = sitecustomize.SETTINGS["CUPEL_PYTHON_BUILD"]
 Loader: Any = sys.modules["_frozen_importlib_external"].SourceFileLoader
+_set_filename = vars(_imp)["_fix_co_filename"]
 
 
 def load(name: str) -> Any:
@@ -57,7 +58,7 @@ def woven_code(path: str) -> CodeType | None:
     if file is None or compiler != (sys.implementation.cache_tag, sys.flags.optimize):
         return None
     code: CodeType = load(str(files[file][0]))
-    _imp._fix_co_filename(code, path)
+    _set_filename(code, path)
     loaded[id(code)] = code
     return code
 
@@ -67,7 +68,7 @@ def compiled(source: bytes, path: str, flavour: str, make: Callable[[], CodeType
     name = f"{flavour}-{sys.implementation.cache_tag}-{sys.flags.optimize}-{_imp.source_hash(0, source).hex()}"
     try:
         code: CodeType = load(name)
-        _imp._fix_co_filename(code, path)
+        _set_filename(code, path)
     except (OSError, EOFError, ValueError):
         code = make()
         try:

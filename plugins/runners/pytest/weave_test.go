@@ -1,0 +1,56 @@
+package pytest
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/pyenv/pytesting"
+	"github.com/cupel/cupel/plugins/languages/python"
+	"github.com/cupel/cupel/schema"
+)
+
+func TestWovenMutantsAreTheEditedFiles(t *testing.T) {
+	t.Parallel()
+	suite := pytesting.Suite(fixture.Load(t, "testdata/syntax.txtar"))
+	found, err := python.Language.Find(t.Context(), engine.Search{Suite: suite, Files: []string{"hard.py"}, Mutators: python.Language.Mutators})
+	fixture.Must(t, err)
+	if len(found.Mutants) < 100 || len(found.Notes) > 0 {
+		t.Fatalf("%d mutants: %v", len(found.Mutants), found.Notes)
+	}
+	var edits [][]any
+	for i, mutant := range found.Mutants {
+		edits = append(edits, []any{i + 1, mutant.Start, mutant.End, mutant.Replacement})
+	}
+	input, err := json.Marshal(edits)
+	fixture.Must(t, err)
+	l, err := newLaunch(t.Context(), suite)
+	fixture.Must(t, err)
+	spec := l.Process("compare.py", "hard.py")
+	spec.Stdin = bytes.NewReader(input)
+	if faults, err := process.Output(t.Context(), spec); err != nil || len(faults) > 0 {
+		t.Errorf("%v\n%s", err, faults)
+	}
+}
+
+func TestWhatCannotBeWoven(t *testing.T) {
+	t.Parallel()
+	suite := pytesting.Suite(fixture.Load(t, "testdata/syntax.txtar"))
+	source, err := suite.Workspace.Snapshot.ReadFile("hard.py")
+	fixture.Must(t, err)
+	edit := func(old, replacement string) schema.Mutant {
+		start := bytes.Index(source, []byte(old))
+		return schema.Mutant{File: "hard.py", Start: start, End: start + len(old), Replacement: replacement}
+	}
+	mutants := []schema.Mutant{edit("0.5", "1.5"), edit("yield n, 1", "n"), edit(`assert a, "text"`, "break")}
+	path, err := prepare(t.Context(), engine.Preparation{Suite: suite, Mutants: mutants, Weaving: &engine.Weaving{Plan: []int{1, 2, 3}}})
+	fixture.Must(t, err)
+	if !slices.Equal(path.Alone, []int{2}) || len(path.NotViable) != 1 || !strings.Contains(path.NotViable[3], "outside loop") {
+		t.Errorf("alone: %v; not viable: %v", path.Alone, path.NotViable)
+	}
+}
