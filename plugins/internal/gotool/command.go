@@ -118,6 +118,11 @@ func (c *Command) set(kind role, name, value string, hasValue bool) {
 	}
 }
 
+// Has reports whether the command has a flag, such as "race".
+func (c *Command) Has(name string) bool {
+	return slices.ContainsFunc(slices.Concat(c.Build, c.Test), func(flag string) bool { return flag == "-"+name || strings.HasPrefix(flag, "-"+name+"=") })
+}
+
 // isGo accepts go, go.exe, go1.22.3 and gotip, with any folder.
 func isGo(program string) bool {
 	name := strings.TrimSuffix(program[strings.LastIndexAny(program, `/\`)+1:], ".exe")

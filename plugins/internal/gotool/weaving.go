@@ -31,6 +31,8 @@ type Plan struct {
 	// Unwatched has the folders of the packages whose tests can leave state
 	// where the harness does not look.
 	Unwatched map[string]bool
+	// Resident has the folders of the packages whose TestMain is the harness's.
+	Resident map[string]bool
 }
 
 // A Switch sets one site to one of its replacements or, for a constant, to a Value.

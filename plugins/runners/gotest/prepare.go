@@ -69,7 +69,7 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	return &engine.FastPath{Start: f.start}, nil
 }
 
-func (f *fastPath) start(_ context.Context, suite engine.Suite) (engine.Worker, error) {
+func (f *fastPath) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
 	own := f.first
 	if suite.Workspace.Dir != own.Workspace.Dir {
 		var err error
@@ -78,5 +78,5 @@ func (f *fastPath) start(_ context.Context, suite engine.Suite) (engine.Worker, 
 		}
 		own.goflags = f.first.goflags
 	}
-	return newWorker(f, own)
+	return newWorker(ctx, f, own)
 }

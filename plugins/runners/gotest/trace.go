@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/cupel/cupel/engine"
 )
@@ -49,8 +48,7 @@ func endsProcess(test engine.TestResult) bool {
 // traceOnce also finds out whether the tests make do with a shallow stack.
 func (w *worker) traceOnce(ctx context.Context, j job, known *baseline, trial engine.Trial) (*trialLog, *engine.TestRun, error) {
 	orders := "trace\n"
-	// The race detector would object to the harness reading what a finished goroutine wrote.
-	if len(j.names) == 0 && !w.plan.Unwatched[j.Folder] && !strings.Contains(strings.Join(w.Command.Build, " ")+w.goflags, "-race") {
+	if len(j.names) == 0 && w.canHashState(j.group) {
 		orders += "probe\n"
 	}
 	if len(j.names) == 0 && !known.deep {

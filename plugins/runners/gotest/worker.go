@@ -1,18 +1,15 @@
 package gotest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/engine/process"
 )
 
 const (
@@ -26,24 +23,30 @@ const (
 	// Go's gigabyte, which endless recursion takes seconds to fill.
 	shallowStack = 2 << 20
 	mutantStack  = 32 << 20
-	// longestFilter fits on the command line of every system.
-	longestFilter = 24_000
 )
 
-// A worker starts a test binary for each trial.
+// A worker runs trials in the test binaries of one workspace.
 type worker struct {
 	*bench
 	shared      *fastPath
 	orders, log *os.File
+
+	// lifetime ends the residents.
+	lifetime  context.Context
+	residents map[*group]*resident
+	buffer    [32 << 10]byte
 }
 
-func newWorker(shared *fastPath, own *bench) (*worker, error) {
+func newWorker(ctx context.Context, shared *fastPath, own *bench) (*worker, error) {
 	orders, ordersErr := os.Create(filepath.Join(own.folder, "orders"))
 	log, logErr := os.Create(filepath.Join(own.folder, "log"))
-	return &worker{own, shared, orders, log}, errors.Join(ordersErr, logErr)
+	return &worker{bench: own, shared: shared, orders: orders, log: log, lifetime: ctx, residents: map[*group]*resident{}}, errors.Join(ordersErr, logErr)
 }
 
-func (w *worker) Close() error { return errors.Join(w.orders.Close(), w.log.Close()) }
+func (w *worker) Close() error {
+	w.stopResidents()
+	return errors.Join(w.orders.Close(), w.log.Close())
+}
 
 func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
 	if w.shared.failure != nil {
@@ -138,50 +141,4 @@ func (w *worker) try(ctx context.Context, g *group, names []string, trial engine
 func isEmpty(folder string) bool {
 	entries, err := os.ReadDir(folder)
 	return err == nil && len(entries) == 0
-}
-
-// execute runs a test binary as go test would, under some orders for its switchboard.
-func (w *worker) execute(ctx context.Context, j job, orders string, trial engine.Trial) (*trialLog, process.Result, error) {
-	binary, err := w.binary(ctx, j.group, w.shared.first)
-	if err == nil {
-		// Even a trial without orders is logged.
-		err = errors.Join(overwrite(w.orders, orders+"\n"), w.log.Truncate(0))
-	}
-	if err != nil {
-		return nil, process.Result{}, err
-	}
-	spec := w.Process(slices.Concat(strings.Fields(w.Command.Exec), []string{binary}, w.testFlags(j, trial.FailFast), w.Command.Args)...)
-	spec.Dir = w.Path(j.Folder)
-	spec.Env = w.Environment(j.Target, spec.Dir)
-	spec.Env = append(spec.Env, "PATH="+filepath.Join(w.shared.goroot, "bin")+string(filepath.ListSeparator)+process.Getenv(spec.Env, "PATH"))
-	spec.Timeout = cmp.Or(trial.Timeout, spec.Timeout)
-	ended, err := process.Run(ctx, spec)
-	if err != nil {
-		return nil, ended, err
-	}
-	log, err := readLog(io.NewSectionReader(w.log, 0, 1<<62), ended.TimedOut || ended.ExitCode != 0)
-	return log, ended, err
-}
-
-func overwrite(file *os.File, text string) error {
-	_, err := file.WriteAt([]byte(text), 0)
-	return errors.Join(err, file.Truncate(int64(len(text))))
-}
-
-// testFlags set no time limit of their own: without a timer, the runtime
-// notices a deadlock at once.
-func (w *worker) testFlags(j job, failFast bool) []string {
-	run, skip := j.filters(w.Command, j.names, j.finished)
-	if len(run) > longestFilter {
-		// More tests than were asked for can only tell more.
-		run = w.Command.Run
-	}
-	flags := slices.Concat([]string{"-test.paniconexit0"}, optional("-test.run=", run), optional("-test.skip=", skip))
-	for _, flag := range w.Command.Test {
-		flags = append(flags, "-test."+flag[1:])
-	}
-	if failFast {
-		flags = append(flags, "-test.failfast")
-	}
-	return flags
 }

@@ -15,13 +15,17 @@ func (Board) Log(line string) { Log(line) }
 // Forget calls Forget.
 func (Board) Forget() { Forget() }
 
-// Variables returns the addresses of all watched variables, and whether the trial asks about them.
-func (Board) Variables() ([]interface{}, bool) {
+// Obey takes the orders for the next trial.
+func (Board) Obey(orders string) { obeyAll(orders) }
+
+// Has reports whether the trial has an order.
+func (Board) Has(order string) bool { return given[order] }
+
+// Variables returns the addresses of all watched variables.
+func (Board) Variables() []interface{} {
 	var variables []interface{}
-	if Probing {
-		for _, file := range watched {
-			variables = append(variables, file()...)
-		}
+	for _, file := range watched {
+		variables = append(variables, file()...)
 	}
-	return variables, Probing
+	return variables
 }

@@ -24,6 +24,8 @@ var (
 	deadline                    time.Duration
 )
 
+func resetSteps() { steps, softLimit, hardLimit, untilCheck, deadline = 0, 0, 0, stride, 0 }
+
 // Step counts one turn of a loop.
 //
 //go:norace

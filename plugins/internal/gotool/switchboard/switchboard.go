@@ -22,9 +22,9 @@ var Variant [sites]uint16
 var (
 	// Tracing says that first hits are written to the log.
 	Tracing bool
-	// Probing says that the harness is to report on the program's state.
-	Probing bool
 
+	// given has the names of the trial's orders.
+	given map[string]bool
 	// values are those of the constants that the mutant changes.
 	values [sites]*value
 	write  = func(string) {}
@@ -37,13 +37,19 @@ type value struct {
 }
 
 func init() {
-	orders := readFile(folder + "/orders")
-	if orders == "" {
-		return
+	if orders := readFile(folder + "/orders"); orders != "" {
+		openLog()
+		obeyAll(orders)
 	}
-	openLog()
+}
+
+// obeyAll takes orders, one a line, in place of any before.
+func obeyAll(orders string) {
+	Variant, given = [sites]uint16{}, map[string]bool{}
+	resetSteps()
 	for _, line := range strings.Split(orders, "\n") {
 		if words := strings.SplitN(line, " ", 4); line != "" {
+			given[words[0]] = true
 			obey(words[0], words[1:])
 		}
 	}
@@ -63,8 +69,6 @@ func obey(order string, args []string) {
 		for site := number(0); site < sites; site++ {
 			Variant[site] = unseen
 		}
-	case "probe":
-		Probing = true
 	case "steps":
 		softLimit, hardLimit = number(0), number(1)
 	case "stack":

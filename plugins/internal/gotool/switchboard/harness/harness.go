@@ -14,7 +14,9 @@ import (
 type Board interface {
 	Log(line string)
 	Forget()
-	Variables() ([]interface{}, bool)
+	Obey(orders string)
+	Has(order string) bool
+	Variables() []interface{}
 }
 
 // A T is a *testing.T or *testing.F.
@@ -23,6 +25,7 @@ type T interface {
 	Cleanup(func())
 	Failed() bool
 	Skipped() bool
+	SkipNow()
 }
 
 var (
@@ -33,6 +36,8 @@ var (
 	begun   bool
 	// pristine is the state before the first test, for as long as each test has left it so.
 	pristine string
+	// A resident process fails fast by itself, as the testing package would never run a test again.
+	failFast, failed bool
 )
 
 // Join takes the switchboards of the test binary.
@@ -43,6 +48,9 @@ func Join(all ...Board) { boards = all }
 func Test(t T, name string) {
 	if !calledByTesting() || t.Name() != name {
 		return
+	}
+	if isOver() {
+		t.SkipNow()
 	}
 	end := begin(name)
 	t.Cleanup(func() {
@@ -74,11 +82,19 @@ func calledByTesting() bool {
 	return strings.HasPrefix(frame.Function, "testing.")
 }
 
+func isOver() bool {
+	lock.Lock()
+	defer lock.Unlock()
+	return failFast && failed
+}
+
 func begin(name string) (end func(status string)) {
 	lock.Lock()
 	defer lock.Unlock()
 	if !begun {
-		begun, pristine = true, state()
+		if begun, pristine = true, unknown; boards[0].Has("probe") {
+			pristine = state(2)
+		}
 	}
 	if running++; running > 1 {
 		// Tests that overlap see each other's state.
@@ -89,9 +105,9 @@ func begin(name string) (end func(status string)) {
 	return func(status string) {
 		lock.Lock()
 		defer lock.Unlock()
-		running--
+		running, failed = running-1, failed || status == "failed"
 		line := "end " + name + " " + status + " " + strconv.FormatInt(int64(time.Since(started)), 10)
-		if pristine != unknown && state() == pristine {
+		if pristine != unknown && !failed && state(2) == pristine {
 			mark(line + " clean")
 			return
 		}

@@ -85,7 +85,8 @@ func testMarkers(file *program.File, added imports) []*knot {
 	return knots
 }
 
-// joinBoards hands the harness the switchboard of each module in the test binary.
+// joinBoards hands the harness the switchboard of each module in the test
+// binary, and lets it run the tests if the package leaves that open.
 func joinBoards(pkg *program.Package, added imports) string {
 	var modules, boards []string
 	for _, linked := range pkg.Linked() {
@@ -93,5 +94,13 @@ func joinBoards(pkg *program.Package, added imports) string {
 			modules, boards = append(modules, linked.Module.Path), append(boards, added.name(boardOf(linked))+".Board{}")
 		}
 	}
-	return fmt.Sprintf("\nfunc init() { %s.Join(%s) }\n", harness, strings.Join(boards, ", "))
+	text := fmt.Sprintf("\nfunc init() { %s.Join(%s) }\n", harness, strings.Join(boards, ", "))
+	if !hasTestMain(pkg) {
+		text += fmt.Sprintf("\nfunc TestMain(m *%s.M) { %s.Main(m.Run) }\n", added.name(types.NewPackage("testing", "testing")), harness)
+	}
+	return text
+}
+
+func hasTestMain(pkg *program.Package) bool {
+	return slices.ContainsFunc(pkg.Files, func(file *program.File) bool { return file.Types.Scope().Lookup("TestMain") != nil })
 }

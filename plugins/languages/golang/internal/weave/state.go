@@ -59,19 +59,23 @@ func visitOutside(file *program.File, within ast.Node, visit func(qualifier stri
 }
 
 var (
-	// setter matches functions of the standard library that change a whole process.
-	setter = regexp.MustCompile(`^(flag|expvar|os/signal|syscall|plugin)\.|\.(Set[A-Z]|Register|Handle$|HandleFunc$|Seed$|AddExtensionType$|GOMAXPROCS$)`)
+	// setter matches functions of the standard library whose effect outlasts a test.
+	setter = regexp.MustCompile(`^(flag|expvar|os/exec|os/signal|syscall|plugin)\.|^math/rand\.([^N]|No)|` +
+		`\.(Set[A-Z].*|Register.*|Handle|HandleFunc|Default|AddExtensionType|GOMAXPROCS|LockOSThread|AfterFunc|AddCleanup|StartProcess)$`)
 	// stateless matches the libraries for assertions.
 	stateless = regexp.MustCompile(`^github\.com/(stretchr/testify|google/go-cmp|matryer/is|frankban/quicktest)|^gotest\.tools`)
 )
 
 // changesOutsideState reports whether a package may keep state where the
-// harness can't see it: in C, in another module, or through a setter.
-func changesOutsideState(pkg *program.Package) bool {
-	changes := pkg.Folder == "" || len(pkg.CgoFiles) > 0
+// harness can't see it: in C, in another module, through a setter, or by unsafe means.
+func changesOutsideState(pkg, tested *program.Package) bool {
+	changes := pkg.Folder == "" || len(pkg.CgoFiles) > 0 || slices.Contains(pkg.Imports, "unsafe")
 	for _, file := range pkg.Files {
+		if file.Role != program.Code && pkg != tested {
+			continue
+		}
 		for _, declaration := range file.Syntax.Decls {
-			if function, ok := declaration.(*ast.FuncDecl); ok && function.Recv == nil && function.Name.Name == "init" {
+			if function, ok := declaration.(*ast.FuncDecl); ok && runsInNoTest(file, function) {
 				continue
 			}
 			visitOutside(file, declaration, func(_ string, object types.Object) {
@@ -84,4 +88,9 @@ func changesOutsideState(pkg *program.Package) bool {
 		}
 	}
 	return changes
+}
+
+func runsInNoTest(file *program.File, function *ast.FuncDecl) bool {
+	name := function.Name.Name
+	return function.Recv == nil && (name == "init" || file.Role != program.Code && strings.HasPrefix(name, "Benchmark"))
 }
