@@ -13,11 +13,11 @@ import (
 	"github.com/cupel/cupel/engine"
 )
 
-// Woven code calls Switch(number) to ask whether a mutant is on, and StepCounter()
-// in each round of a loop.
+// Woven code calls Switch(number) to ask whether a mutant is on. Runtime is an
+// expression for all that helpers/runtime.cjs exports.
 const (
-	Switch      = "__cupel"
-	StepCounter = "__cupel_step"
+	Switch  = "__cupel"
+	Runtime = "__cupel_get()"
 )
 
 // A Plan is the Weaving.Plan of the language.
@@ -29,10 +29,9 @@ type Plan struct {
 // footer ends each woven file. Functions are hoisted, so they move no line, and
 // work in a cycle of imports. The path serves processes that have no helper.
 const footer = `
-;function __cupel(number) { return (__cupel.runtime || __cupel_load()).is(number) }
-function __cupel_step() { (__cupel.runtime || __cupel_load()).step() }
-function __cupel_load() {
-  var path = %s;
+;function __cupel(number) { return __cupel_get().is(number) }
+function __cupel_get() { return __cupel.runtime || __cupel_load(%s) }
+function __cupel_load(path) {
   return __cupel.runtime = globalThis.__cupel_runtime || globalThis.process.getBuiltinModule("module").createRequire(path)(path)
 }
 `
@@ -50,6 +49,7 @@ func (f *Framework) prepare(ctx context.Context, preparation engine.Preparation)
 	if fast.Alone, err = first.link(ctx, preparation.Weaving); err != nil {
 		return nil, err
 	}
+	fast.Alone = slices.DeleteFunc(fast.Alone, func(mark int) bool { return mark > len(preparation.Mutants) })
 	baseline, trust := &baseline{}, &trust{}
 	fast.Start = func(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
 		own, err := f.open(suite, true)

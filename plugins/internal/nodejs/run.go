@@ -71,6 +71,7 @@ func absorb(whole, later *engine.TestRun) {
 		whole.Failure = later.Failure
 	}
 	whole.Tests = append(whole.Tests, later.Tests...)
+	whole.Entered = append(whole.Entered, later.Entered...)
 	whole.Ran += later.Ran
 	for group, numbers := range later.Startup {
 		if whole.Startup == nil {

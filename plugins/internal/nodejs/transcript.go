@@ -101,6 +101,8 @@ func (t *transcript) hear(e event) {
 		t.suspect = e.Error
 	case "reached":
 		t.reached = true
+	case "entered":
+		t.Entered = append(t.Entered, e.Hits...)
 	case "endless":
 		t.blame(&engine.Failure{Kind: engine.Endless, Message: "A loop ran far longer than it does without the mutant."})
 	case "hits":

@@ -21,7 +21,7 @@ type worker struct {
 }
 
 func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
-	next := job{Mutant: trial.Mutant, Trace: trial.Trace, FailFast: trial.FailFast, StepLimit: w.baseline.stepLimit(trial)}
+	next := job{Mutant: trial.Mutant, Trace: trial.Trace, Follow: trial.Follow, FailFast: trial.FailFast, StepLimit: w.baseline.stepLimit(trial)}
 	if len(trial.Tests) == 0 {
 		return w.runAll(ctx, trial, next)
 	}
@@ -41,6 +41,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	if err != nil {
 		return nil, err
 	}
+	heard.Followed = trial.Follow
 	if trial.Whole && trial.Mutant != 0 && (heard.Ran > 0 || heard.reached) {
 		// A mutant may rename or remove tests that are made from the project's data.
 		return &heard.TestRun, nil
@@ -50,7 +51,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 
 // runAll runs the whole suite with the framework's own command.
 func (w *worker) runAll(ctx context.Context, trial engine.Trial, next job) (*engine.TestRun, error) {
-	whole, began := &engine.TestRun{}, time.Now()
+	whole, began := &engine.TestRun{Followed: trial.Follow}, time.Now()
 	var early []int
 	var idleSteps int64
 	for step := range w.tests {

@@ -44,7 +44,7 @@ func TestWovenCodeDoesWhatEachMutantDoes(t *testing.T) {
 			if moved := strings.Count(woven, "\n") - strings.Count(source, "\n"); moved != 0 && !strings.Contains(source, "s.raw") {
 				t.Errorf("lines moved by %d:\n%s", moved, woven)
 			}
-			input, _ := json.Marshal(map[string]any{"woven": woven, "programs": programs})
+			input, _ := json.Marshal(map[string]any{"woven": woven, "programs": programs, "watches": weaving.Watches})
 			node := exec.CommandContext(t.Context(), "node", "testdata/compare.cjs")
 			node.Stdin = bytes.NewReader(input)
 			if output, err := node.CombinedOutput(); err != nil || len(output) > 0 {
@@ -69,6 +69,8 @@ func TestWovenText(t *testing.T) {
 		{"a.ts", `f(a - b!.c * d)`, `f((__cupel(1)?(a - b!.c / d):__cupel(2)?(a + b!.c * d):(a - b!.c * d)))`, only("arithmetic")},
 		{"a.ts", `f(a + b * c!.d)`, `f((__cupel(1)?(a - b * c!.d):__cupel(2)?(a + b / c!.d):(a + b * c!.d)))`, only("arithmetic")},
 		{"a.js", `f(a.b)`, `f((__cupel(1)?((a.c)):(a.b)))`, own("$A.b", "$A.c")},
+		{"a.js", `f(a < b.c)`, `f((__cupel(1)?(a <= b.c):(__cupel_get().watch?.(false,()=>[[true,a],[true,b,"c"]],()=>(a < b.c),[2,()=>(a <= b.c)]),a < b.c)))`, only("boundary")},
+		{"a.js", `function f() { 'use strict'; g(() => 1) }`, `function f() { 'use strict'; __cupel_get().enter(2); g(() => (__cupel(1)?(2):(1))) }`, only("number")},
 		// An await may be an error here, which would stop every other mutant too.
 		{"a.js", `f(a.b)`, ``, own("$A.b", "await $A")},
 	} {

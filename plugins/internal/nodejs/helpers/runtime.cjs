@@ -2,16 +2,21 @@
 // reached, and counts loop steps.
 'use strict';
 
+const { differs, isInert } = require('./difference.cjs');
 const { emit, read } = require('./job.cjs');
 
 const kill = process.kill.bind(process, process.pid, 'SIGKILL');
 
 // A loop that catches the error and goes on gets this many more.
 const WARNINGS = 1000;
+// After so many comparisons in one test, every mutant is taken to differ.
+const MAX_COMPARISONS = 20_000;
 
 let mutant = 0;
 let tracing = false;
+let following = false;
 let reached = false;
+let comparisons = 0;
 let steps = 0;
 let stepLimit = Infinity;
 let buffered = false;
@@ -20,10 +25,11 @@ const hits = new Set();
 
 /** @param {import('./job.cjs').Job} job */
 function load(job) {
-  ({ mutant, trace: tracing } = job);
+  ({ mutant, trace: tracing, follow: following } = job);
+  runtime.watch = tracing ? watch : undefined;
   stepLimit = job.stepLimit || Infinity;
   reached = false;
-  steps = 0;
+  steps = comparisons = 0;
   hits.clear();
 }
 
@@ -42,6 +48,32 @@ function is(number) {
   return true;
 }
 
+/**
+ * Notes that an outermost function has started.
+ * @param {number} mark
+ */
+function enter(mark) {
+  if (tracing) is(mark);
+  if (!following || hits.has(mark)) return;
+  hits.add(mark);
+  emit({ event: 'entered', hits: [mark] });
+}
+
+/**
+ * Reaches the mark of each mutant that would give another value here.
+ * @param {boolean} asCondition Whether only the truth of the value counts.
+ * @param {() => import('./difference.cjs').Operand[]} operands
+ * @param {() => unknown} original
+ * @param {[mark: number, mutated: () => unknown][]} mutants
+ */
+function watch(asCondition, operands, original, ...mutants) {
+  const open = mutants.filter(([mark]) => !hits.has(mark));
+  const comparable = open.length > 0 && ++comparisons < MAX_COMPARISONS && isInert(operands);
+  for (const [mark, mutated] of open) {
+    if (!comparable || differs(original, mutated, asCondition)) is(mark);
+  }
+}
+
 function step() {
   if (++steps <= stepLimit) return;
   // The event is the verdict, so it does not matter who catches the error.
@@ -55,7 +87,7 @@ function flush() {
   if (!tracing || (hits.size === 0 && steps === 0)) return;
   emit({ event: 'hits', hits: [...hits], steps });
   hits.clear();
-  steps = 0;
+  steps = comparisons = 0;
 }
 
 /**
@@ -68,7 +100,17 @@ function begin(job) {
   buffered = true;
 }
 
-const runtime = { is, step, flush, begin, install, endless: () => steps > stepLimit };
+const runtime = {
+  is,
+  enter,
+  step,
+  flush,
+  begin,
+  install,
+  endless: () => steps > stepLimit,
+  /** Absent unless tracing, so that woven code does not even make its arguments. */
+  watch: /** @type {typeof watch | undefined} */ (undefined),
+};
 
 /**
  * Offers the switch to the code of a realm, unseen by checks for leaked globals.

@@ -3,15 +3,22 @@
 'use strict';
 
 const vm = require('node:vm');
+const { differs, isInert } = require('../../../internal/nodejs/helpers/difference.cjs');
 
 async function outcome(source, mutant, hits = new Set()) {
   const lines = [];
   let steps = 0;
   const sandbox = {
     __cupel: (number) => hits.add(number) && number === mutant,
-    __cupel_step() {
-      if (++steps > 1000) throw new EvalError();
-    },
+    __cupel_get: () => ({
+      enter() {},
+      step() {
+        if (++steps > 1000) throw new EvalError();
+      },
+      watch(asCondition, operands, original, ...mutants) {
+        for (const [mark, mutated] of mutants) if (!isInert(operands) || differs(original, mutated, asCondition)) hits.add(mark);
+      },
+    }),
   };
   try {
     const main = vm.runInNewContext(`${source}\n;main`, sandbox, { filename: 'program' });
@@ -22,14 +29,14 @@ async function outcome(source, mutant, hits = new Set()) {
   return steps > 1000 ? 'endless' : lines.join('\n');
 }
 
-async function compare({ woven, programs }) {
+async function compare({ woven, programs, watches }) {
   const hits = new Set();
   const original = await outcome(woven, 0, hits);
   for (const [number, program] of programs.entries()) {
     const got = await outcome(woven, number);
     const want = got === 'endless' ? got : await outcome(program, 0);
     if (got !== want) console.log(`mutant ${number} gives\n${got}\nand not\n${want}\nas\n${program}`);
-    if (!hits.has(number) && want !== original) console.log(`mutant ${number} differs, and was not reached`);
+    if (!hits.has(watches[number]?.Mark ?? number) && want !== original) console.log(`mutant ${number} differs, and its mark was not reached`);
   }
 }
 
