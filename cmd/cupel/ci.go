@@ -15,9 +15,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cupel/cupel/cmd/cupel/internal/pipeline"
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/ci/pipeline"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/cupel/cupel/cmd/cupel/internal/imports"
+	"github.com/cupel/cupel/cmd/cupel/internal/pipeline"
 	"github.com/cupel/cupel/plugins/ci"
-	"github.com/cupel/cupel/plugins/ci/pipeline"
-	"github.com/cupel/cupel/plugins/imports"
 	"github.com/cupel/cupel/plugins/summary"
 	"github.com/cupel/cupel/schema"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
+	"github.com/cupel/cupel/cmd/cupel/internal/starter"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/starter"
 	"github.com/cupel/cupel/plugins/summary"
 )
 

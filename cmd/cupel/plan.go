@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cupel/cupel/cmd/cupel/internal/plan"
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/ci"
-	"github.com/cupel/cupel/plugins/plan"
 	"github.com/cupel/cupel/plugins/summary"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 
+	"github.com/cupel/cupel/cmd/cupel/internal/pipeline"
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/ci/pipeline"
 	"github.com/cupel/cupel/schema"
 )
 

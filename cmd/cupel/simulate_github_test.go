@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/plan"
+	"github.com/cupel/cupel/cmd/cupel/internal/plan"
 	"github.com/cupel/cupel/plugins/reports/forgetest"
 )
 

@@ -5,22 +5,20 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
 )
 
-// MaxParts is the size of the largest matrix that GitHub runs.
-const MaxParts = 256
-
 // PartCount returns the number of parts that MUTATION_PARTS fixes, or zero.
 func PartCount(getenv func(string) string) (int, error) {
-	return number(getenv, "MUTATION_PARTS", 1, MaxParts)
+	return number(getenv, "MUTATION_PARTS", 1, engine.MaxParts)
 }
 
 // Part returns the part that a GitLab or Kubernetes job is to run, or nil.
 func Part(getenv func(string) string) (*schema.Part, error) {
 	switch {
 	case getenv("CI_NODE_INDEX") != "" && getenv("GITLAB_CI") == "true":
-		count, err := number(getenv, "CI_NODE_TOTAL", 1, MaxParts)
+		count, err := number(getenv, "CI_NODE_TOTAL", 1, engine.MaxParts)
 		index, indexErr := number(getenv, "CI_NODE_INDEX", 1, count)
 		return &schema.Part{Index: index, Count: count}, cmp.Or(err, indexErr)
 	case getenv("JOB_COMPLETION_INDEX") == "":

@@ -18,7 +18,7 @@
   before_script:
     - |
       base="${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-$CI_DEFAULT_BRANCH}"
-      git fetch --quiet origin "+refs/heads/$base:refs/remotes/origin/$base"
+      git fetch --quiet origin "+refs/heads/$base:refs/remotes/origin/$base" || true # A fork may lack it.
     - "go install github.com/cupel/cupel/cmd/cupel@v0.1.0"
 
 cupel-weekly-plan:
@@ -104,7 +104,7 @@ cupel-weekly-report:
   before_script:
     - |
       base="${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-$CI_DEFAULT_BRANCH}"
-      git fetch --quiet origin "+refs/heads/$base:refs/remotes/origin/$base"
+      git fetch --quiet origin "+refs/heads/$base:refs/remotes/origin/$base" || true # A fork may lack it.
     - "go install github.com/cupel/cupel/cmd/cupel@v0.1.0"
 
 cupel-trial-plan:

@@ -133,7 +133,7 @@ jobs:
   report:
     name: cupel-trial
     needs: [plan, parts]
-    if: ${{ !cancelled() && needs.plan.outputs.due != 'false' }}
+    if: ${{ !cancelled() && needs.plan.result != 'skipped' && needs.plan.outputs.due != 'false' }}
     runs-on: ubuntu-latest
     timeout-minutes: 360
     continue-on-error: true

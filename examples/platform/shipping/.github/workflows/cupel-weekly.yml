@@ -130,7 +130,7 @@ jobs:
   report:
     name: cupel-weekly
     needs: [plan, parts]
-    if: ${{ !cancelled() && needs.plan.outputs.due != 'false' }}
+    if: ${{ !cancelled() && needs.plan.result != 'skipped' && needs.plan.outputs.due != 'false' }}
     runs-on: ubuntu-latest
     timeout-minutes: 360
     permissions:
@@ -168,8 +168,8 @@ jobs:
           GH_REPO: ${{ github.server_url }}/${{ github.repository }}
           BRANCH: ${{ github.event.repository.default_branch || github.ref_name }}
         run: |
-          runs=$(gh run list --workflow cupel-weekly.yml --branch "$BRANCH" --status completed --json databaseId,event \
-            --jq '.[] | select(.event != "pull_request") | .databaseId')
+          runs=$(gh run list --workflow cupel-weekly.yml --branch "$BRANCH" --status completed --limit 100 \
+            --json databaseId,event --jq '.[] | select(.event != "pull_request") | .databaseId')
           for run in $runs; do
             if gh run download "$run" --name mutation --dir "$RUNNER_TEMP/previous"; then break; fi
           done

@@ -8,7 +8,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/cupel/cupel/plugins/ci"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -55,9 +54,12 @@ type settings struct {
 	Name       string          `json:"name"`
 }
 
+// maxJobs is the most that GitLab runs in parallel.
+const maxJobs = 200
+
 func isPartCount(value cty.Value) error {
-	if value.GreaterThan(cty.NumberIntVal(ci.MaxParts)).True() {
-		return fmt.Errorf("a run may have %d parts", ci.MaxParts)
+	if value.GreaterThan(cty.NumberIntVal(maxJobs)).True() {
+		return fmt.Errorf("a run may have up to %d jobs", maxJobs)
 	}
 	return schema.IsCount(value)
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/cupel/cupel/plugins/internal/console"
+	"github.com/cupel/cupel/plugins/summary"
 )
 
 // Text writes the plan for a terminal.
@@ -31,7 +31,7 @@ func (p *Plan) Text() string {
 		writeValues(&out, block.Values)
 	}
 	if !p.Due {
-		return console.Text(out.String() + "\nThis event asks for no run.\n")
+		return summary.Plain(out.String() + "\nThis event asks for no run.\n")
 	}
 
 	out.WriteString("\nSteps\n")
@@ -56,7 +56,7 @@ func (p *Plan) Text() string {
 			fmt.Fprintln(&out, strings.TrimRight(line, " "))
 		}
 	}
-	return console.Text(out.String())
+	return summary.Plain(out.String())
 }
 
 // writeValues aligns the comments, but not with a value that is very long.

@@ -58,7 +58,7 @@ func newJob(trigger schema.Trigger, project Project, service string, given setti
 			j.ReadsLabels = j.ReadsLabels || slices.Contains(inputs, "run.labels") || slices.Contains(inputs, "run.title")
 		}
 		if block.Type == "mutation" && slices.Contains(trigger.Run, block.Address) {
-			j.Mutates, j.Parts = true, cmp.Or(given.Parts, max(j.Parts, fields.Sharding.MaxParts))
+			j.Mutates, j.Parts = true, cmp.Or(given.Parts, max(j.Parts, min(fields.Sharding.MaxParts, maxJobs)))
 		}
 		if block.Role == schema.RoleReport {
 			j.Secrets = append(j.Secrets, fields.Secrets...)
