@@ -12,6 +12,7 @@ var Extensions = []string{".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", 
 var (
 	testFolder   = regexp.MustCompile(`(^|/)(tests?|spec|e2e|cypress|test-d|__(tests|mocks|snapshots|fixtures)__)/`)
 	testName     = regexp.MustCompile(`(^|/)(tests?|test-[^/]*|[^/]*([._-]test|\.spec|\.test-d|\.cy))\.[cm]?[jt]sx?$`)
+	plainlyTest  = regexp.MustCompile(`\.(test|spec)\.\w+$`)
 	testSettings = regexp.MustCompile(`(^|/)((jest|vitest)[.-](config|setup|workspace)[^/]*|\.mocharc[^/]*|\.borp\.ya?ml|setupTests\.[jt]sx?|[^/]*\.(snap|snapshot))$`)
 	fixture      = regexp.MustCompile(`(^|/)(node_modules|testdata|_*(fixtures?|mocks|snapshots)_*)/`)
 	declaresTest = regexp.MustCompile("(?m)(^|[^.\\w$])(describe|suite|it|test|specify)(\\.\\w+)*\\s*[(`]")
@@ -27,6 +28,9 @@ func isTestFile(file string, text []byte) bool {
 	if !slices.Contains(Extensions, path.Ext(file)) || fixture.MatchString(file) || testSettings.MatchString(file) {
 		return false
 	}
+	if plainlyTest.MatchString(file) {
+		return true
+	}
 	// In a folder of tests, a file that exports something is a helper.
-	return declaresTest.Match(text) && (testName.MatchString(file) || testFolder.MatchString(file) && !exportsNames.Match(text))
+	return (declaresTest.Match(text) || importsNodeTest.Match(text)) && (testName.MatchString(file) || testFolder.MatchString(file) && !exportsNames.Match(text))
 }

@@ -86,6 +86,8 @@ func TestTestFiles(t *testing.T) {
 		side, runnable bool
 	}{
 		{"src/a.test.tsx", tests, true, true},
+		{"src/a.spec.js", "check('a')", true, true},
+		{"test/b.js", "const t = require('node:test')", true, true},
 		{"test/a.js", tests, true, true},
 		{"test/helper.js", helper, true, false},
 		{"test/fixtures/a.test.js", tests, true, false},
