@@ -19,6 +19,7 @@ type Package struct {
 	Error                                  *struct{ Err string }
 
 	GoFiles, CgoFiles, CompiledGoFiles, IgnoredGoFiles, TestGoFiles, XTestGoFiles []string
+	EmbedFiles, TestEmbedFiles, XTestEmbedFiles                                   []string
 	Imports, TestImports, XTestImports                                            []string
 
 	// Folder is Dir relative to the project, or empty for a package that is
@@ -28,7 +29,8 @@ type Package struct {
 }
 
 const listFields = "-json=ImportPath,Name,Dir,Export,ForTest,Standard,DepOnly,Module,Error," +
-	"GoFiles,CgoFiles,CompiledGoFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles,Imports,TestImports,XTestImports"
+	"GoFiles,CgoFiles,CompiledGoFiles,IgnoredGoFiles,TestGoFiles,XTestGoFiles," +
+	"EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Imports,TestImports,XTestImports"
 
 // List runs `go list` for a target. A package that is broken is no error.
 func (p *Project) List(ctx context.Context, target Target, args ...string) ([]*Package, error) {

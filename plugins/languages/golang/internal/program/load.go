@@ -37,6 +37,7 @@ func Load(ctx context.Context, project *gotool.Project, files []string) (*Progra
 			return nil, err
 		}
 	}
+	l.markEmbedded()
 	l.checkAll(l.listed)
 	return l.Program, nil
 }

@@ -71,3 +71,14 @@ func (l *loader) parseCgo(pkg *Package) error {
 	}
 	return nil
 }
+
+// markEmbedded passes over test files, whose tests must report to the harness.
+func (l *loader) markEmbedded() {
+	for _, pkg := range l.listed {
+		for _, name := range slices.Concat(pkg.EmbedFiles, pkg.TestEmbedFiles, pkg.XTestEmbedFiles) {
+			if file := l.Files[path.Join(pkg.Folder, name)]; file != nil && file.Role == Code {
+				file.Embedded = true
+			}
+		}
+	}
+}

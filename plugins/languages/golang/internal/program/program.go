@@ -57,6 +57,8 @@ type File struct {
 	// Types is the file's package, which an external test has to itself.
 	Types *types.Package
 	Role  Role
+	// Embedded says that the file is also data, for a go:embed that must get it as it is.
+	Embedded bool
 	// Errors are those of the file as it is.
 	Errors []Error
 

@@ -16,7 +16,7 @@ func placeConstants(changed []program.Constant) Placement {
 	placement := Placement{woven: true}
 	for _, use := range changed {
 		file, before := use.File, use.File.TypeOf(use.At.Node())
-		if file.Path == "" || use.Becomes.Value == nil || file.ShapesArray(use.At) || !program.SameType(before.Type, use.Becomes.Type) {
+		if file.Path == "" || file.Embedded || use.Becomes.Value == nil || file.ShapesArray(use.At) || !program.SameType(before.Type, use.Becomes.Type) {
 			return Placement{}
 		}
 		kind, via := constantType(file, use.At)

@@ -32,7 +32,7 @@ type site struct {
 	unit       program.Unit
 	start, end int
 	form       form
-	// at is the expression of a site that needs its type written out.
+	// at is the node of a site that needs its type written out.
 	at inspector.Cursor
 }
 
@@ -42,6 +42,8 @@ type form int
 const (
 	// statements: if At(s) == 0 { original } else { replacement }
 	statements form = iota
+	// definition: var t T; if At(s) == 0 { t = original } else { t = replacement }; x := t
+	definition
 	// clause is that inside a function literal, for the header of a for, if or switch.
 	clause
 	// condition: At(s) == 0 && (original) || Variant[s] == 1 && (replacement)
@@ -63,6 +65,9 @@ func Place(change program.Change) (Placement, bool) {
 	effect := change.Try()
 	if effect == nil {
 		return Placement{}, false
+	}
+	if change.File.Embedded {
+		return Placement{}, true
 	}
 	if program.InConstantDeclaration(change.At) {
 		return placeConstants(effect.Constants), true
@@ -107,7 +112,7 @@ func (p placer) choose(at inspector.Cursor) (best choice, found bool) {
 		start, end := p.File.Span(at.Node())
 		if length := end - start - (p.End - p.Start) + len(p.Text); !found || length <= small {
 			best, found = choice{site{p.unit, start, end, form, at}, p.File.Text[start:p.Start] + p.Text + p.File.Text[p.End:end]}, true
-			if form != value {
+			if form != value && form != definition {
 				best.at = inspector.Cursor{}
 			}
 		}
@@ -116,6 +121,8 @@ func (p placer) choose(at inspector.Cursor) (best choice, found bool) {
 		if _, isExpression := at.Node().(ast.Expr); !isExpression {
 			if form, ok := statementForm(at); ok && isSimple(at.Node()) {
 				consider(form)
+			} else if p.canDefine(at) {
+				consider(definition)
 			}
 			return best, found
 		}
@@ -124,7 +131,7 @@ func (p placer) choose(at inspector.Cursor) (best choice, found bool) {
 		case !before.IsValue() || !after.IsValue() || !isPlainValue(at, before):
 		case isBoolean(before.Type) && isBoolean(after.Type):
 			consider(condition)
-		case program.SameType(before.Type, after.Type) && !callsRecover(at) && canSpell(p.File, at.Node().Pos(), before.Type):
+		case program.SameType(before.Type, after.Type) && !needsOwnFrame(at) && canSpell(p.File, at.Node().Pos(), before.Type):
 			consider(value)
 		}
 		if parent, ok := at.Parent().Node().(*ast.BinaryExpr); ok && found && (parent.Op == token.LAND || parent.Op == token.LOR) {
@@ -147,7 +154,7 @@ func statementForm(at inspector.Cursor) (form, bool) {
 	case edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body, edge.LabeledStmt_Stmt, edge.IfStmt_Else:
 		return statements, true
 	case edge.ForStmt_Init, edge.ForStmt_Post, edge.IfStmt_Init, edge.SwitchStmt_Init, edge.TypeSwitchStmt_Init:
-		return clause, !callsRecover(at)
+		return clause, !needsOwnFrame(at)
 	}
 	return 0, false
 }
@@ -195,12 +202,13 @@ func isBoolean(t types.Type) bool {
 	return ok && basic.Info()&types.IsBoolean != 0
 }
 
-// callsRecover reports whether code would stop recovering inside a function literal.
-func callsRecover(at inspector.Cursor) bool {
+// needsOwnFrame reports whether code would recover nothing, or see another
+// caller, inside a function literal.
+func needsOwnFrame(at inspector.Cursor) bool {
 	found := false
 	at.Inspect([]ast.Node{(*ast.Ident)(nil), (*ast.FuncLit)(nil)}, func(below inspector.Cursor) bool {
 		name, _ := below.Node().(*ast.Ident)
-		found = found || name != nil && name.Name == "recover"
+		found = found || name != nil && (name.Name == "recover" || name.Name == "Caller" || name.Name == "Callers")
 		return false
 	})
 	return found

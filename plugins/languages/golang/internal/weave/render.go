@@ -79,6 +79,8 @@ func (r *renderer) site(k *knot) {
 			r.WriteString(";")
 		}
 		r.choose(k, "if "+isOriginal+" {", "} else if %s {", "} else {", "}")
+	case definition:
+		r.define(k, isOriginal)
 	case clause:
 		r.choose(k, "func() { if "+isOriginal+" {", "} else if %s {", "} else {", "}}()")
 	case condition:

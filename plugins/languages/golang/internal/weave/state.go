@@ -74,6 +74,7 @@ func changesOutsideState(pkg, tested *program.Package) bool {
 		if file.Role != program.Code && pkg != tested {
 			continue
 		}
+		changes = changes || file.Embedded
 		for _, declaration := range file.Syntax.Decls {
 			if function, ok := declaration.(*ast.FuncDecl); ok && runsInNoTest(file, function) {
 				continue

@@ -120,7 +120,7 @@ func (w *weaver) markBodies() {
 	w.plan.FirstBody = len(w.plan.Sites)
 	for _, file := range w.Searched {
 		for _, declaration := range file.Syntax.Decls {
-			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
+			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil && !file.Embedded {
 				start, end := file.Span(function.Body)
 				w.byFile[file] = append(w.byFile[file], entryMarker(start+1, len(w.plan.Sites)))
 				w.Bodies = append(w.Bodies, engine.Body{File: file.Path, Start: start, End: end, Mark: w.newMark()})

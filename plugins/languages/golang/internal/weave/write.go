@@ -12,11 +12,14 @@ import (
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 )
 
+// sureUses keep an import in use where its name stands only in a string or a comment.
+var sureUses = map[string]string{board: "\nvar _ = " + board + ".Step\n", harness: "\nvar _ = " + harness + ".Join\n"}
+
 // writePackage returns the files of a package that weaving changes.
 func writePackage(pkg *program.Package, sites map[*program.File][]*knot) map[string][]byte {
 	written, joined := map[string][]byte{}, false
 	for _, file := range pkg.Files {
-		if len(file.Syntax.Decls) == 0 {
+		if file.Embedded || len(file.Errors) > 0 && len(file.Syntax.Decls) == 0 {
 			continue
 		}
 		added := imports{board: boardOf(pkg)}
@@ -30,7 +33,7 @@ func writePackage(pkg *program.Package, sites map[*program.File][]*knot) map[str
 		head := file.Text[:body]
 		for _, name := range slices.Sorted(maps.Keys(added)) {
 			if strings.Contains(text, name+".") {
-				head += fmt.Sprintf("; import %s %q", name, added[name].Path())
+				head, text = head+fmt.Sprintf("; import %s %q", name, added[name].Path()), text+sureUses[name]
 			}
 		}
 		if head+text != file.Text {
