@@ -60,7 +60,7 @@ type Fuzzer interface {
 	Fuzz(ctx context.Context, corpus string, limit time.Duration) (Round, error)
 	// Replay runs one input in a new process. The failure is nil if it passed.
 	Replay(ctx context.Context, input []byte) (*Failure, error)
-	// Minimize returns the smallest input that it finds to fail in the same way, or
+	// Minimize returns the smallest input that it finds to crash in the same way, or
 	// nil where it can't try.
 	Minimize(ctx context.Context, input []byte, failure Failure) ([]byte, error)
 }
@@ -76,8 +76,6 @@ type Round struct {
 	// Failure is set when Input failed.
 	Failure *Failure
 	Input   []byte
-	// Minimized says that the fuzzer has made Input smaller already.
-	Minimized bool
 }
 
 // A Failure says how an input failed.

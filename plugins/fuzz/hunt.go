@@ -97,7 +97,9 @@ func (h *hunt) confirm(ctx context.Context, fuzzer Fuzzer, round Round) error {
 	}
 	input := round.Input
 	h.finding = h.describe(input, *failure)
-	h.finding.Minimized = round.Minimized
+	if failure.Kind != schema.FindingCrash {
+		return h.corpus.remember(input) // Each try at a smaller one would take the whole limit.
+	}
 	// If anything goes wrong from here on, the finding stands as it is.
 	if smaller, err := fuzzer.Minimize(ctx, input, *failure); err == nil && smaller != nil {
 		if again, err := fuzzer.Replay(ctx, smaller); err == nil && again != nil && again.Like(*failure) {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/cupel/cupel/plugins/fuzz"
-	"github.com/cupel/cupel/schema"
 )
 
 const (
@@ -24,9 +23,6 @@ const (
 // for every byte or two that it drops, and may end at another bug. But libFuzzer
 // runs a folder shortest input first, so one process finds the best of many cuts.
 func (f *Fuzzer) Minimize(ctx context.Context, input []byte, failure fuzz.Failure) ([]byte, error) {
-	if failure.Kind != schema.FindingCrash {
-		return nil, nil // Each try would take the whole limit.
-	}
 	otherBugs := map[string]bool{}
 	for deadline := time.Now().Add(minimizeTime); time.Now().Before(deadline); {
 		candidates := slices.DeleteFunc(cuts(input), func(cut string) bool { return otherBugs[cut] })

@@ -21,8 +21,9 @@ const (
 	// longestInput is when Go's fuzzer itself ends a worker.
 	longestInput = 10 * time.Second
 	// grace is what a process gets beyond its limits, for TestMain and the like.
-	grace      = 2 * time.Minute
-	replayName = "cupel-replay"
+	grace        = 2 * time.Minute
+	minimizeTime = 10 * time.Second
+	replayName   = "cupel-replay"
 )
 
 var errNoInput = errors.New("it ran no input")
@@ -55,6 +56,12 @@ func (f *fuzzer) command(limit time.Duration, args ...string) process.Spec {
 	return spec
 }
 
+// fuzzCommand takes each amount as a time, or as a count such as 20x.
+func (f *fuzzer) fuzzCommand(corpus string, limit time.Duration, fuzzing, minimizing string) process.Spec {
+	return f.command(limit, "-test.run=^$", "-test.fuzz=^"+f.name+"$", "-test.parallel=1",
+		"-test.fuzzcachedir="+filepath.Dir(corpus), "-test.fuzztime="+fuzzing, "-test.fuzzminimizetime="+minimizing)
+}
+
 func (f *fuzzer) Fuzz(ctx context.Context, corpus string, limit time.Duration) (fuzz.Round, error) {
 	var log progress
 	round, err := f.fuzzFor(ctx, corpus, limit, limit.String(), &log)
@@ -69,9 +76,9 @@ func (f *fuzzer) Fuzz(ctx context.Context, corpus string, limit time.Duration) (
 
 func (f *fuzzer) fuzzFor(ctx context.Context, corpus string, limit time.Duration, amount string, log *progress) (fuzz.Round, error) {
 	_, _ = os.Remove(f.record), os.Remove(f.record+".runs")
-	// The fuzzer also minimises each input with new coverage, by default for a minute.
-	spec := f.command(limit, "-test.run=^$", "-test.fuzz=^"+f.name+"$", "-test.fuzztime="+amount,
-		"-test.fuzzcachedir="+filepath.Dir(corpus), "-test.parallel=1", "-test.fuzzminimizetime=2s")
+	// The fuzzer minimises each input with new coverage too, by default for up to a
+	// minute, and tries nothing new meanwhile.
+	spec := f.fuzzCommand(corpus, limit, amount, "20x")
 	for _, arg := range f.job.Args {
 		spec.Args = append(spec.Args, testFlag.ReplaceAllString(arg, "-test.$1"))
 	}
@@ -90,7 +97,7 @@ func (f *fuzzer) fuzzFor(ctx context.Context, corpus string, limit time.Duration
 	case log.failedSeed != "":
 		log.Input, err = f.seed(ctx, log.failedSeed)
 	case log.written != "":
-		log.Input, err = os.ReadFile(filepath.Join(f.seeds, log.written))
+		log.Input, err = f.takeWritten(log.written)
 	// The fuzzer sometimes takes the end of its own time for a failure.
 	case run.ExitCode != 0 && !endedOnTime.MatchString(output):
 		return log.Round, fmt.Errorf("the fuzzer stopped without naming an input:\n%s", process.Tail(output, 20))
@@ -132,26 +139,3 @@ func (f *fuzzer) seed(ctx context.Context, name string) ([]byte, error) {
 	}
 	return os.ReadFile(f.record)
 }
-
-func (f *fuzzer) Replay(ctx context.Context, input []byte) (*fuzz.Failure, error) {
-	if err := f.job.Suite.Workspace.Write(path.Join(f.job.Target.SeedFolder, replayName), input); err != nil {
-		return nil, err
-	}
-	defer os.Remove(filepath.Join(f.seeds, replayName))
-	// The test's timeout is for a target that package watch does not see.
-	spec := f.command(f.job.Timeout, "-test.v", "-test.run=^"+f.name+"$/^"+replayName+"$", "-test.timeout="+(f.job.Timeout+grace/4).String())
-	run, err := process.Run(ctx, spec)
-	_, output, started := strings.Cut(run.Output, "=== RUN   "+f.name+"/"+replayName)
-	switch {
-	case err != nil:
-		return nil, err
-	case !started:
-		return nil, fmt.Errorf("the target did not run the input:\n%s", process.Tail(run.Output, 20))
-	case run.ExitCode == 0:
-		return nil, nil
-	}
-	return explain(f.job.Suite.Workspace, output), nil
-}
-
-// Minimize has nothing to add to what the fuzzer did when it found the input.
-func (f *fuzzer) Minimize(context.Context, []byte, fuzz.Failure) ([]byte, error) { return nil, nil }

@@ -39,8 +39,9 @@ type progress struct {
 	// failedSeed and written name a failing input in the target's folder of seeds.
 	failedSeed, written string
 	// began says that fuzzing did, with so many inputs in its corpus.
-	began  bool
-	corpus int
+	began     bool
+	corpus    int
+	minimized bool
 }
 
 func (p *progress) read(line string) {
@@ -58,7 +59,7 @@ func (p *progress) read(line string) {
 		p.written = match[1]
 	}
 	p.began = p.began || strings.HasPrefix(line, "fuzz: elapsed: ")
-	p.Minimized = p.Minimized || strings.HasPrefix(line, "fuzz: minimizing ")
+	p.minimized = p.minimized || strings.HasPrefix(line, "fuzz: minimizing ")
 }
 
 func withoutProgress(output string) string {
