@@ -28,6 +28,7 @@ type build struct {
 	// code is the folder of the woven code, and the compiled code of other modules.
 	code    string
 	mutants []schema.Mutant
+	watches map[int]engine.Watch
 	// survey is set by the traced trial.
 	survey atomic.Pointer[survey]
 	// narrow tells whether tests pass when only their own files are collected, by a hash of their IDs.
@@ -43,7 +44,7 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	edits := map[string][][]any{}
 	for _, number := range numbers {
 		mutant := preparation.Mutants[number-1]
-		edits[mutant.File] = append(edits[mutant.File], []any{number, mutant.Start, mutant.End, mutant.Replacement})
+		edits[mutant.File] = append(edits[mutant.File], []any{number, mutant.Start, mutant.End, mutant.Replacement, preparation.Weaving.Watches[number].Mark})
 	}
 	input, err := json.Marshal(edits)
 	if err != nil {
@@ -54,7 +55,7 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	if err != nil {
 		return nil, err
 	}
-	b := &build{code: l.file("build"), mutants: preparation.Mutants}
+	b := &build{code: l.file("build"), mutants: preparation.Mutants, watches: preparation.Weaving.Watches}
 	if err := os.Mkdir(b.code, 0o700); err != nil {
 		return nil, err
 	}

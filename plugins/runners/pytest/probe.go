@@ -25,7 +25,7 @@ func hash(ids []string) uint64 { return maphash.String(seed, strings.Join(ids, "
 // probe runs a trial, and finds out whether the rest of the suite could notice
 // its mutant: not if the tests leave the same state behind as they do without it.
 func (w *worker) probe(ctx context.Context, trial engine.Trial, survey *survey) (*record, error) {
-	trial.Probe = !survey.Unwatchable && !survey.OwnEnding && !survey.Shared.has(trial.Mutant)
+	trial.Probe = !survey.Unwatchable && !survey.OwnEnding && !survey.Shared.has(w.mark(trial))
 	record, err := w.runWatched(ctx, trial, survey)
 	if err != nil || !record.Contained {
 		return record, err
@@ -38,7 +38,7 @@ func (w *worker) probe(ctx context.Context, trial engine.Trial, survey *survey) 
 		w.passed[id] = true
 	}
 	// In the suite, other tests may have changed what the mutant's code works on.
-	if trial.Tests = survey.inContext(trial.Mutant, w.passed); trial.Tests != nil {
+	if trial.Tests = survey.inContext(w.mark(trial), w.passed); trial.Tests != nil {
 		trial.Timeout += 4 * survey.duration
 		again, err := w.runWatched(ctx, trial, survey)
 		record.Contained = err == nil && again.Contained
@@ -57,7 +57,7 @@ func (w *worker) runWatched(ctx context.Context, trial engine.Trial, survey *sur
 	return record, nil
 }
 
-// inContext returns the tests that reach a mutant, and the earlier ones that change
+// inContext returns the tests that reach a mutant or its mark, and the earlier ones that change
 // shared state. It is nil if there are no such others, or until all have passed.
 func (s *survey) inContext(mutant int, passed map[string]bool) []string {
 	var all []string

@@ -1,6 +1,7 @@
 package pytest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -95,51 +96,20 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	return &record.TestRun, record.checkKnown()
 }
 
-// runNarrow collects only the files of a trial's tests. It runs the whole suite
-// if the mutant renames them, or if the one that fails needs the other files.
-func (w *worker) runNarrow(ctx context.Context, as role, trial engine.Trial, survey *survey) (*record, error) {
-	record, err := w.runAs(ctx, as, trial, survey)
-	if err != nil {
-		return nil, err
-	}
-	killer, failure := record.FirstFailure()
-	control := engine.Trial{Tests: trial.Tests, FailFast: true, Steps: trial.Steps, Timeout: trial.Timeout}
-	if killer != nil {
-		control.Tests = []string{killer.ID}
-	}
-	if failure == nil && len(record.unknown) == 0 || failure != nil && w.passesNarrow(ctx, as, control, survey) {
-		record.unknown = nil
-		return record, nil
-	}
-	w.leftFiles()
-	trial.Tests, trial.Steps, trial.Timeout = nil, survey.Steps, trial.Timeout+4*survey.duration
-	return w.runAs(ctx, as, trial, survey)
-}
-
-func (w *worker) passesNarrow(ctx context.Context, as role, control engine.Trial, survey *survey) bool {
-	key := hash(control.Tests)
-	if known, ok := w.narrow.Load(key); ok {
-		return known.(bool)
-	}
-	w.leftFiles()
-	passes := false
-	if record, err := w.runAs(ctx, as, control, survey); err == nil {
-		_, failure := record.FirstFailure()
-		passes = failure == nil && len(record.unknown) == 0
-	}
-	w.narrow.Store(key, passes)
-	return passes
+// mark is reached wherever a trial's mutant can make a difference.
+func (b *build) mark(trial engine.Trial) int {
+	return cmp.Or(b.watches[trial.Mutant].Mark, trial.Mutant)
 }
 
 func (w *worker) roleFor(trial engine.Trial, survey *survey) role {
 	// Only the earlier forks can run to pytest's own end.
-	toTheEnd := len(trial.Tests) == 0 && (survey.Shared.has(trial.Mutant) || survey.OwnEnding)
+	toTheEnd := len(trial.Tests) == 0 && (survey.Shared.has(w.mark(trial)) || survey.OwnEnding)
 	switch {
-	case !w.forks || survey.Early.has(trial.Mutant):
+	case !w.forks || survey.Early.has(w.mark(trial)):
 		return oneTrial
-	case survey.Hazard || survey.Configuring.has(trial.Mutant) || toTheEnd && survey.OwnEnding:
+	case survey.Hazard || survey.Configuring.has(w.mark(trial)) || toTheEnd && survey.OwnEnding:
 		return started
-	case toTheEnd || survey.Collecting.has(trial.Mutant):
+	case toTheEnd || survey.Collecting.has(w.mark(trial)):
 		return configured
 	}
 	return collected

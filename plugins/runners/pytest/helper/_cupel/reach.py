@@ -6,6 +6,7 @@ compiled by other means. The switches don't reach such a use.
 
 from __future__ import annotations
 
+import _operator
 import builtins
 import mmap
 import os
@@ -24,6 +25,12 @@ if TYPE_CHECKING:
 CONDUITS = ("pathlib", "tokenize", "codecs", "io", "inspect", "importlib", "_frozen_importlib_external")
 BYSTANDERS = ("linecache", "_pytest", "doctest", "hypothesis", "coverage", "zipimport", "_cupel.selection")
 ISOLATED = r"(python[\d.]*|pypy\d*)(\.exe)?\"?\s+(-\w+\s+)*-[bBdOqsuvP]*[IES]|\benv\s+-i?\s"
+NUMBERS = {int, float, bool}
+PLAIN_TRUTH = {*NUMBERS, type(None), str, bytes, list, tuple, dict, set, frozenset}
+OPERATIONS: dict[str, Any] = {
+    "Lt": _operator.lt, "LtE": _operator.le, "Gt": _operator.gt, "GtE": _operator.ge, "Eq": _operator.eq, "NotEq": _operator.ne,
+    "Is": _operator.is_, "IsNot": _operator.is_not, "Not": _operator.not_, "Truth": _operator.truth,
+}  # fmt: skip
 
 
 def open_marks() -> mmap.mmap:
@@ -41,13 +48,27 @@ class Sites(dict):  # type: ignore[type-arg]
 
     def __missing__(self, site: int) -> bool:
         marks[site] = 1
+        off = site not in switch.watching
         if self.remember:
-            self[site] = True
-        return True
+            self[site] = off
+        return off
 
     def forget(self) -> None:
         self.remember = False
         self.clear()
+
+
+def watch(operation: str, alternatives: tuple[tuple[int, str | bool], ...], *values: Any) -> Any:
+    """Make a test, and mark each alternative that may give another answer."""
+    kinds = set(map(type, values))
+    if len(values) == 1:
+        comparable = kinds <= PLAIN_TRUTH
+    else:
+        comparable = operation in ("Is", "IsNot") or kinds <= NUMBERS or kinds == {str} or kinds == {bytes}
+    for slot, other in alternatives:
+        if not comparable or OPERATIONS[operation](*values) != (other if isinstance(other, bool) else OPERATIONS[other](*values)):
+            marks[slot] = 1
+    return OPERATIONS[operation](*values)
 
 
 def take() -> list[int]:
@@ -106,7 +127,7 @@ def note_spawn(command: Any) -> None:
 
 def start() -> None:
     """Trace this process, and those that it starts."""
-    vars(builtins).update(_cupel_off=sites, _cupel_mutant=0)
+    vars(builtins).update(_cupel_off=sites, _cupel_mutant=0, _cupel_watch=watch)
     sitecustomize.SETTINGS[switch.TRIAL] = "trace"
     sitecustomize.spawn_watchers.append(note_spawn)
     sys.addaudithook(audit)

@@ -44,6 +44,12 @@ class Place(NamedTuple):
     field: str
     position: int | None
 
+    def put(self, node: Node) -> None:
+        if self.position is None:
+            setattr(self.parent, self.field, node)
+        else:
+            getattr(self.parent, self.field)[self.position] = node
+
 
 class Source:
     def __init__(self, text: bytes) -> None:

@@ -38,7 +38,8 @@ def load(name: str) -> Any:
 files: dict[str, tuple[int, int, int]]
 """The number of each woven file, and its range of sites."""
 mutants_at: list[list[int]]
-compiler, files, mutants_at = load("index")
+watching: set[int]
+compiler, files, mutants_at, watching = load("index")
 site_count = len(mutants_at)
 site_of = {mutant: site for site, mutants in enumerate(mutants_at) for mutant in mutants}
 _names = {basename(path) for path in files}

@@ -4,7 +4,7 @@ A site, which is one expression or statement, becomes
 
     original if _cupel_off[site] else (first if _cupel_mutant < 8 else second)
 
-and each loop calls _cupel_step(). The module switch defines these names.
+where a traced run may take a further branch, as mutant 0. Each loop calls _cupel_step(). The module switch defines these names.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ import warnings
 from types import CodeType
 from typing import Any, NamedTuple
 
+from . import watches
 from .sites import Node, Place, Source
 
 
@@ -29,37 +30,55 @@ class Edit(NamedTuple):
     start: int
     end: int
     replacement: str
+    mark: int = 0
+    """The number to report where the mutant would give another value, if any."""
+
+
+class Site(NamedTuple):
+    place: Place
+    variants: list[tuple[int, list[Node]]]
+    marks: list[tuple[int, str | bool | None]]
+    """Each mark, with what its mutant amounts to if that can be watched."""
 
 
 class Woven(NamedTuple):
     code: CodeType
-    sites: list[list[int]]
-    """The numbers of the mutants at each site."""
+    slots: list[list[int]]
+    """The numbers to report for each slot. A site has a slot, and so has each mark that it watches."""
+    watching: list[int]
+    """The slots of the sites that watch."""
 
 
-def weave(text: bytes, edits: list[Edit], first_site: int) -> Woven:
+def weave(text: bytes, edits: list[Edit], first_slot: int) -> Woven:
     source = Source(text)
-    places: dict[Node, tuple[Place, list[tuple[int, list[Node]]]]] = {}
+    sites: dict[Node, Site] = {}
     loops = loops_in([source.tree])
     for edit in sorted(edits):
         if found := source.locate(edit.start, edit.end, edit.replacement.encode()):
             place, nodes = found
-            places.setdefault(place.node, (place, []))[1].append((edit.number, nodes))
+            site = sites.setdefault(place.node, Site(place, [], []))
+            site.variants.append((edit.number, nodes))
+            if edit.mark:
+                site.marks.append((edit.mark, watches.alternative(place, nodes[0])))
             if any(text.find(word, place.start, place.end) >= 0 or word.decode() in edit.replacement for word in (b"for", b"while")):
                 loops += loops_in(list(nodes))
 
-    for site, (place, variants) in enumerate(places.values(), first_site):
-        at = position(place.node)
-        off = ast.Subscript(ast.Name("_cupel_off", ast.Load(), **at), ast.Constant(site, **at), ast.Load(), **at)
-        switched = branch(off, [place.node], choose(variants, at), at)
-        if place.position is None:
-            setattr(place.parent, place.field, switched)
-        else:
-            getattr(place.parent, place.field)[place.position] = switched
+    slots: list[list[int]] = []
+    watching: list[int] = []
+    # Inner sites come first, since a watch shares its operands with the original.
+    for place, variants, marks in sorted(sites.values(), key=lambda site: site.place.end - site.place.start):
+        slot, at = first_slot + len(slots), position(place.node)
+        slots.append([number for number, _ in variants] + [mark for mark, other in marks if other is None])
+        if watched := [(mark, other) for mark, other in marks if other is not None]:
+            alternatives = [(index, other) for index, (_, other) in enumerate(watched, slot + 1)]
+            variants.insert(0, (0, [watches.watching(place, alternatives, at)]))
+            slots += [[mark] for mark, _ in watched]
+            watching.append(slot)
+        off = ast.Subscript(ast.Name("_cupel_off", ast.Load(), **at), ast.Constant(slot, **at), ast.Load(), **at)
+        place.put(branch(off, [place.node], choose(variants, at), at))
     for loop in loops:
         count_steps(loop)
-    code = compile(source.tree, "<woven>", "exec", dont_inherit=True)
-    return Woven(code, [[number for number, _ in variants] for _, variants in places.values()])
+    return Woven(compile(source.tree, "<woven>", "exec", dont_inherit=True), slots, watching)
 
 
 def position(node: Any) -> dict[str, Any]:
@@ -101,15 +120,15 @@ def syntax_error(text: bytes, edit: Edit) -> str | None:
     return None
 
 
-def weave_what_compiles(text: bytes, edits: list[Edit], first_site: int) -> Woven | None:
+def weave_what_compiles(text: bytes, edits: list[Edit], first_slot: int) -> Woven | None:
     """Some errors, such as a break outside a loop, show only when the whole file is compiled."""
     try:
         if not text.isascii() and not tokenize.detect_encoding(io.BytesIO(text).readline)[0].startswith("utf-8"):
             return None
         try:
-            return weave(text, edits, first_site)
+            return weave(text, edits, first_slot)
         except SyntaxError:
-            return weave(text, [edit for edit in edits if not syntax_error(text, edit)], first_site)
+            return weave(text, [edit for edit in edits if not syntax_error(text, edit)], first_slot)
     except (SyntaxError, ValueError, RecursionError):
         return None
 
@@ -119,7 +138,8 @@ def main(build: str) -> None:
     warnings.simplefilter("ignore")
     gc.disable()
     sys.setrecursionlimit(5000)
-    sites: list[list[int]] = []
+    slots: list[list[int]] = []
+    watching: set[int] = set()
     files: dict[str, tuple[int, int, int]] = {}
     alone: list[int] = []
     not_viable: dict[int, str] = {}
@@ -127,8 +147,8 @@ def main(build: str) -> None:
         with open(os.path.join(os.environ["CUPEL_PYTHON_WORKSPACE"], path), "rb") as source:
             text = source.read()
         edits = [Edit(*edit) for edit in listed]
-        woven = weave_what_compiles(text, edits, len(sites))
-        numbers = {number for site in woven.sites for number in site} if woven else set()
+        woven = weave_what_compiles(text, edits, len(slots))
+        numbers = {number for slot in woven.slots for number in slot} if woven else set()
         for edit in edits:
             if edit.number not in numbers:
                 if error := syntax_error(text, edit):
@@ -137,9 +157,10 @@ def main(build: str) -> None:
                     alone.append(edit.number)
         if woven:
             save(build, str(len(files)), woven.code)
-            files[path] = len(files), len(sites), len(sites) + len(woven.sites)
-            sites += woven.sites
-    save(build, "index", ((sys.implementation.cache_tag, sys.flags.optimize), files, sites))
+            files[path] = len(files), len(slots), len(slots) + len(woven.slots)
+            slots += woven.slots
+            watching.update(woven.watching)
+    save(build, "index", ((sys.implementation.cache_tag, sys.flags.optimize), files, slots, watching))
     json.dump({"Alone": alone, "NotViable": not_viable}, sys.stdout)
 
 
