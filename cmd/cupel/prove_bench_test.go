@@ -53,7 +53,7 @@ func BenchmarkLargeTree(b *testing.B) {
 		write("count.js", fmt.Sprintf("exports.count = %d;\n", rounds-1))
 		arm, _ = timed("cupel", "arm")
 		write("count.js", fmt.Sprintf("exports.count = %d;\n", rounds))
-		write("test/count.test.js", fmt.Sprintf("require('node:test')('counts', () => require('node:assert').equal(require('../count').count, %d));\n", rounds))
+		write("test/count.test.js", fmt.Sprintf("const test = require('node:test');\ntest('counts', () => require('node:assert').equal(require('../count').count, %d));\n", rounds))
 		whole, output := timed("cupel", "prove", "--json")
 		var proof schema.Proof
 		if err := json.Unmarshal(output, &proof); err != nil {
