@@ -33,8 +33,11 @@ var Runner = &engine.Runner{
 func detect(project afero.Fs, dir string) bool {
 	module, _ := afero.Exists(project, path.Join(dir, "go.mod"))
 	work, _ := afero.Exists(project, path.Join(dir, "go.work"))
+	if !module && !work {
+		return false
+	}
 	found := errors.New("found")
-	return (module || work) && errors.Is(found, afero.Walk(project, dir, func(file string, info fs.FileInfo, err error) error {
+	ended := afero.Walk(project, dir, func(file string, info fs.FileInfo, err error) error {
 		switch {
 		case err != nil || file == dir:
 		case info.IsDir() && gotool.IsHidden(info.Name()):
@@ -43,7 +46,8 @@ func detect(project afero.Fs, dir string) bool {
 			return found
 		}
 		return nil
-	}))
+	})
+	return errors.Is(ended, found)
 }
 
 func isTestFile(file string, text []byte) bool {
