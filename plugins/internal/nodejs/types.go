@@ -18,6 +18,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/pattern"
 )
 
 // A checker is a part of the test command that rejects badly typed code.
@@ -38,6 +39,9 @@ type typedEdit struct {
 	End    int    `json:"end"`
 	Text   string `json:"text"`
 }
+
+// keepTypes are the mutators whose changes are as well typed as the original.
+var keepTypes = []pattern.Name{pattern.Boundary, pattern.Increment, pattern.Regex}
 
 var checkingTsNode = regexp.MustCompile(`ts-node/(register|esm)(\.m?js)?(\s|["',\]]|$)`)
 
@@ -84,7 +88,7 @@ func (s *session) checkTypes(ctx context.Context, preparation engine.Preparation
 	plan, _ := preparation.Weaving.Plan.(Plan)
 	for _, number := range plan.Numbers {
 		mutant := preparation.Mutants[number-1]
-		if checker.Tool != "tsc" && !strings.Contains(path.Ext(mutant.File), "ts") {
+		if slices.Contains(keepTypes, pattern.Name(mutant.Mutator)) || checker.Tool != "tsc" && !strings.Contains(path.Ext(mutant.File), "ts") {
 			continue
 		}
 		name := filepath.ToSlash(filepath.Join(s.root, mutant.File))
