@@ -107,18 +107,25 @@ func previous(n *node) *node {
 	return before
 }
 
+// lastToken returns where a node's code ends. One that lacks its semicolon takes in a comment after that.
+func lastToken(n *node) *node {
+	for len(n.Children) > 0 {
+		n = n.Children[len(n.Children)-1]
+	}
+	return n
+}
+
 // endsOpen reports whether a statement relies on a semicolon being inserted, so
 // that a bracket or an operator after it would continue it.
 func endsOpen(statement *node) bool {
-	if statement == nil || statement.Token || strings.HasSuffix(statement.Text, ";") {
+	if statement == nil || statement.Token || lastToken(statement).Is(";") {
 		return false
 	}
-	last := statement.Children[max(len(statement.Children), 1)-1:]
 	switch {
 	case statement.Is("statement_block", "switch_statement", "try_statement", "function_declaration", "class_declaration"):
 		return false
 	case statement.Is("if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement", "labeled_statement"):
-		return endsOpen(last[0])
+		return endsOpen(statement.Children[len(statement.Children)-1])
 	}
 	return isStatement(statement)
 }

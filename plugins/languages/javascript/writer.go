@@ -73,15 +73,16 @@ func (w *writer) writeOriginal(n *node) {
 		w.WriteString(w.literal(n, n.Text))
 	}
 	end, switches := n.Start, w.switches
-	for i, child := range n.Children {
+	for _, child := range n.Children {
 		w.WriteString(w.gap(n, n.Slice(end, child.Start)))
 		if w.entries[n] != 0 && child == afterDirectives(n) {
 			fmt.Fprintf(w, ";%s.enter(%d);", nodejs.Runtime, w.entries[n])
 		}
 		w.write(child)
-		if end = child.End; i == len(n.Children)-1 {
-			w.WriteString(w.gap(n, n.Slice(end, n.End)))
-		}
+		end = lastToken(child).End
+	}
+	if n.Parent == nil && len(n.Children) > 0 {
+		w.WriteString(w.gap(n, n.Slice(end, n.End)))
 	}
 	// Where a semicolon was inserted for it, a new last token may not have one inserted.
 	if (w.oneLine || w.switches > switches) && lacksSemicolon(n) {
@@ -103,7 +104,7 @@ func (w *writer) startsWithSwitch(statement *node) bool {
 
 func lacksSemicolon(n *node) bool {
 	switch {
-	case strings.HasSuffix(n.Text, ";") || n.Field == "initializer" || n.Field == "condition":
+	case lastToken(n).Is(";") || n.Field == "initializer" || n.Field == "condition":
 		return false
 	case n.Is("export_statement"):
 		return n.Child("declaration") == nil
