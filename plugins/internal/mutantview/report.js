@@ -19,7 +19,7 @@
  * @property {string} function
  * @property {string} [accepted]
  * @typedef {{path: string, lines: string[], mutants: Mutant[], shown: Mutant[]}} SourceFile
- * @typedef {object} Report
+ * @typedef {object} MutationReport
  * @property {Record<string, {source: string, mutants: Mutant[]}>} files
  * @property {Record<string, {tests: {id: string, name: string}[]}>} [testFiles]
  * @property {number[][]} [testSets]
@@ -32,7 +32,7 @@ const MARGIN = 120;
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {Report} */
+/** @type {MutationReport} */
 const report = JSON.parse(byId("data").textContent ?? "");
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const boxes = [...byId("filters").querySelectorAll("input")].filter((input) => input !== search);
