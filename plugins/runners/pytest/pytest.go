@@ -43,10 +43,11 @@ func detect(project afero.Fs, dir string) bool {
 			return true
 		}
 	}
-	anywhere := slices.ContainsFunc(manifests, func(name string) bool {
-		found, _ := afero.Exists(project, path.Join(dir, name))
-		return found
-	})
+	anywhere := hasAny(project, dir, manifests...)
+	// Beside another language's manifest, a few Python tests serve that project.
+	if !anywhere && hasAny(project, dir, "go.mod", "package.json", "composer.json") {
+		return false
+	}
 	found := false
 	_ = afero.Walk(project, dir, func(name string, info fs.FileInfo, err error) error {
 		inner, _ := filepath.Rel(dir, name)
@@ -69,8 +70,12 @@ func holdsOwnTests(project afero.Fs, folder string) bool {
 	if strings.HasPrefix(name, ".") || slices.Contains([]string{"node_modules", "vendor", "build", "dist", "testdata"}, name) {
 		return false
 	}
-	return !slices.ContainsFunc([]string{"pyvenv.cfg", "pyproject.toml", "setup.py"}, func(sign string) bool {
-		found, _ := afero.Exists(project, filepath.Join(folder, sign))
+	return !hasAny(project, folder, "pyvenv.cfg", "pyproject.toml", "setup.py")
+}
+
+func hasAny(project afero.Fs, folder string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		found, _ := afero.Exists(project, filepath.Join(folder, name))
 		return found
 	})
 }
