@@ -127,7 +127,7 @@ export default class extends VitestRunner {
     if (host && !this.#looping) await this.#serve(host);
   }
 
-  /** @param {NonNullable<typeof host>} channel */
+  /** @param {import('./channel.cjs').Channel} channel */
   async #serve(channel) {
     this.#looping = true;
     const { startTests } = await importDependency('@vitest/runner');
