@@ -77,10 +77,10 @@ func Coded(language string, name Name, before, after string) engine.Mutator {
 	return mutator
 }
 
-// IsBuiltin tells a built-in mutator from a policy's own of the same name.
+// IsBuiltin tells a built-in mutator from a policy's own.
 func IsBuiltin(mutator engine.Mutator) bool {
-	about, ok := builtins[Name(mutator.Name)]
-	return ok && about.doc == mutator.Doc
+	_, ok := builtins[Name(mutator.Name)]
+	return ok
 }
 
 // Operators returns a rule "$A from $B" to "$A to $B" for each pair from, to.

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/missing"
 	"github.com/cupel/cupel/plugins/internal/phpproject"
+	"github.com/cupel/cupel/plugins/internal/stack"
 )
 
 // A problem is a failure as the helper tells it.
@@ -41,7 +40,7 @@ func (l *launcher) failure(p problem) *engine.Failure {
 	if thrown := uncaught.FindStringSubmatch(message); thrown != nil && p.Type == "fatal" {
 		p.Trace = thrown[1]
 	}
-	failure := &engine.Failure{Kind: engine.Crash, Message: strings.TrimSpace(message), Stack: l.stack(p.Trace)}
+	failure := &engine.Failure{Kind: engine.Crash, Message: strings.TrimSpace(message), Stack: stack.Frames(l.Workspace, frameLine, p.Trace)}
 	if p.Class != "" && p.Type != "fatal" {
 		failure.Message = p.Class + ": " + failure.Message
 	}
@@ -62,21 +61,9 @@ func (l *launcher) failure(p problem) *engine.Failure {
 	return failure
 }
 
-func (l *launcher) stack(trace string) []engine.Frame {
-	var frames []engine.Frame
-	for _, match := range frameLine.FindAllStringSubmatch(trace, -1) {
-		file, inside := l.relative(match[1])
-		entry, known := l.Workspace.Snapshot.Entry(file)
-		if line, _ := strconv.Atoi(match[2]); inside && known && !entry.Installed {
-			frames = append(frames, engine.Frame{File: file, Line: line})
-		}
-	}
-	return slices.Compact(frames)
-}
-
 // isSource tells a frame in the project from one in code that it generates or evaluates.
 func (l *launcher) isSource(frame string) bool {
-	return len(l.stack(frame)) > 0
+	return len(stack.Frames(l.Workspace, frameLine, frame)) > 0
 }
 
 func (l *launcher) isTest(name string) bool {

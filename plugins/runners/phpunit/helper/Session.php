@@ -178,8 +178,13 @@ final class Session
     /** A warning or the like, which fails the run only where the project says so. */
     public function remark(string $message): void
     {
+        // A loop may give the same one without end.
+        static $last = null;
         $this->had['remark'] = true;
-        Journal::write('remark', ['message' => substr($message, 0, 1000)]);
+        if ($message !== $last) {
+            $last = $message;
+            Journal::write('remark', ['message' => substr($message, 0, 1000)]);
+        }
     }
 
     public function endSuite(): void

@@ -15,7 +15,8 @@ use UnexpectedValueException;
 final class State
 {
     public const FRAMEWORK = '/^(PHPUnit|SebastianBergmann)\\\\/i';
-    private const TOOLS = '/^(Cupel\\\\|DeepCopy\\\\|Doctrine\\\\Instantiator\\\\|Composer(\\\\Autoload\\\\|AutoloaderInit)|Mock_|MockObject_|TestStub_)/i';
+    private const TOOLS = '/^(Cupel\\\\|DeepCopy\\\\|Doctrine\\\\Instantiator\\\\|'
+        . 'Composer(\\\\Autoload\\\\|AutoloaderInit)|Mock_|MockObject_|TestStub_)/i';
     private const MAX_DEPTH = 24;
 
     /** @var array<string, true> */
