@@ -137,9 +137,11 @@ func (c *compiler) addJudgement() {
 	for _, block := range c.blocks(schema.RoleReport) {
 		step := Step{Address: block.Address, Sort: ReportStep, Skip: whyNot(block)}
 		step.After = slices.Compact(slices.Sorted(slices.Values(slices.Concat(measuring, c.inputs(block)))))
-		if stages := c.stagesBehind(block); len(stages) > 0 && len(c.absent(stages)) == len(stages) {
+		switch stages := c.stagesBehind(block); {
+		case step.Skip != "":
+		case len(stages) > 0 && len(c.absent(stages)) == len(stages):
 			step.Skip = strings.Join(stages, ", ") + " did not run"
-		} else if c.Plugins.report(block).Sends && c.Run.CI == "" && !c.Publish && !c.DryRun {
+		case c.Plugins.report(block).Sends && c.Run.CI == "" && !c.Publish && !c.DryRun:
 			step.Skip = "it sends only in CI or with --publish"
 		}
 		c.add(c.withinGraph(step), nil)

@@ -1,15 +1,8 @@
 #!/usr/bin/env bash
-# Installs golangci-lint, and Debian's ShellCheck if there is none.
+# Installs golangci-lint.
 set -euo pipefail
 
 golangci=2.12.2
-
-if ! command -v shellcheck >/dev/null; then
-  sudo=()
-  [[ $EUID -eq 0 ]] || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" apt-get install -y -qq shellcheck
-fi
 
 home="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/linters"
 [ "$(cat "$home/installed" 2>/dev/null)" = "$golangci" ] && exit 0

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -18,9 +17,7 @@ import (
 	"github.com/cupel/cupel/schema"
 )
 
-var writeReference = flag.Bool("write-reference", false, "rewrite docs/reference.md")
-
-const referenceCommand = "go test ./cmd/cupel -run TestPolicyReference -write-reference"
+const referenceCommand = "CUPEL_UPDATE=1 go test ./cmd/cupel -run Reference"
 
 func TestPolicyReference(t *testing.T) {
 	t.Parallel()
@@ -29,7 +26,7 @@ func TestPolicyReference(t *testing.T) {
 		t.Fatal(err)
 	}
 	path, want := filepath.Join(repository, "docs/reference.md"), policyReference(registry.Kinds())
-	if *writeReference {
+	if os.Getenv("CUPEL_UPDATE") != "" {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
 		}

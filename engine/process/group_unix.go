@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"sync"
 	"syscall"
+	"time"
 )
 
 // A group is a process and all that it starts.
@@ -32,6 +33,22 @@ func (g *group) kill() {
 	g.stopLimits()
 	_ = syscall.Kill(-g.id, syscall.SIGKILL) // The group may be gone already.
 	fmt.Fprintln(guardian(), "remove", g.id)
+}
+
+// every calls check at an interval, until stop is called.
+func every(interval time.Duration, check func()) (stop func()) {
+	ticker, stopped := time.NewTicker(interval), make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-stopped:
+				return
+			case <-ticker.C:
+				check()
+			}
+		}
+	}()
+	return func() { close(stopped) }
 }
 
 // guardianScript ends the groups that are still listed when its input closes.

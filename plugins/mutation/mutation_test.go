@@ -111,6 +111,15 @@ func TestPartsAreEvenAndKeepFunctionsWhole(t *testing.T) {
 	})
 }
 
+func TestATableLargerThanAPartIsShared(t *testing.T) {
+	table := slices.Repeat([]*mutate.Mutant{{Mutant: schema.Mutant{File: "a", Function: "LICENSES"}}}, 9600)
+	for _, part := range (&block{Engine: native}).divide(table, 4) {
+		if len(part) != 2400 {
+			t.Errorf("a part of %d", len(part))
+		}
+	}
+}
+
 func TestAMergeLeavesOutPartsThatDoNotBelong(t *testing.T) {
 	part := func(index int, plan string, claimed int, incomplete ...string) *engine.Results {
 		results := &engine.Results{Dir: "dir", Mutants: onLines(schema.Mutant{Status: schema.Killed})}

@@ -17,6 +17,8 @@ const (
 	defaultMaxParts = 8
 	// slack is how far past an even share a part may grow to keep a file whole.
 	slack = 1.04
+	// stretch is a number of mutants.
+	stretch = 240
 )
 
 type sharding struct {
@@ -69,7 +71,7 @@ func byFile(mutants []*mutate.Mutant) [][]*mutate.Mutant {
 }
 
 // divide deals files to the parts, largest first, each to the part that has least.
-// A file that does not fit goes back into the pile as its functions.
+// A file that does not fit goes back into the pile in pieces.
 func (b *block) divide(mutants []*mutate.Mutant, count int) [][]*mutate.Mutant {
 	parts := make([][]*mutate.Mutant, count)
 	bySize := func(a, b []*mutate.Mutant) int { return cmp.Compare(len(a), len(b)) }
@@ -88,13 +90,21 @@ func (b *block) divide(mutants []*mutate.Mutant, count int) [][]*mutate.Mutant {
 	for len(queue) > 0 {
 		piece, part := queue[0], emptiest()
 		queue = queue[1:]
-		if functions := mutate.ByFunction(piece); splittable && len(functions) > 1 && float64(len(*part)+len(piece)) > room {
-			queue = largestFirst(append(queue, functions...))
+		if pieces := split(piece); splittable && len(pieces) > 1 && float64(len(*part)+len(piece)) > room {
+			queue = largestFirst(append(queue, pieces...))
 			continue
 		}
 		*part = append(*part, piece...)
 	}
 	return parts
+}
+
+// split returns a file's functions, or the stretches of one that is huge, such as a table.
+func split(piece []*mutate.Mutant) [][]*mutate.Mutant {
+	if functions := mutate.ByFunction(piece); len(functions) > 1 || len(piece) <= 2*stretch {
+		return functions
+	}
+	return slices.Collect(slices.Chunk(piece, stretch))
 }
 
 // planDigest lets a merge see that its parts tested the same code with the same
