@@ -65,7 +65,8 @@ function describe(library, details) {
     return { problem: "fast-check gave up: too many examples failed a precondition, or it was interrupted" };
   }
   // In a release of many files, it is in another one.
-  const stringify = library.stringify ?? module.require("fast-check").stringify;
+  // @ts-expect-error The type checker has no fast-check.
+  const stringify = library.stringify ?? require("fast-check").stringify;
   const error = details.errorInstance ?? details.error;
   const isError = typeof error === "object" && error !== null && "message" in error;
   return { example: stringify(details.counterexample), error: isError ? String(error) : stringify(error) };

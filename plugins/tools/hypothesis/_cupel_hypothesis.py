@@ -91,7 +91,7 @@ def names_in(code: CodeType) -> Iterator[str]:
 
 def checks_property(function: Any, seen: set[int]) -> bool:
     """Tell a property, or a function that makes or calls one of its own module."""
-    if not inspect.isfunction(function) and not inspect.ismethod(function) or id(function) in seen:
+    if (not inspect.isfunction(function) and not inspect.ismethod(function)) or id(function) in seen:
         return False
     if getattr(function, "is_hypothesis_test", False) is True:
         return True

@@ -1,7 +1,6 @@
+import bill
 from hypothesis import given
 from hypothesis import strategies as st
-
-import bill
 
 
 @given(cents=st.integers(0, 1_000_000), people=st.integers(1, 20))
