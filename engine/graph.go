@@ -94,19 +94,19 @@ func (c *compiler) addStage(ctx context.Context, block *schema.Block) {
 		c.add(step, nil)
 		return
 	}
-	step.Needs = c.inputs(block)
+	work, err := stage.Plan(ctx, &Call{c.Session, block})
+	if err != nil {
+		// Other stages can still measure, so this is the step's error, not the run's.
+		work = &Work{Finish: func(context.Context) (Outcome, error) { return Outcome{}, err }}
+	}
+	step.Needs = slices.DeleteFunc(c.inputs(block), func(address string) bool { return work.Advisory && c.isWorld(address) })
 	for _, address := range step.Needs {
-		if c.Policy.Block(address).Type == "world" && !c.running[address] {
+		if c.isWorld(address) && !c.running[address] {
 			c.add(Step{Address: address, Sort: WorldStep}, func(ctx context.Context) (Outcome, error) {
 				_, err := c.World(ctx, address)
 				return Outcome{}, err
 			})
 		}
-	}
-	work, err := stage.Plan(ctx, &Call{c.Session, block})
-	if err != nil {
-		// Other stages can still measure, so this is the step's error, not the run's.
-		work = &Work{Finish: func(context.Context) (Outcome, error) { return Outcome{}, err }}
 	}
 	for _, task := range work.Tasks {
 		address := block.Address + "/" + task.Name
@@ -157,9 +157,11 @@ func whyNot(block *schema.Block) string {
 
 func (c *compiler) absent(addresses []string) []string {
 	return slices.DeleteFunc(slices.Clone(addresses), func(address string) bool {
-		return c.running[address] || c.Policy.Block(address).Type == "world"
+		return c.running[address] || c.isWorld(address)
 	})
 }
+
+func (c *compiler) isWorld(address string) bool { return c.Policy.Block(address).Type == "world" }
 
 // withinGraph drops the edges to blocks that this run left out.
 func (c *compiler) withinGraph(step Step) Step {

@@ -39,6 +39,9 @@ type Stage struct {
 // Finish is the block's own step, which follows them however they ended.
 type Work struct {
 	Tasks []Task
+	// Advisory work must not fail the run. Its worlds get no steps of their own, so
+	// that it meets their errors itself.
+	Advisory bool
 	// Finish returns what is known so far when its context ends. With an error,
 	// an Outcome that has a Result is still recorded.
 	Finish func(context.Context) (Outcome, error)

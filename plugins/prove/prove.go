@@ -82,7 +82,7 @@ func plan(_ context.Context, call *engine.Call) (*engine.Work, error) {
 	if err := proof.checkFiles(); err != nil {
 		return nil, err
 	}
-	return &engine.Work{Finish: func(ctx context.Context) (engine.Outcome, error) {
+	return &engine.Work{Advisory: proof.Severity == "warning", Finish: func(ctx context.Context) (engine.Outcome, error) {
 		result := proof.run(ctx)
 		outcome, headline := engine.Outcome{Result: result}, fmt.Sprintf("%s: %s", result.Verdict, strings.Join(strings.Fields(result.Reason), " "))
 		switch {
