@@ -88,9 +88,9 @@ func (r *Registry) builtins() cty.Value {
 	return cty.ObjectVal(members)
 }
 
-// Mutators returns those of a language that the addresses name. nil names
+// MutatorsOf returns those of a language that the addresses name. nil names
 // every built-in one and every mutator block.
-func (s *Session) Mutators(language *Language, addresses []string) ([]Mutator, error) {
+func (s *Session) MutatorsOf(language *Language, addresses []string) ([]Mutator, error) {
 	named := func(address string) bool { return addresses == nil || slices.Contains(addresses, address) }
 	var mutators []Mutator
 	// The policy's own come first, so that they win where a built-in makes the same change.

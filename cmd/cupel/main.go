@@ -91,8 +91,10 @@ func newRootCommand(a *app) *cobra.Command {
 		},
 	}
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", ".", "the project's `folder`")
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand(a))
-	}
+	root.AddCommand(
+		newRunCommand(a), newShowCommand(a), newReportCommand(a), newArmCommand(a), newProveCommand(a), newReplayCommand(a),
+		newInitCommand(a), newValidateCommand(a), newFormatCommand(a), newPlanCommand(a), newMutatorsCommand(a),
+		newCICommand(a), newDashboardCommand(a), newCleanCommand(a),
+	)
 	return root
 }

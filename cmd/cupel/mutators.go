@@ -67,7 +67,7 @@ func listMutators(session *engine.Session, only string, names []string) ([]*list
 		if languages = append(languages, language.Name); only != "" && only != language.Name {
 			continue
 		}
-		mutators, err := session.Mutators(language, nil)
+		mutators, err := session.MutatorsOf(language, nil)
 		if err != nil {
 			return nil, err
 		}

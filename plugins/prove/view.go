@@ -38,10 +38,10 @@ func (l changeList) heading() string {
 }
 
 func (l changeList) says(change schema.ProofChange) string {
-	switch {
-	case change.Status == schema.Unnoticed:
+	switch change.Status {
+	case schema.Unnoticed:
 		return l.unnoticed
-	case change.Status == schema.Noticed:
+	case schema.Noticed:
 		return strings.TrimSuffix("noticed by "+change.Detail, " by ")
 	}
 	return "untested: " + change.Detail

@@ -105,7 +105,7 @@ func (s *Survey) Close() (err error) {
 }
 
 func (s *Survey) search(ctx context.Context, area *area) error {
-	mutators, err := s.Session.Mutators(area.language, s.Request.Mutators)
+	mutators, err := s.MutatorsOf(area.language, s.Mutators)
 	if err != nil {
 		return err
 	}

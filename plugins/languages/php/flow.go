@@ -55,7 +55,8 @@ func matters(statement *pattern.Node) bool {
 		return true
 	case "return_statement":
 		// A return that no condition guards is return_value's.
-		return !outermost && !(block.Is("case_statement", "default_statement") && isLast(block))
+		endsSwitch := block.Is("case_statement", "default_statement") && isLast(block)
+		return !outermost && !endsSwitch
 	case "break_statement":
 		return block.Is("case_statement", "default_statement") && !isLast(block)
 	case "expression_statement":

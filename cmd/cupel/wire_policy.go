@@ -1,5 +1,0 @@
-package main
-
-func init() {
-	commands = append(commands, newInitCommand, newValidateCommand, newFormatCommand, newPlanCommand, newCICommand)
-}
