@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -102,7 +103,7 @@ func (b builder) field(field Field, layers []layer, path string) cty.Value {
 		current, b.Ranges[path], b.Inputs[path] = next, attribute.Expr.Range(), next.inputs
 	}
 	if field.Required && current.value.IsNull() {
-		b.fail(cmp.Or(b.Ranges[path], layers[0].at), "Missing "+field.Name, "%s needs a value for %s. %s", b.of.address, path, field.Doc)
+		b.fail(cmp.Or(b.Ranges[path], layers[0].at), "Missing "+strconv.Quote(field.Name), "%s needs a value for %s. %s", b.of.address, path, field.Doc)
 		b.failed = true
 	}
 	b.Needs = union(b.Needs, current.needs)

@@ -103,9 +103,10 @@ func readRun(fsys afero.Fs, path, dir string) (*run, error) {
 		}
 	}
 	for _, step := range results.Steps {
-		if step.Status == schema.StepPassed {
+		switch step.Status {
+		case schema.StepPassed:
 			read.Passed = append(read.Passed, step.Address)
-		} else if step.Status == schema.StepErrored {
+		case schema.StepErrored:
 			read.Errors = append(read.Errors, step)
 		}
 	}

@@ -91,9 +91,10 @@ func (m match) describe(options Options) string {
 	}
 
 	killers, reaching := "Killed by", "Tests that reach it"
-	if m.Status == schema.Timeout {
+	switch m.Status {
+	case schema.Timeout:
 		killers = "Timed out in"
-	} else if m.Status == schema.Survived {
+	case schema.Survived:
 		reaching = "Tests that ran, and passed"
 	}
 	m.listTests(&out, color.Bold(killers), m.KilledBy, options)

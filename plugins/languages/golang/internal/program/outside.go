@@ -37,7 +37,7 @@ func (o *outside) read(path string) (*types.Package, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := gcexportdata.NewReader(bufio.NewReader(file))
+	data, err := gcexportdata.NewReader(bufio.NewReader(file)) //nolint:staticcheck // Before Go 1.28, export data comes only in archives.
 	if err != nil {
 		return nil, err
 	}
