@@ -24,7 +24,7 @@ func skip(n *pattern.Node) bool {
 	case "type", "type_parameter", "type_alias_statement", "import_statement", "import_from_statement", "format_specifier":
 		return true
 	case "expression_statement":
-		return len(n.Children) == 1 && n.Children[0].Is("string", "concatenated_string")
+		return len(n.Children) == 1 && (n.Children[0].Is("string", "concatenated_string") || skip(n.Children[0]))
 	case "assignment", "augmented_assignment":
 		return slices.Contains([]string{"__all__", "__slots__", "__doc__"}, n.Child("left").Text) || lastName(n.Child("type")) == "TypeAlias"
 	case "subscript":

@@ -9,6 +9,15 @@ let report;
 let circus = '';
 
 /**
+ * Circus keeps an error in a pair, but of one from node:assert only the text.
+ * @param {any} error
+ */
+function original(error) {
+  if (Array.isArray(error)) return error.find(Boolean);
+  return error?.stack ? error : { name: 'AssertionError', message: error?.message, stack: error?.message };
+}
+
+/**
  * @param {string} file
  * @param {any} global The sandbox's.
  * @returns {(event: any, state: any) => void}
@@ -48,7 +57,7 @@ function follow(file, global) {
     else if (name !== 'test_done') return;
     else if (task.errors.length === 0) report.pass(test, task.failing);
     else if (task.invocations <= Number(global[retries])) report.end(test, 'skipped');
-    else report.end(test, 'failed', [task.errors[0]].flat().find(Boolean));
+    else report.end(test, 'failed', original(task.errors[0]));
   };
 }
 

@@ -63,6 +63,12 @@ function reported(task) {
 const hasFailed = (task) => !task.passed && !task.isTodo && !task.skipped;
 
 /**
+ * @param {Task} task
+ * @returns {boolean}
+ */
+const isWanted = (task) => tests.get(task)?.wanted ?? (task.subtests.length === 0 || task.subtests.some(isWanted));
+
+/**
  * Finds the error behind node:test's wrappers and echoes.
  * @param {Task} task
  * @returns {unknown}
@@ -96,7 +102,7 @@ function silence({ reporter }) {
 
 /** @param {Record<string, (this: Task, ...args: any[]) => any>} prototype */
 function patch(prototype) {
-  const { createSubtest, run, addReadySubtest } = prototype;
+  const { createSubtest, run, runHook, addReadySubtest } = prototype;
   prototype.createSubtest = function (...args) {
     if (current.quiet && !current.declared) silence(this);
     current.declared = true;
@@ -109,6 +115,10 @@ function patch(prototype) {
     if (test && current.report.stopped) skip(this);
     else if (test) current.report.start(test);
     return run.apply(this, args);
+  };
+  // node:test would run a suite's hooks even if all its tests are left out.
+  prototype.runHook = function (...args) {
+    return isSuite(this) && !isWanted(this) ? Promise.resolve() : runHook.apply(this, args);
   };
   prototype.addReadySubtest = function (task) {
     end(task);
