@@ -126,9 +126,7 @@ func (c *mutationCase) run() *engine.Results {
 	c.Logf("%s", output)
 	results, err := engine.ReadResults(afero.NewOsFs(), out)
 	must(c, err)
-	var result schema.Mutation
-	_, err = results.Stage("mutation", results.Names("mutation")[0], &result)
-	must(c, err)
+	result := c.result(results)
 	if most, err := strconv.Atoi(c.fields["fallbacks"]); err == nil && result.Fallbacks > most {
 		c.Errorf("%d mutants left the fast path, want at most %d", result.Fallbacks, most)
 	}
@@ -136,6 +134,12 @@ func (c *mutationCase) run() *engine.Results {
 		c.Error("the whole run left the fast path")
 	}
 	return results
+}
+
+func (c *mutationCase) result(results *engine.Results) (result schema.Mutation) {
+	_, err := results.Stage("mutation", results.Names("mutation")[0], &result)
+	must(c, err)
+	return result
 }
 
 func (c *mutationCase) checkWants(mutants *schema.Mutants) {

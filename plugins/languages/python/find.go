@@ -47,7 +47,8 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 	}
 	// Only the project's own Python can compile for itself, so the runner weaves.
 	found.Weave = func(_ context.Context, numbers []int) (*engine.Weaving, error) {
-		return &engine.Weaving{Plan: numbers, Watches: watches(found.Sites, numbers)}, nil
+		watched := watches(found.Sites, numbers)
+		return &engine.Weaving{Plan: numbers, Watches: watched, Bodies: bodies(found.Sites, numbers, len(found.Sites)+len(watched)+1)}, nil
 	}
 	return &found.Findings, spare(found, settings.SpareLines)
 }

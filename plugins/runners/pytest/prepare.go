@@ -2,6 +2,7 @@ package pytest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,6 +30,8 @@ type build struct {
 	code    string
 	mutants []schema.Mutant
 	watches map[int]engine.Watch
+	bodies  []engine.Body
+	woven   wovenBodies
 	// survey is set by the traced trial.
 	survey atomic.Pointer[survey]
 	// narrow tells whether tests pass when only their own files are collected, by a hash of their IDs.
@@ -41,12 +44,18 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	if !ok {
 		return nil, errors.New("pytest can only run Python's mutants")
 	}
-	edits := map[string][][]any{}
+	type order struct{ Edits, Bodies [][]any }
+	orders := map[string]*order{}
 	for _, number := range numbers {
 		mutant := preparation.Mutants[number-1]
-		edits[mutant.File] = append(edits[mutant.File], []any{number, mutant.Start, mutant.End, mutant.Replacement, preparation.Weaving.Watches[number].Mark})
+		file := cmp.Or(orders[mutant.File], &order{})
+		file.Edits = append(file.Edits, []any{number, mutant.Start, mutant.End, mutant.Replacement, preparation.Weaving.Watches[number].Mark})
+		orders[mutant.File] = file
 	}
-	input, err := json.Marshal(edits)
+	for _, body := range preparation.Weaving.Bodies {
+		orders[body.File].Bodies = append(orders[body.File].Bodies, []any{body.Start, body.Mark})
+	}
+	input, err := json.Marshal(orders)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +64,7 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	if err != nil {
 		return nil, err
 	}
-	b := &build{code: l.file("build"), mutants: preparation.Mutants, watches: preparation.Weaving.Watches}
+	b := &build{code: l.file("build"), mutants: preparation.Mutants, watches: preparation.Weaving.Watches, bodies: preparation.Weaving.Bodies}
 	if err := os.Mkdir(b.code, 0o700); err != nil {
 		return nil, err
 	}
@@ -66,5 +75,5 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 		return nil, fmt.Errorf("can't weave the mutants, which needs Python 3.9 or later: %w", err)
 	}
 	path := &engine.FastPath{Start: b.start}
-	return path, json.Unmarshal(output, path)
+	return path, errors.Join(json.Unmarshal(output, path), json.Unmarshal(output, &b.woven))
 }

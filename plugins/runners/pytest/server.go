@@ -20,7 +20,7 @@ type server struct {
 // server returns the worker's server with a role. Its first trial starts it.
 func (w *worker) server(ctx context.Context, as role, survey *survey) (*server, error) {
 	if w.servers[as] == nil {
-		l, err := w.newLaunch(ctx, w.suite)
+		l, err := w.newLaunch(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -50,7 +50,7 @@ func (n numbers) has(number int) bool {
 
 // explore runs the whole suite in a new process, in which sites note that they ran.
 func (w *worker) explore(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
-	if err := os.WriteFile(w.file("marks"), nil, 0o600); err != nil {
+	if err := os.WriteFile(w.marks, nil, 0o600); err != nil {
 		return nil, err
 	}
 	began := time.Now()

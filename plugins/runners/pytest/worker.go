@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -31,7 +32,9 @@ type worker struct {
 	*build
 	*launch
 	// suite is as the stage gave it.
-	suite   engine.Suite
+	suite engine.Suite
+	// marks is the file in which its processes note what they run.
+	marks   string
 	servers map[role]*server
 	// forks is false where a server can't run.
 	forks bool
@@ -43,19 +46,19 @@ type worker struct {
 }
 
 func (b *build) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
-	l, err := b.newLaunch(ctx, suite)
-	if err != nil {
-		return nil, err
-	}
-	return &worker{build: b, launch: l, suite: suite, servers: map[role]*server{}, forks: canFork, controls: map[uint64]state{}}, nil
+	w := &worker{build: b, suite: suite, servers: map[role]*server{}, forks: canFork, controls: map[uint64]state{}}
+	w.marks = filepath.Join(suite.Workspace.Scratch, "pytest-marks")
+	var err error
+	w.launch, err = w.newLaunch(ctx)
+	return w, err
 }
 
-func (b *build) newLaunch(ctx context.Context, suite engine.Suite) (*launch, error) {
-	l, err := newLaunch(ctx, suite)
+func (w *worker) newLaunch(ctx context.Context) (*launch, error) {
+	l, err := newLaunch(ctx, w.suite)
 	if err == nil {
 		l.Preload("_cupel.switch")
-		l.Set("CUPEL_PYTHON_BUILD", b.code)
-		l.Set("CUPEL_PYTHON_MARKS", l.file("marks"))
+		l.Set("CUPEL_PYTHON_BUILD", w.code)
+		l.Set("CUPEL_PYTHON_MARKS", w.marks)
 	}
 	return l, err
 }
@@ -80,16 +83,16 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 		return w.runWritten(ctx, trial, survey)
 	}
 
-	var record *record
-	var err error
-	switch as := w.roleFor(trial, survey); {
-	case as == collected && trial.Probe && len(trial.Tests) > 0:
-		record, err = w.probe(ctx, trial, survey)
-	case as != collected && trial.Mutant != 0 && len(trial.Tests) > 0:
-		record, err = w.runNarrow(ctx, as, trial, survey)
-	default:
-		record, err = w.runAs(ctx, as, trial, survey)
-	}
+	record, err := w.follow(trial, survey, func() (*record, error) {
+		switch as := w.roleFor(trial, survey); {
+		case as == collected && trial.Probe && len(trial.Tests) > 0:
+			return w.probe(ctx, trial, survey)
+		case as != collected && trial.Mutant != 0 && len(trial.Tests) > 0:
+			return w.runNarrow(ctx, as, trial, survey)
+		default:
+			return w.runAs(ctx, as, trial, survey)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}

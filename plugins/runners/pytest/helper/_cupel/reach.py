@@ -1,20 +1,20 @@
-"""Notes which sites run. All processes of a traced trial write to one map of memory.
+"""Notes which sites run in a traced trial.
 
-It has a byte for each site, then one for each file that was used as plain text: read, copied, or
-compiled by other means. The switches don't reach such a use.
+It also notes each file that was used as plain text: read, copied, or compiled by other means.
+The switches don't reach such a use.
 """
 
 from __future__ import annotations
 
 import _operator
 import builtins
-import mmap
 import os
 import sys
 
 import sitecustomize
 
 from . import switch
+from .switch import marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,14 +31,6 @@ OPERATIONS: dict[str, Any] = {
     "Lt": _operator.lt, "LtE": _operator.le, "Gt": _operator.gt, "GtE": _operator.ge, "Eq": _operator.eq, "NotEq": _operator.ne,
     "Is": _operator.is_, "IsNot": _operator.is_not, "Not": _operator.not_, "Truth": _operator.truth,
 }  # fmt: skip
-
-
-def open_marks() -> mmap.mmap:
-    size = switch.site_count + len(switch.files) + 1
-    with open(sitecustomize.SETTINGS["CUPEL_PYTHON_MARKS"], "a+b") as file:
-        if file.seek(0, os.SEEK_END) < size:
-            file.truncate(size)
-        return mmap.mmap(file.fileno(), size)
 
 
 class Sites(dict):  # type: ignore[type-arg]
@@ -135,5 +127,4 @@ def start() -> None:
         os.register_at_fork(after_in_child=sites.forget)
 
 
-marks = open_marks()
 sites = Sites()

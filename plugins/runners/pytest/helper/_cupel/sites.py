@@ -71,6 +71,11 @@ class Source:
                 return None if changes_scope(place.node, self.text[place.start : place.end], nodes, text) else (place, nodes)
         return None
 
+    def function_at(self, offset: int) -> Node | None:
+        """Return the outermost function around an offset."""
+        around = (place.node for place in self.enclosing(offset, offset))
+        return next((node for node in around if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))), None)
+
     def enclosing(self, start: int, end: int) -> Iterator[Place]:
         node: ast.AST = self.tree
         while type(node).__name__ not in SEALED:

@@ -1,6 +1,6 @@
 """Loads woven code in the place of source files, and holds the switches that it reads.
 
-Every Python process of a trial imports this first, so it imports only what is built in.
+Every Python process of a trial imports this first, so it leaves only what is built in imported.
 """
 
 from __future__ import annotations
@@ -47,6 +47,19 @@ _paths = {realpath(join(sitecustomize.WORKSPACE, path)): path for path in files}
 _off = [True] * site_count
 loaded: dict[int, CodeType] = {}
 """The woven code that this process has loaded, by id."""
+
+
+def open_marks() -> Any:
+    """Map the file that all processes of a trial share. It has a byte for each slot, then one for each file."""
+    imported = "mmap" in sys.modules
+    mmap = __import__("mmap").mmap
+    if not imported:
+        del sys.modules["mmap"]
+    size = site_count + len(files) + 1
+    with FileIO(sitecustomize.SETTINGS["CUPEL_PYTHON_MARKS"], "a+") as file:
+        if file.seek(0, os.SEEK_END) < size:
+            file.truncate(size)
+        return mmap(file.fileno(), size)
 
 
 def woven_file(path: str) -> str | None:
@@ -119,6 +132,7 @@ def allow_any_steps() -> None:
     vars(builtins)["_cupel_step"] = itertools.repeat(True).__next__
 
 
+marks = vars(builtins)["_cupel_marks"] = open_marks()
 _get_code, _source_to_code = Loader.get_code, Loader.source_to_code
 Loader.get_code, Loader.source_to_code = get_code, source_to_code
 allow_any_steps()

@@ -4,7 +4,8 @@ A site, which is one expression or statement, becomes
 
     original if _cupel_off[site] else (first if _cupel_mutant < 8 else second)
 
-where a traced run may take a further branch, as mutant 0. Each loop calls _cupel_step(). The module switch defines these names.
+where a traced run may take a further branch, as mutant 0. Each loop calls _cupel_step(),
+and each outermost function sets its slot in _cupel_marks. The module switch defines these names.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ import os
 import sys
 import tokenize
 import warnings
+from collections.abc import Sequence
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -47,12 +49,22 @@ class Woven(NamedTuple):
     """The numbers to report for each slot. A site has a slot, and so has each mark that it watches."""
     watching: list[int]
     """The slots of the sites that watch."""
+    bodies: dict[int, int]
+    """The slot of each function's mark."""
+    copying: list[int]
+    """The mutants that run a copy of a function, which has no mark."""
 
 
-def weave(text: bytes, edits: list[Edit], first_slot: int) -> Woven:
+Bodies = Sequence[tuple[int, int]]
+"""An offset within each outermost function, and its mark."""
+
+
+def weave(text: bytes, edits: list[Edit], first_slot: int, bodies: Bodies = ()) -> Woven:
     source = Source(text)
+    functions = {mark: found for offset, mark in bodies if (found := source.function_at(offset))}
     sites: dict[Node, Site] = {}
     loops = loops_in([source.tree])
+    starts, copying = list(map(source.start, functions.values())), []
     for edit in sorted(edits):
         if found := source.locate(edit.start, edit.end, edit.replacement.encode()):
             place, nodes = found
@@ -62,6 +74,8 @@ def weave(text: bytes, edits: list[Edit], first_slot: int) -> Woven:
                 site.marks.append((edit.mark, watches.alternative(place, nodes[0])))
             if any(text.find(word, place.start, place.end) >= 0 or word.decode() in edit.replacement for word in (b"for", b"while")):
                 loops += loops_in(list(nodes))
+            if isinstance(place.node, ast.stmt) and any(place.start <= start < place.end for start in starts):
+                copying.append(edit.number)
 
     slots: list[list[int]] = []
     watching: list[int] = []
@@ -78,7 +92,11 @@ def weave(text: bytes, edits: list[Edit], first_slot: int) -> Woven:
         place.put(branch(off, [place.node], choose(variants, at), at))
     for loop in loops:
         count_steps(loop)
-    return Woven(compile(source.tree, "<woven>", "exec", dont_inherit=True), slots, watching)
+    marked = {mark: first_slot + len(slots) + index for index, mark in enumerate(functions)}
+    for mark, function in functions.items():
+        slots.append([mark])
+        note_entry(function, marked[mark])
+    return Woven(compile(source.tree, "<woven>", "exec", dont_inherit=True), slots, watching, marked, copying)
 
 
 def position(node: Any) -> dict[str, Any]:
@@ -112,6 +130,13 @@ def count_steps(loop: Any) -> None:
         loop.body.insert(0, ast.Expr(step, **at))
 
 
+def note_entry(function: Any, slot: int) -> None:
+    after_docstring = int(ast.get_docstring(function, clean=False) is not None)
+    at = position(function.body[min(after_docstring, len(function.body) - 1)])
+    target = ast.Subscript(ast.Name("_cupel_marks", ast.Load(), **at), ast.Constant(slot, **at), ast.Store(), **at)
+    function.body.insert(after_docstring, ast.Assign([target], ast.Constant(1, **at), **at))
+
+
 def syntax_error(text: bytes, edit: Edit) -> str | None:
     try:
         compile(text[: edit.start] + edit.replacement.encode() + text[edit.end :], "<mutant>", "exec", dont_inherit=True)
@@ -120,21 +145,21 @@ def syntax_error(text: bytes, edit: Edit) -> str | None:
     return None
 
 
-def weave_what_compiles(text: bytes, edits: list[Edit], first_slot: int) -> Woven | None:
+def weave_what_compiles(text: bytes, edits: list[Edit], first_slot: int, bodies: Bodies) -> Woven | None:
     """Some errors, such as a break outside a loop, show only when the whole file is compiled."""
     try:
         if not text.isascii() and not tokenize.detect_encoding(io.BytesIO(text).readline)[0].startswith("utf-8"):
             return None
         try:
-            return weave(text, edits, first_slot)
+            return weave(text, edits, first_slot, bodies)
         except SyntaxError:
-            return weave(text, [edit for edit in edits if not syntax_error(text, edit)], first_slot)
+            return weave(text, [edit for edit in edits if not syntax_error(text, edit)], first_slot, bodies)
     except (SyntaxError, ValueError, RecursionError):
         return None
 
 
 def main(build: str) -> None:
-    """Read the mutants of each file from standard input, and print those that were not woven."""
+    """Read the mutants and the bodies of each file from standard input, and print what became of them."""
     warnings.simplefilter("ignore")
     gc.disable()
     sys.setrecursionlimit(5000)
@@ -143,11 +168,13 @@ def main(build: str) -> None:
     files: dict[str, tuple[int, int, int]] = {}
     alone: list[int] = []
     not_viable: dict[int, str] = {}
+    marked: dict[int, int] = {}
+    copying: list[int] = []
     for path, listed in json.load(sys.stdin.buffer).items():
         with open(os.path.join(os.environ["CUPEL_PYTHON_WORKSPACE"], path), "rb") as source:
             text = source.read()
-        edits = [Edit(*edit) for edit in listed]
-        woven = weave_what_compiles(text, edits, len(slots))
+        edits = [Edit(*edit) for edit in listed["Edits"]]
+        woven = weave_what_compiles(text, edits, len(slots), listed["Bodies"] or ())
         numbers = {number for slot in woven.slots for number in slot} if woven else set()
         for edit in edits:
             if edit.number not in numbers:
@@ -160,8 +187,10 @@ def main(build: str) -> None:
             files[path] = len(files), len(slots), len(slots) + len(woven.slots)
             slots += woven.slots
             watching.update(woven.watching)
+            marked |= woven.bodies
+            copying += woven.copying
     save(build, "index", ((sys.implementation.cache_tag, sys.flags.optimize), files, slots, watching))
-    json.dump({"Alone": alone, "NotViable": not_viable}, sys.stdout)
+    json.dump({"Alone": alone, "NotViable": not_viable, "Slots": marked, "Copying": copying}, sys.stdout)
 
 
 def save(build: str, name: str, value: Any) -> None:

@@ -1,0 +1,45 @@
+package python
+
+import (
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/syntax"
+)
+
+// bodies marks the outermost functions of the files that have some mutants.
+func bodies(sites []syntax.Site, numbers []int, firstMark int) []engine.Body {
+	var all []engine.Body
+	seen := map[*syntax.File]bool{}
+	for _, number := range numbers {
+		file := sites[number-1].File
+		if seen[file] || len(file.Errors) > 0 {
+			continue
+		}
+		seen[file] = true
+		file.Root.Walk(func(n *pattern.Node) bool {
+			if !n.Is("function_definition") {
+				return true
+			}
+			if start := hiddenFrom(n); start < n.End {
+				all = append(all, engine.Body{File: file.Path, Start: start, End: n.End, Mark: firstMark + len(all)})
+			}
+			return false
+		})
+	}
+	return all
+}
+
+// hiddenFrom returns where the code starts that shows only when a function runs. Its
+// docstring can be read without that, and so can the yield that makes it a generator.
+func hiddenFrom(function *pattern.Node) int {
+	body := function.Child("body")
+	for n := range body.All() {
+		if n.Token && n.Is("yield") && n.Inside("function_definition", "lambda") == function {
+			return n.End
+		}
+	}
+	if statements := body.Named(); len(statements) > 0 && statements[0].Is("expression_statement") && statements[0].Children[0].Is("string", "concatenated_string") {
+		return statements[0].End
+	}
+	return body.Start
+}
