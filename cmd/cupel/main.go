@@ -96,5 +96,6 @@ func newRootCommand(a *app) *cobra.Command {
 		newInitCommand(a), newValidateCommand(a), newFormatCommand(a), newPlanCommand(a), newMutatorsCommand(a),
 		newCICommand(a), newDashboardCommand(a), newCleanCommand(a),
 	)
+	a.addCompletions(root)
 	return root
 }
