@@ -16,6 +16,8 @@ const (
 	tinyGroup = 4 * time.Millisecond
 	// runnersUp is how many tests get a trial of their own after the likeliest, when many are left.
 	runnersUp = 8
+	// dearTests take so long that probing them is cheaper than running them twice.
+	dearTests = 25 * time.Millisecond
 )
 
 // A hearing decides one mutant on the fast path. It tries the likeliest killer,
@@ -24,14 +26,14 @@ const (
 type hearing struct {
 	*bench
 	mutant *Mutant
-	// passed has the tests that ran; open, the groups in which one may have left
-	// state behind; closed, the groups that passed as a whole.
-	passed       map[*test]bool
+	// passed has the tests that ran, and contained those seen to leave no state behind.
+	passed, contained map[*test]bool
+	// open has the groups in which a test may have left some; closed, those that passed as a whole.
 	open, closed map[*group]bool
 }
 
 func (b *bench) judge(ctx context.Context, mutant *Mutant, killers *history) error {
-	h := &hearing{b, mutant, map[*test]bool{}, map[*group]bool{}, map[*group]bool{}}
+	h := &hearing{b, mutant, map[*test]bool{}, map[*test]bool{}, map[*group]bool{}, map[*group]bool{}}
 	b.trail = b.journal.newTrail()
 	found, err := h.hear(ctx, b.atlas.ranked(mutant, *killers))
 	switch {
@@ -84,11 +86,11 @@ func (h *hearing) hear(ctx context.Context, ranked []*test) (*trialRun, error) {
 	}
 	rounds := [][]*test{ranked}
 	if len(ranked) > 4*runnersUp {
-		rounds = [][]*test{ranked[:1+runnersUp], ranked[1+runnersUp:]}
+		rounds = [][]*test{ranked[:1+runnersUp], ranked}
 	}
 	for _, round := range rounds {
 		for _, tests := range inBatches(round) {
-			if found, err := h.try(ctx, h.worthRunning(tests), picked); found != nil || err != nil {
+			if found, err := h.try(ctx, h.worthRunning(tests, len(round) == len(ranked)), picked); found != nil || err != nil {
 				return found, err
 			}
 		}
@@ -108,11 +110,13 @@ func (h *hearing) hear(ctx context.Context, ranked []*test) (*trialRun, error) {
 	return nil, nil
 }
 
-// worthRunning drops the tests that have run, and takes the whole group when
-// that costs little more, since it settles the group at once.
-func (h *hearing) worthRunning(tests batch) batch {
+// worthRunning drops the tests that have run, but for those that the last round has
+// yet to probe. It takes the whole group when that costs little more, since it
+// settles the group at once.
+func (h *hearing) worthRunning(tests batch, last bool) batch {
 	group := tests[0].group
-	tests = slices.DeleteFunc(tests, func(test *test) bool { return h.passed[test] })
+	again := last && h.canClear(group)
+	tests = slices.DeleteFunc(tests, func(test *test) bool { return h.contained[test] || h.passed[test] && !again })
 	if len(tests) > 0 && group.tests.duration() <= 2*tests.duration()+tinyGroup {
 		return group.tests
 	}
@@ -129,19 +133,37 @@ func (h *hearing) try(ctx context.Context, tests batch, standing standing) (*tri
 	}
 	group := tests[0].group
 	trial := h.trialOf(h.mutant, tests)
-	trial.Probe = !h.open[group] && !trial.Fresh
+	// Most early trials end in a kill, which needs no probe.
+	trial.Probe = h.canClear(group) && (tests.duration() > dearTests || len(h.unprobed(group, tests)) == 0)
 	run, err := h.trial(ctx, trial)
 	if err != nil {
 		return nil, err
 	}
-	h.open[group] = h.open[group] || run.failed() || !run.Contained
+	h.open[group] = h.open[group] || run.failed() || trial.Probe && !run.Contained
 	if run.failed() {
 		return h.blame(ctx, tests, standing, run)
 	}
 	for _, test := range tests {
-		h.passed[test] = true
+		h.passed[test], h.contained[test] = true, h.contained[test] || run.Contained
 	}
 	return nil, nil
+}
+
+// canClear reports whether a group may yet be spared a run as a whole.
+func (h *hearing) canClear(group *group) bool {
+	return !h.open[group] && !h.atlas.atStartup(h.mutant, group)
+}
+
+func (h *hearing) coveringIn(group *group) batch {
+	return slices.DeleteFunc(h.atlas.covering(h.mutant.mark), func(test *test) bool { return test.group != group })
+}
+
+// unprobed returns the tests of a group that reach the mutant and may leave state behind, but for some.
+func (h *hearing) unprobed(group *group, but batch) batch {
+	return slices.DeleteFunc(h.coveringIn(group), func(test *test) bool {
+		_, left := slices.BinarySearchFunc(but, test, byPlace)
+		return left || h.contained[test]
+	})
 }
 
 // maxExcuses bounds the failures of one group that turn out not to be the mutant's doing.
@@ -170,14 +192,10 @@ func (h *hearing) tryWhole(ctx context.Context, group *group) (*trialRun, error)
 // cleared reports whether a group's other tests can't be affected: all that reach
 // the mutant passed, left nothing behind, and did what they do in the whole suite.
 func (h *hearing) cleared(ctx context.Context, group *group) (bool, error) {
-	if h.closed[group] || h.open[group] || h.atlas.atStartup(h.mutant, group) {
+	if h.closed[group] || !h.canClear(group) || len(h.unprobed(group, nil)) > 0 {
 		return h.closed[group], nil
 	}
-	tests := slices.DeleteFunc(h.atlas.covering(h.mutant.mark), func(test *test) bool { return test.group != group })
-	if slices.ContainsFunc(tests, func(test *test) bool { return !h.passed[test] }) {
-		return false, nil
-	}
-	return h.allSteady(ctx, tests)
+	return h.allSteady(ctx, h.coveringIn(group))
 }
 
 // trialOf describes a run of some tests. mutant may be nil.

@@ -131,7 +131,7 @@ func (y *toy) run(dir string, woven bool, trial engine.Trial) *engine.TestRun {
 			run.Startup[group] = processes[group].reached
 		}
 		process := processes[group]
-		result, before := engine.TestResult{ID: id, Group: group, Status: engine.TestPassed, Duration: 10 * time.Millisecond}, len(process.kept)
+		result, before := engine.TestResult{ID: id, Group: group, Status: engine.TestPassed, Duration: time.Duration(1+index%3) * 10 * time.Millisecond}, len(process.kept)
 		if process.reached = nil; slices.ContainsFunc(steps[1:], process.fails) {
 			result.Status = engine.TestFailed
 		}

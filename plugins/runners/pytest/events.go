@@ -101,6 +101,11 @@ func (r *record) add(next event) {
 	}
 }
 
+func (r *record) failed() bool {
+	_, failure := r.FirstFailure()
+	return failure != nil
+}
+
 // fail gives a failure to the test that is running, or else to the run.
 func (r *record) fail(failure *engine.Failure) {
 	if !r.running {

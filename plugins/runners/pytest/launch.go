@@ -42,6 +42,7 @@ type request struct {
 	Role       role     `json:"role,omitempty"`
 	Steps      int64    `json:"steps,omitempty"`
 	Modules    []string `json:"modules,omitempty"`
+	Patterns   [][]any  `json:"patterns,omitempty"`
 	Deselected []string `json:"deselected,omitempty"`
 }
 

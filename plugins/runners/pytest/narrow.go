@@ -35,8 +35,7 @@ func (w *worker) passesNarrow(ctx context.Context, as role, control engine.Trial
 	w.leftFiles()
 	passes := false
 	if record, err := w.runAs(ctx, as, control, survey); err == nil {
-		_, failure := record.FirstFailure()
-		passes = failure == nil && len(record.unknown) == 0
+		passes = !record.failed() && len(record.unknown) == 0
 	}
 	w.narrow.Store(key, passes)
 	return passes

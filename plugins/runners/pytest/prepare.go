@@ -36,6 +36,11 @@ type build struct {
 	survey atomic.Pointer[survey]
 	// narrow tells whether tests pass when only their own files are collected, by a hash of their IDs.
 	narrow sync.Map
+	// count is that of the woven mutants.
+	count int
+	// direct is set by the rehearsal.
+	rehearsal sync.Once
+	direct    bool
 }
 
 // prepare has the project's Python compile each file with all its mutants.
@@ -64,7 +69,7 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	if err != nil {
 		return nil, err
 	}
-	b := &build{code: l.file("build"), mutants: preparation.Mutants, watches: preparation.Weaving.Watches, bodies: preparation.Weaving.Bodies}
+	b := &build{code: l.file("build"), mutants: preparation.Mutants, watches: preparation.Weaving.Watches, bodies: preparation.Weaving.Bodies, count: len(numbers)}
 	if err := os.Mkdir(b.code, 0o700); err != nil {
 		return nil, err
 	}

@@ -26,24 +26,39 @@ func hash(ids []string) uint64 { return maphash.String(seed, strings.Join(ids, "
 // its mutant: not if the tests leave the same state behind as they do without it.
 func (w *worker) probe(ctx context.Context, trial engine.Trial, survey *survey) (*record, error) {
 	trial.Probe = !survey.Unwatchable && !survey.OwnEnding && !survey.Shared.has(w.mark(trial))
-	record, err := w.runWatched(ctx, trial, survey)
-	if err != nil || !record.Contained {
-		return record, err
+	if !trial.Probe {
+		return w.runAs(ctx, collected, trial, survey)
 	}
-
-	if w.passedWith != trial.Mutant {
-		w.passed, w.passedWith = map[string]bool{}, trial.Mutant
+	if w.probedWith != trial.Mutant {
+		w.probed, w.probedWith = map[string]bool{}, trial.Mutant
 	}
 	for _, id := range trial.Tests {
-		w.passed[id] = true
+		w.probed[id] = true
 	}
 	// In the suite, other tests may have changed what the mutant's code works on.
-	if trial.Tests = survey.inContext(w.mark(trial), w.passed); trial.Tests != nil {
-		trial.Timeout += 4 * survey.duration
-		again, err := w.runWatched(ctx, trial, survey)
-		record.Contained = err == nil && again.Contained
+	wider := trial
+	wider.Tests, wider.Timeout = survey.inContext(w.mark(trial), w.probed), trial.Timeout+4*survey.duration
+	if wider.Tests == nil {
+		return w.runWatched(ctx, trial, survey)
 	}
-	return record, nil
+
+	// A failure counts only among the tests that were asked for. A single one is likely to fail, so it goes first.
+	trial.Probe = false
+	var asked *record
+	var err error
+	if len(trial.Tests) == 1 || slices.ContainsFunc(trial.Tests, func(id string) bool { return !slices.Contains(wider.Tests, id) }) {
+		if asked, err = w.runAs(ctx, collected, trial, survey); err != nil || asked.failed() || w.leftFiles() {
+			return asked, err
+		}
+	}
+	record, err := w.runWatched(ctx, wider, survey)
+	if err == nil && !record.failed() {
+		return record, nil
+	}
+	if w.leftFiles(); asked != nil {
+		return asked, nil
+	}
+	return w.runAs(ctx, collected, trial, survey)
 }
 
 func (w *worker) runWatched(ctx context.Context, trial engine.Trial, survey *survey) (*record, error) {
@@ -51,22 +66,22 @@ func (w *worker) runWatched(ctx context.Context, trial engine.Trial, survey *sur
 	if err != nil {
 		return nil, err
 	}
-	if _, failure := record.FirstFailure(); failure == nil && record.state != nil && !w.leftFiles() {
+	if !record.failed() && record.state != nil && !w.leftFiles() {
 		record.Contained = !record.state.Changed || *record.state == w.control(ctx, trial, survey, record.state.Server)
 	}
 	return record, nil
 }
 
 // inContext returns the tests that reach a mutant or its mark, and the earlier ones that change
-// shared state. It is nil if there are no such others, or until all have passed.
-func (s *survey) inContext(mutant int, passed map[string]bool) []string {
+// shared state. It is nil if there are no such others, or until all are among the probed.
+func (s *survey) inContext(mutant int, probed map[string]bool) []string {
 	var all []string
 	reaching, others := false, false
 	for _, test := range slices.Backward(s.tests) {
 		switch {
 		case test.Status == engine.TestFailed:
 		case numbers(test.Reached).has(mutant):
-			if !passed[test.ID] {
+			if !probed[test.ID] {
 				return nil
 			}
 			all, reaching = append(all, test.ID), true

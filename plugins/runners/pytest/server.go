@@ -24,10 +24,10 @@ func (w *worker) server(ctx context.Context, as role, survey *survey) (*server, 
 		if err != nil {
 			return nil, err
 		}
-		if err := l.ask(request{Role: as, FailFast: true, Modules: survey.Modules, Deselected: survey.Deselected}); err != nil {
+		if err := l.ask(request{Role: as, FailFast: true, Modules: survey.Modules, Patterns: survey.Patterns, Deselected: survey.Deselected}); err != nil {
 			return nil, err
 		}
-		w.servers[as] = &server{launch: l, Worker: warm.Worker{Spec: l.command()}}
+		w.servers[as] = &server{launch: l, Worker: warm.Worker{Spec: l.command(), Detail: func(trial engine.Trial) any { return w.direct && !trial.Trace }}}
 	}
 	return w.servers[as], nil
 }

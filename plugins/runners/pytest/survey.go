@@ -26,8 +26,9 @@ type survey struct {
 	Unwatchable bool
 	// Steps counts the loop steps of the whole run.
 	Steps int64
-	// Modules are the standard ones that it imported.
-	Modules []string
+	// Modules are the standard ones that it imported, and Patterns the regular expressions that it compiled, with their flags.
+	Modules  []string
+	Patterns [][]any
 	// Deselected has the test functions that were collected, and of which no test runs.
 	Deselected []string
 	// Shadow is an installed copy of a project file, if the tests ran only such copies.

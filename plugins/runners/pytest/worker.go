@@ -40,9 +40,9 @@ type worker struct {
 	forks bool
 	// controls has the state that tests leave without a mutant, by a hash of their IDs.
 	controls map[uint64]state
-	// passed has the tests that the mutant numbered passedWith has passed.
-	passed     map[string]bool
-	passedWith int
+	// probed has the tests that were probed with the mutant numbered probedWith.
+	probed     map[string]bool
+	probedWith int
 }
 
 func (b *build) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
@@ -76,6 +76,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	if survey == nil || trial.Trace && len(trial.Tests) == 0 {
 		return w.explore(ctx, trial)
 	}
+	w.rehearse(ctx, survey)
 	if trial.Whole {
 		trial.Tests = nil
 	}

@@ -5,11 +5,14 @@ from __future__ import annotations
 import contextlib
 import functools
 import importlib
+import re
 import warnings
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, ModuleType
+from typing import Any
 
 import pytest
+from _pytest import fixtures
 from _pytest.assertion import rewrite
 
 from . import switch
@@ -30,6 +33,21 @@ def cache_rewritten_tests() -> None:
     )
 
 
+def spare_search_for_fixtures() -> None:
+    """Looking through its own plugins for fixtures is a third of the time that pytest takes to start."""
+    if pytest.version_tuple < (8, 4):
+        return
+    original = fixtures.FixtureManager.pytest_plugin_registered
+
+    def pytest_plugin_registered(self: Any, plugin: Any, plugin_name: str) -> None:
+        holders: Any = [plugin] if isinstance(plugin, ModuleType) else type(plugin).__mro__
+        known = (plugin.__name__ if isinstance(plugin, ModuleType) else type(plugin).__module__).startswith(("_pytest.", "_cupel."))
+        if not known or any(fixtures.FixtureFunctionDefinition in map(type, vars(holder).values()) for holder in holders):
+            original(self, plugin, plugin_name)
+
+    setattr(fixtures.FixtureManager, "pytest_plugin_registered", pytest_plugin_registered)  # noqa: B010
+
+
 def import_ahead(modules: list[str]) -> None:
     """Import once the standard modules that tests would import in each trial."""
     with warnings.catch_warnings():
@@ -39,18 +57,38 @@ def import_ahead(modules: list[str]) -> None:
                 importlib.import_module(name)
 
 
+def compiled_patterns() -> list[tuple[str, int]]:
+    return [(key[1], int(key[2])) for key in getattr(re, "_cache", ()) if key[0] is str and key[1].isascii()]
+
+
+def compile_ahead(patterns: list[tuple[str, int]]) -> None:
+    """Fill the cache of the module re, but leave a pattern that warns to the test that may expect it."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        for pattern, flags in patterns:
+            with contextlib.suppress(Exception):
+                re.compile(pattern, flags)
+
+
 class Narrowing:
     """Collects only what a trial runs. A function's parameters can make thousands of tests."""
 
-    def __init__(self, tests: list[str], deselected: list[str]) -> None:
-        self.functions, self.deselected = set(map(function_of, tests)), set(deselected)
+    def __init__(self, deselected: list[str]) -> None:
+        self.deselected = set(deselected)
+        self.narrow([])
+
+    def narrow(self, tests: list[str]) -> None:
+        self.functions = set(map(function_of, tests))
         files = {Path(WORKSPACE, test.partition("::")[0]) for test in tests}
         self.paths = {path for file in files for path in (file, *file.parents)}
+        self.names = {path.name for path in self.paths}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        unwanted = self.paths and collection_path.name != "__init__.py" and collection_path.resolve() not in self.paths
-        return True if unwanted else None
+        if not self.paths or collection_path.name == "__init__.py":
+            return None
+        may_match = collection_path.name in self.names or collection_path.is_symlink()
+        return None if may_match and collection_path.resolve() in self.paths else True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str, obj: object) -> list[pytest.Item] | None:

@@ -44,6 +44,7 @@ def neutralise(config: pytest.Config, *, mutating: bool, fail_fast: bool) -> Non
         if "reruns" in options:
             options["reruns"] = 0
         return
+    options["no_header"] = True
     # Every mutant must meet the same inputs.
     if options.get("randomly_seed") in ("default", "last"):
         options["randomly_seed"] = 1

@@ -33,13 +33,14 @@ def take_role(recorder: Recorder, config: pytest.Config) -> None:
     # Child processes get each trial's mutant from the module switch.
     os.environ.pop(switch.TRIAL, None)
     lean.cache_rewritten_tests()
+    lean.spare_search_for_fixtures()
     if recorder.request.role == "survey":
         from .survey import Survey
 
         config.pluginmanager.register(Survey())
     elif recorder.request.role == "trial":
         trials.limit_steps(recorder.request.steps)
-        trials.run_one(recorder.request, config)
+        trials.Trial(recorder.request, config).begin(recorder.request.tests)
     else:
         config.pluginmanager.register(trials.Forks(recorder, config))
 

@@ -28,6 +28,7 @@ class Request:
     """On the fast path: "survey", "trial", or a server that forks when "started", "configured" or "collected"."""
     steps: int = 0
     modules: list[str] = field(default_factory=list)
+    patterns: list[tuple[str, int]] = field(default_factory=list)
     deselected: list[str] = field(default_factory=list)
 
 

@@ -39,9 +39,13 @@ def identify(items: list[pytest.Item]) -> dict[str, pytest.Item]:
 
 
 def is_unsafe(test: str, item: pytest.Item, names: list[str]) -> bool:
+    if item.get_closest_marker("mutation_unsafe") is not None:
+        return True
+    if not names:
+        return False
     file, _, name = test.partition("::")
     aliases = (test, function_of(test), file, name, name.partition("[")[0], item.name, item.name.partition("[")[0])
-    return item.get_closest_marker("mutation_unsafe") is not None or any(alias in names for alias in aliases)
+    return any(alias in names for alias in aliases)
 
 
 def span(item: pytest.Item) -> dict[str, Any]:

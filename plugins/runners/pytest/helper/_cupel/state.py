@@ -157,18 +157,13 @@ class Snapshot:
         return found + self.describe([(key(), value) for key, value in weak if id(key()) in self.known or id(key()) in self.new])
 
     def changed_entries(self, entries: dict[Any, Any], held: list[Any]) -> list[tuple[Any, Any]]:
-        """Keys are compared by identity, since their own comparison may be the project's code."""
         keys, values = held[: len(held) // 2], held[len(held) // 2 :]
-        before = {identity(key): value for key, value in zip(keys, values)}
-        now = {identity(key): (key, value) for key, value in entries.items()}
-        changed = [(key, ...) for key in keys if identity(key) not in now]
-        changed += [entry for name, entry in now.items() if name not in before or not is_same(before[name], entry[1])]
-        changed = [entry for entry in changed if identity(entry[0]) != "__warningregistry__"]
+        replaced, added, order = compare_entries(list(entries.items()), keys, values)
         if id(entries) in self.surfaces:
             # Importing another library's module changes nothing that a test could tell.
-            return [(key, value) for key, value in changed if is_public(key) and (identity(key) in before or not is_foreign(value))]
-        kept = [name for name in now if name in before]
-        return changed if kept == [name for name in before if name in now] else [*changed, ("order", kept)]
+            return [entry for entry in replaced + [entry for entry in added if not is_foreign(entry[1])] if is_public(entry[0])]
+        changed = [entry for entry in replaced + added if identity(entry[0]) != "__warningregistry__"]
+        return [*changed, ("order", order)] if order else changed
 
     def describe(self, pending: list[Any]) -> list[object]:
         pending, words = pending[::-1], list[object]()
@@ -198,6 +193,25 @@ def context_variables() -> dict[contextvars.ContextVar[Any], Any]:
     """The context of the module decimal is among the settings."""
     pairs = sorted(contextvars.copy_context().items(), key=lambda pair: pair[0].name)
     return {key: value for key, value in pairs if type(value).__module__ != "decimal"}
+
+
+Entries = list[tuple[Any, Any]]
+
+
+def compare_entries(now: Entries, keys: list[Any], values: list[Any]) -> tuple[Entries, Entries, list[object]]:
+    """Return the entries of a dict that changed or went, those that are new, and the order of the old ones if that changed.
+
+    Keys are compared by identity, since their own comparison may be the project's code.
+    """
+    if identical([key for key, _ in now[: len(keys)]], keys):
+        return [entry for entry, old in zip(now, values) if entry[1] is not old and not is_same(old, entry[1])], now[len(keys) :], []
+    before = {identity(key): value for key, value in zip(keys, values)}
+    named = {identity(entry[0]): entry for entry in now}
+    kept = [name for name in named if name in before]
+    replaced: Entries = [(key, ...) for key in keys if identity(key) not in named]
+    replaced += [named[name] for name in kept if not is_same(before[name], named[name][1])]
+    added = [entry for name, entry in named.items() if name not in before]
+    return replaced, added, [] if kept == [name for name in before if name in named] else kept
 
 
 def identity(key: object) -> object:

@@ -12,7 +12,7 @@ from typing import Any
 
 import pytest
 
-from . import reach, switch
+from . import lean, reach, switch
 from .events import emit
 from .failures import project_path
 from .hazards import Hazards
@@ -70,6 +70,7 @@ class Survey(Tracer):
                 "Steps": self.steps_taken(),
                 "Unwatchable": self.disturbance.gave_up,
                 "Modules": [name for name, module in list(sys.modules.items()) if is_standard(module)],
+                "Patterns": lean.compiled_patterns(),
                 "Shadow": None if switch.loaded else installed_copy(),
             }
         )

@@ -11,6 +11,7 @@ import pytest
 from _pytest import unraisableexception
 
 from . import failures, lean, reach, switch
+from .direct import Direct
 from .events import emit
 from .forking import Server
 from .probe import Probe, take_snapshot
@@ -30,8 +31,14 @@ def limit_steps(limit: int) -> None:
 class Trial:
     """Runs in a process that has had the mutant on since before its first use."""
 
-    def __init__(self, *, to_the_end: bool) -> None:
-        self.to_the_end = to_the_end
+    def __init__(self, request: Request, config: pytest.Config) -> None:
+        self.narrowing, self.direct = lean.Narrowing(request.deselected), Direct()
+        for plugin in (self.narrowing, self.direct, self):
+            config.pluginmanager.register(plugin)
+
+    def begin(self, tests: list[str], *, direct: bool = False) -> None:
+        self.narrowing.narrow(tests)
+        self.to_the_end, self.direct.wanted = not tests, direct
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         vars(collector)["repr_failure"] = lean.brief
@@ -39,14 +46,11 @@ class Trial:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
         lean.trim(session)
+        if self.direct.wanted:
+            self.direct.look_at(session)
         outcome = yield
         if session.testsfailed or not self.to_the_end:
             leave(session, failed=bool(outcome.excinfo))
-
-
-def run_one(request: Request, config: pytest.Config) -> None:
-    config.pluginmanager.register(lean.Narrowing(request.tests, request.deselected))
-    config.pluginmanager.register(Trial(to_the_end=not request.tests))
 
 
 class Forks:
@@ -57,17 +61,20 @@ class Forks:
         self.server = Server()
         self.snapshot: Snapshot | None = None
         if self.request.role == "started":
-            self.fork()
-            run_one(self.request, config)
+            self.fork_early()
         elif self.request.role == "collected":
-            config.pluginmanager.register(lean.Narrowing([], self.request.deselected))
+            config.pluginmanager.register(lean.Narrowing(self.request.deselected))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection(self) -> Generator[None, Any, None]:
         if self.request.role == "configured":
-            self.fork()
-            run_one(self.request, self.config)
+            self.fork_early()
         yield
+
+    def fork_early(self) -> None:
+        plugin = Trial(self.request, self.config)
+        trial = self.fork()
+        plugin.begin(trial["tests"], direct=trial["detail"])
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
@@ -79,7 +86,11 @@ class Forks:
         successors = dict(zip(session.items, session.items[1:]))
         lean.trim(session)
         lean.look_up_ahead(session)
+        direct = Direct()
+        direct.look_at(session)
+        self.config.pluginmanager.register(direct)
         trial = self.fork()
+        direct.wanted = trial["detail"]
 
         session.items = self.recorder.pick(self.request.tests)
         probe = None
@@ -95,6 +106,7 @@ class Forks:
     def fork(self) -> dict[str, Any]:
         """Serve trials, and return in the fork of each, with its mutant on."""
         lean.import_ahead(self.request.modules)
+        lean.compile_ahead(self.request.patterns)
         trial = self.server.next_trial(self.prepare)
         self.request.tests, self.request.fail_fast = trial["tests"], trial["fail_fast"]
         self.config.option.maxfail = int(trial["fail_fast"])
