@@ -53,6 +53,7 @@ func prepareOutput(dir string) error {
 	}
 	files := map[string][]byte{".gitignore": []byte("*\n")}
 	if present, _ := os.ReadDir(dir); len(present) > 0 {
+		removeLeftovers(dir)
 		probe, err := os.CreateTemp(dir, partialPrefix)
 		if err == nil {
 			return errors.Join(probe.Close(), os.Remove(probe.Name()))
@@ -69,7 +70,7 @@ func unwritable(err error) error {
 	return &UsageError{fmt.Sprintf("can't write the output folder (--out names another): %v", err)}
 }
 
-// save writes the output folder, result.json last. After the reports only the
+// save writes the output folder. After the reports only the
 // record of the steps has changed.
 func (e *execution) save(all bool) error {
 	e.results.HasMutants = e.results.Mutants != nil
@@ -88,7 +89,8 @@ func (e *execution) save(all bool) error {
 	if resultErr != nil {
 		return resultErr
 	}
-	return errors.Join(err, writeFiles(e.Out, files), writeFiles(e.Out, map[string][]byte{ResultFile: append(result, '\n')}))
+	files[ResultFile] = append(result, '\n')
+	return errors.Join(err, writeFiles(e.Out, files))
 }
 
 func (e *execution) addStageFiles(files map[string][]byte) (err error) {
@@ -106,38 +108,6 @@ func (e *execution) addStageFiles(files map[string][]byte) (err error) {
 		}
 	}
 	return err
-}
-
-const partialPrefix = ".partial-"
-
-// writeFiles writes each file whole or not at all.
-func writeFiles(dir string, files map[string][]byte) (err error) {
-	if dir == "" {
-		return nil
-	}
-	for name, content := range files {
-		if !filepath.IsLocal(name) {
-			return fmt.Errorf("%q is not a path inside the output folder", name)
-		}
-		err = errors.Join(err, writeFile(filepath.Join(dir, name), content))
-	}
-	return err
-}
-
-func writeFile(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), partialPrefix)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Chmod(0o644), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }
 
 // ExitCode returns what a command that gave these results exits with.

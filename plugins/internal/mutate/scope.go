@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (s *Survey) divide() error {
 				if taken[file] || s.Plugins.LanguageOf(file) != language || !wanted(file) {
 					continue
 				}
-				if taken[file], present = true, true; s.Only == nil || s.Only(file) {
+				if taken[file], present = true, true; (s.Only == nil || s.Only(file)) && s.fits(file) {
 					area.search.Files = append(area.search.Files, file)
 				}
 			}
@@ -40,6 +41,17 @@ func (s *Survey) divide() error {
 		}
 	}
 	return nil
+}
+
+// maxSource is the size of the largest file that is mutated.
+const maxSource = 2 << 20
+
+func (s *Survey) fits(file string) bool {
+	entry, _ := s.World.Snapshot.Entry(file)
+	if entry.Size > maxSource {
+		s.Notes = append(s.Notes, fmt.Sprintf("%s: it is larger than %d MiB, and has no mutants.", file, maxSource>>20))
+	}
+	return entry.Size <= maxSource
 }
 
 // HasFiles reports whether any file was in scope, whatever Only left of them.

@@ -1,15 +1,14 @@
 package nodejs
 
 import (
-	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/missing"
+	"github.com/cupel/cupel/plugins/internal/stack"
 )
 
 // A thrown is an error as helpers/report.cjs describes it.
@@ -78,38 +77,25 @@ func (s *session) compilerKind(message string) engine.FailureKind {
 
 // isMissing reports whether the test asked for what does not exist. The same
 // words from the code under test are a bug of its own.
-func (s *session) isMissing(e *thrown, text string, stack []engine.Frame, isAssertion bool) bool {
+func (s *session) isMissing(e *thrown, text string, frames []engine.Frame, isAssertion bool) bool {
 	if e.Caught != "" {
-		text, stack = e.Caught, s.frames(e.Caught)
+		text, frames = e.Caught, s.frames(e.Caught)
 	} else if isAssertion && !aboutError.MatchString(text) {
 		return false
 	}
 	_, named := missing.Name(text)
-	return noModule.MatchString(text) || named && raisedByTest(stack)
+	return noModule.MatchString(text) || named && raisedByTest(frames)
 }
 
-func raisedByTest(stack []engine.Frame) bool {
-	return len(stack) == 0 || IsTestSide(stack[0].File)
+func raisedByTest(frames []engine.Frame) bool {
+	return len(frames) == 0 || IsTestSide(frames[0].File)
 }
 
-// frames returns the lines of a stack trace that are the project's own.
-func (s *session) frames(stack string) []engine.Frame {
-	var frames []engine.Frame
-	for _, match := range stackLine.FindAllStringSubmatch(stack, -1) {
-		place := match[1]
-		if address, err := url.Parse(place); err == nil && address.Scheme == "file" {
-			// On Windows the path of a URL has a slash before the drive.
-			if place = address.Path; filepath.IsAbs(strings.TrimPrefix(place, "/")) {
-				place = place[1:]
-			}
-		}
-		file, err := filepath.Rel(s.root, filepath.FromSlash(place))
+// frames returns the lines of a stack trace that are the project's own, built files included.
+func (s *session) frames(trace string) []engine.Frame {
+	return stack.FramesIn(stackLine, trace, func(path string) (string, bool) {
+		file, err := filepath.Rel(s.root, path)
 		file = filepath.ToSlash(file)
-		if err != nil || !filepath.IsLocal(file) || slices.Contains(strings.Split(file, "/"), "node_modules") {
-			continue
-		}
-		line, _ := strconv.Atoi(match[2])
-		frames = append(frames, engine.Frame{File: file, Line: line})
-	}
-	return frames
+		return file, err == nil && filepath.IsLocal(file) && !slices.Contains(strings.Split(file, "/"), "node_modules")
+	})
 }

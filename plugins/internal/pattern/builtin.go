@@ -77,12 +77,6 @@ func Coded(language string, name Name, before, after string) engine.Mutator {
 	return mutator
 }
 
-// IsBuiltin tells a built-in mutator from a policy's own.
-func IsBuiltin(mutator engine.Mutator) bool {
-	_, ok := builtins[Name(mutator.Name)]
-	return ok
-}
-
 // Operators returns a rule "$A from $B" to "$A to $B" for each pair from, to.
 func Operators(pairs ...string) []engine.Rule {
 	rules := Pairs(pairs...)

@@ -1,6 +1,10 @@
 package pattern
 
-import "iter"
+import (
+	"fmt"
+	"iter"
+	"slices"
+)
 
 // A Node is a piece of syntax. Trees have no comments. They have every other
 // token as a leaf, though commas may be left out.
@@ -16,6 +20,22 @@ type Node struct {
 	Token    bool
 	Parent   *Node
 	Children []*Node
+}
+
+// maxDepth bounds the nesting of a file, in which each term of `a + b + c` counts.
+// A mutant may repeat all that lies below it, so the work grows with the square of that.
+const maxDepth = 1000
+
+// CheckDepth refuses a tree that is nested too deeply to be mutated.
+func (n *Node) CheckDepth() error {
+	if n.exceeds(maxDepth) {
+		return fmt.Errorf("it is nested more than %d levels deep, and has no mutants", maxDepth)
+	}
+	return nil
+}
+
+func (n *Node) exceeds(depth int) bool {
+	return depth == 0 || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.exceeds(depth - 1) })
 }
 
 // Add appends a child.

@@ -1,4 +1,4 @@
-// Package stack reads the stack traces that fuzzers and property libraries print.
+// Package stack reads stack traces.
 package stack
 
 import (
@@ -19,11 +19,18 @@ var Node = regexp.MustCompile(`(?m)^ +at (?:async )?(?:[^(/\n]* \()?(.+):(\d+):\
 // Frames returns the frames in the project's own code, in the order of the text.
 // The pattern captures an absolute path or a file URL, and then a line.
 func Frames(workspace *world.Workspace, pattern *regexp.Regexp, text string) []engine.Frame {
+	return FramesIn(pattern, text, func(path string) (string, bool) {
+		file, inside := workspace.Relative(path)
+		entry, known := workspace.Snapshot.Entry(file)
+		return file, inside && known && !entry.Installed && !slices.Contains(strings.Split(file, "/"), "vendor")
+	})
+}
+
+// FramesIn is Frames for the paths to which own gives a name.
+func FramesIn(pattern *regexp.Regexp, text string, own func(path string) (string, bool)) []engine.Frame {
 	var frames []engine.Frame
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-		file, inside := workspace.Relative(filepath.FromSlash(pathOf(match[1])))
-		entry, known := workspace.Snapshot.Entry(file)
-		if inside && known && !entry.Installed && !slices.Contains(strings.Split(file, "/"), "vendor") {
+		if file, ok := own(filepath.FromSlash(pathOf(match[1]))); ok {
 			line, _ := strconv.Atoi(match[2])
 			frames = append(frames, engine.Frame{File: file, Line: line})
 		}

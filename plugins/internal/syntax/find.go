@@ -78,6 +78,10 @@ func (g *Grammar) FindIn(ctx context.Context, search engine.Search, read func(pa
 		if w.file, err = Parse(g.Language(path), path, source); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		if err := w.file.Root.CheckDepth(); err != nil {
+			w.found.Notes = append(w.found.Notes, fmt.Sprintf("%s: %v.", path, err))
+			continue
+		}
 		w.found.Files = append(w.found.Files, w.file)
 		w.found.Comments[path] = w.file.Comments
 		w.markBroken()

@@ -43,7 +43,7 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 	}
 	f := &finder{rules: rules, loom: weave.Loom{Project: project, Program: loaded}, Findings: engine.Findings{Comments: map[string][][2]int{}}}
 	for _, mutator := range search.Mutators {
-		if pattern.IsBuiltin(mutator) {
+		if !mutator.Custom() {
 			f.builtins = append(f.builtins, mutator)
 		}
 	}
@@ -74,7 +74,6 @@ func (f *finder) searchFiles(ctx context.Context, loaded *program.Program, paths
 				first := file.Errors[0]
 				f.Notes = append(f.Notes, fmt.Sprintf("%s:%d: %s. Declarations that do not compile have no mutants.", path, file.Line(first.Offset), first.Message))
 			}
-			f.Comments[path], f.loom.Searched = comments(file), append(f.loom.Searched, file)
 			if err := f.searchFile(ctx, file); err != nil {
 				return err
 			}

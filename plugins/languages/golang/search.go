@@ -2,6 +2,7 @@ package golang
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +14,11 @@ import (
 
 func (f *finder) searchFile(ctx context.Context, file *program.File) error {
 	tree := newTree(file.Cursor, file.Text)
+	if err := tree.root.CheckDepth(); err != nil {
+		f.Notes = append(f.Notes, fmt.Sprintf("%s: %v.", file.Path, err))
+		return nil
+	}
+	f.Comments[file.Path], f.loom.Searched = comments(file), append(f.loom.Searched, file)
 	made := map[program.Edit]bool{}
 	tree.root.Walk(func(visited *pattern.Node) bool {
 		n := node{visited, tree, file}
@@ -73,7 +79,7 @@ var watchable = []pattern.Name{pattern.Boundary, pattern.Logical, pattern.Condit
 
 // try makes a mutant of a change, or else of its repair, if that compiles.
 func (f *finder) try(n node, change pattern.Change, made map[program.Edit]bool) {
-	builtin := pattern.IsBuiltin(change.Mutator)
+	builtin := !change.Mutator.Custom()
 	if builtin && isNoise(n, change) {
 		return
 	}

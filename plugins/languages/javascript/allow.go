@@ -15,7 +15,7 @@ func allow(c change) bool {
 	if joinsLineBefore(c) || isTarget(wrapped(n)) && !n.Is("member_expression", "subscript_expression") {
 		return false
 	}
-	if !pattern.IsBuiltin(c.Mutator) {
+	if c.Mutator.Custom() {
 		return true
 	}
 	if definesExports(n) || callsSuper(n) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
 )
 
 // siteOf returns the smallest expression or statement around a change that
@@ -92,7 +91,7 @@ var contextual = []string{
 // isContained reports whether a policy's own change can't harm the rest of a woven
 // file: it adds nothing that may be an error there, and removes no hoisted variable.
 func isContained(c change, before, after *node) bool {
-	if pattern.IsBuiltin(c.Mutator) {
+	if !c.Mutator.Custom() {
 		return true
 	}
 	counts := map[string]int{}

@@ -21,7 +21,7 @@ var watched = []pattern.Name{
 
 // canWatch reports whether a traced run can evaluate a site again, with and without its change.
 func canWatch(c change, site *node) bool {
-	if !pattern.IsBuiltin(c.Mutator) || !slices.Contains(watched, pattern.Name(c.Mutator.Name)) || len(site.Text) > maxWatched || isLiteral(site) {
+	if c.Mutator.Custom() || !slices.Contains(watched, pattern.Name(c.Mutator.Name)) || len(site.Text) > maxWatched || isLiteral(site) {
 		return false
 	}
 	_, pure := operands(site, false)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/nodejs"
-	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/plugins/internal/syntax"
 )
 
@@ -87,6 +86,6 @@ func oneLine(n *node) string {
 
 // isPlain spares the parser a built-in's text that has no line break, comment or loop.
 func isPlain(site syntax.Site, text string) bool {
-	return pattern.IsBuiltin(site.Mutator) && !strings.ContainsAny(text, "\r\n") &&
+	return !site.Mutator.Custom() && !strings.ContainsAny(text, "\r\n") &&
 		!strings.Contains(text, "//") && !strings.Contains(text, "for") && !strings.Contains(text, "while")
 }

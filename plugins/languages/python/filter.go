@@ -56,7 +56,7 @@ func lastName(n *pattern.Node) string {
 // allow vetoes the built-in changes that say nothing of the tests: those that
 // change nothing, and those that fail whenever they run.
 func allow(change pattern.Change) bool {
-	if !pattern.IsBuiltin(change.Mutator) {
+	if change.Mutator.Custom() {
 		return true
 	}
 	if strings.Contains(change.Node.Text, "yield") && !strings.Contains(change.Text, "yield") || skip(change.Node) {

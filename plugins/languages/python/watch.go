@@ -23,7 +23,7 @@ func watches(sites []syntax.Site, numbers []int) map[int]engine.Watch {
 func differsWhen(change pattern.Change) string {
 	kind, old := pattern.Name(change.Mutator.Name), change.Node
 	switch {
-	case !pattern.IsBuiltin(change.Mutator):
+	case change.Mutator.Custom():
 	case kind == pattern.Boundary && change.Capture("A") != nil:
 		return change.Capture("A").Text + " == " + change.Capture("B").Text
 	case kind != pattern.Condition || !old.Is("identifier", "not_operator", "comparison_operator"):

@@ -1,0 +1,56 @@
+name: cupel
+description: Finds out whether your tests would notice a bug
+branding:
+  icon: check-circle
+  color: yellow
+
+inputs:
+  args:
+    description: What follows `cupel`. Quotes group words, and nothing is expanded. When empty, cupel is only put on the PATH.
+    default: run
+  directory:
+    description: The project's folder
+    default: .
+
+outputs:
+  exit-code:
+    description: 0 passed, 1 failed, 2 bad policy or usage, 3 not measured
+    value: ${{ steps.run.outputs.exit-code }}
+
+runs:
+  using: composite
+  steps:
+    - name: Identify cupel's source
+      id: source
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH/../../.."
+        hash=$(find cmd engine plugins schema go.mod go.sum -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+        echo "hash=$hash" >>"$GITHUB_OUTPUT"
+    - uses: actions/cache@v5
+      with:
+        path: ${{ runner.temp }}/cupel-program
+        key: cupel-program-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
+    # The go command fetches the toolchain that cupel needs, so the job's own stays as it is.
+    - name: Install cupel
+      shell: bash
+      run: |
+        if [ ! -x "$RUNNER_TEMP/cupel-program/cupel" ]; then
+          GOTOOLCHAIN=auto GOFLAGS= GOWORK=off go build -C "$GITHUB_ACTION_PATH/../../.." -buildvcs=false -o "$RUNNER_TEMP/cupel-program/" ./cmd/cupel
+        fi
+        echo "$RUNNER_TEMP/cupel-program" >>"$GITHUB_PATH"
+    - name: Run cupel
+      id: run
+      if: inputs.args != ''
+      shell: bash
+      working-directory: ${{ inputs.directory }}
+      env:
+        CUPEL_ARGS: ${{ inputs.args }}
+      run: |
+        xargs printf '%s\0' <<<"$CUPEL_ARGS" >"$RUNNER_TEMP/cupel-args"
+        words=()
+        while IFS= read -r -d '' word; do words+=("$word"); done <"$RUNNER_TEMP/cupel-args"
+        code=0
+        cupel "${words[@]}" || code=$?
+        echo "exit-code=$code" >>"$GITHUB_OUTPUT"
+        exit "$code"
