@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool"
 	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/weave"
@@ -29,7 +28,7 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 	if err != nil {
 		return nil, err
 	}
-	project, err := gotool.Open(search.Suite)
+	project, err := openProject(search.Suite)
 	if err != nil {
 		return nil, err
 	}

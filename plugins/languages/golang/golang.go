@@ -49,7 +49,7 @@ func sources(_ afero.Fs, test engine.Test, _ bool) (func(string) bool, error) {
 
 // compiles builds the suite's packages and their tests, and runs nothing.
 func compiles(ctx context.Context, suite engine.Suite, _ string) (bool, error) {
-	project, err := gotool.Open(suite)
+	project, err := openProject(suite)
 	if err != nil {
 		return false, err
 	}
@@ -65,4 +65,13 @@ func compiles(ctx context.Context, suite engine.Suite, _ string) (bool, error) {
 		}
 	}
 	return true, nil
+}
+
+// openProject reads the code as plain `go test` would where the command is another,
+// such as `make test`. Whether that command will do is for the runner to say.
+func openProject(suite engine.Suite) (*gotool.Project, error) {
+	if _, err := gotool.ParseCommand(suite.Command); err != nil {
+		suite.Command = nil
+	}
+	return gotool.Open(suite)
 }

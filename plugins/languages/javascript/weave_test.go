@@ -57,7 +57,7 @@ func TestWovenCodeDoesWhatEachMutantDoes(t *testing.T) {
 func TestWovenText(t *testing.T) {
 	t.Parallel()
 	own := func(match, replace string) []engine.Mutator {
-		return []engine.Mutator{{Name: "own", Rules: []engine.Rule{{Match: match, Replace: replace}}}}
+		return []engine.Mutator{{Name: "mutator.own", Rules: []engine.Rule{{Match: match, Replace: replace}}}}
 	}
 	for _, c := range []struct {
 		file, source, want string
