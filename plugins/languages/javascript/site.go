@@ -3,7 +3,6 @@ package javascript
 import (
 	"slices"
 	"strings"
-
 )
 
 // siteOf returns the smallest expression or statement around a change that

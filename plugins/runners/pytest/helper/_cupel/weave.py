@@ -66,8 +66,8 @@ def weave(text: bytes, edits: list[Edit], first_slot: int, bodies: Bodies = ()) 
     loops = loops_in([source.tree])
     starts, copying = list(map(source.start, functions.values())), []
     for edit in sorted(edits):
-        if found := source.locate(edit.start, edit.end, edit.replacement.encode()):
-            place, nodes = found
+        if located := source.locate(edit.start, edit.end, edit.replacement.encode()):
+            place, nodes = located
             site = sites.setdefault(place.node, Site(place, [], []))
             site.variants.append((edit.number, nodes))
             if edit.mark:
