@@ -26,6 +26,9 @@ type Runner struct {
 	// Toolchain describes the interpreter or compiler, and the dependencies that
 	// are installed outside the project, as names and versions or content hashes.
 	Toolchain func(context.Context, Suite) (map[string]string, error)
+	// Advise says what to install or set, after a run without a mutant failed or
+	// found no test. It returns "" if it can't tell, and may be nil.
+	Advise func(Suite, *TestRun) string
 	// Prepare does once what all workers of the fast path share, such as a
 	// build. It is nil for a runner without one.
 	Prepare func(context.Context, Preparation) (*FastPath, error)

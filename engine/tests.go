@@ -18,6 +18,14 @@ import (
 // detectionDepth is how far below the root a monorepo's projects are looked for.
 const detectionDepth = 2
 
+const commandPolicy = `
+  test "unit" {
+    runner  = "command"
+    command = ["make", "test"] # yours, without linters
+  }
+  mutation "code" { test = test.unit }
+`
+
 func (r *Registry) runnerNames() []string {
 	var names []string
 	for _, runner := range r.Runners {
@@ -56,7 +64,7 @@ func (s *Session) Tests(address string) ([]Test, error) {
 	if address == "" {
 		tests := s.Plugins.Detect(s.Project)
 		if len(tests) == 0 {
-			return nil, fmt.Errorf("found no tests in %s: %s", s.Root, s.runnerHint("write a test block in policy.hcl"))
+			return nil, fmt.Errorf("found no tests in %s: %s. For any other framework:\n%s", s.Root, s.runnerHint("write a test block in policy.hcl"), commandPolicy)
 		}
 		return tests, nil
 	}

@@ -40,15 +40,30 @@ func (b *bench) baseline(ctx context.Context) (time.Duration, error) {
 			case err != nil:
 				return err
 			case run.failed():
-				return redBaseline(run.TestRun)
+				return b.advise(redBaseline(run.TestRun), run.TestRun)
 			case run.Ran+len(run.Tests) == 0 && b.area.runner.Language != "":
-				return fmt.Errorf("the %s runner found no test in %q", b.area.runner.Name, b.area.test.Dir)
+				return b.advise(fmt.Errorf("the %s runner found no test in %q", b.area.runner.Name, b.area.test.Dir), run.TestRun)
 			}
 			baseline.elapsed = run.elapsed
 			return nil
 		})
 	})
 	return baseline.elapsed, baseline.err
+}
+
+// advise adds what the user can do about a suite that can't judge mutants.
+func (b *bench) advise(err error, run *engine.TestRun) error {
+	var advice string
+	if b.area.runner.Advise != nil {
+		advice = b.area.runner.Advise(b.plain, run)
+	}
+	if advice == "" && len(run.Tests) == 0 && len(b.area.test.Command) == 0 {
+		advice = "If they need a variable or another command, set `env` or `command` in a test block of policy.hcl."
+	}
+	if advice == "" {
+		return err
+	}
+	return fmt.Errorf("%w. %s", err, advice)
 }
 
 func failedTests(run *engine.TestRun) []engine.TestResult {

@@ -20,6 +20,8 @@ type Framework struct {
 	Name string
 	// Package is the npm package that has its program, if it needs one.
 	Package string
+	// Oldest is the first version of the package that the helpers can drive.
+	Oldest string
 	// Default is the step for a project whose script does not name the framework.
 	Default Step
 	// Helpers has a folder "helpers", whose files join the shared ones.

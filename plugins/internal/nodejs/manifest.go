@@ -16,7 +16,7 @@ import (
 
 // A manifest is a package.json.
 type manifest struct {
-	Name            string
+	Name, Version   string
 	Scripts         map[string]string
 	Dependencies    map[string]string
 	DevDependencies map[string]string
@@ -42,7 +42,7 @@ func (m manifest) dependsOn(name string) bool {
 }
 
 // An installed package has a program of its own name.
-type installed struct{ folder, program string }
+type installed struct{ folder, program, version string }
 
 // findPackage looks for a package as Node would from the suite's folder, and
 // then behind a program of that name on the PATH.
@@ -65,7 +65,7 @@ func findPackage(suite engine.Suite, name string) (installed, error) {
 			program, _ = programs[name].(string)
 		}
 		folder, err = filepath.EvalSymlinks(folder)
-		return installed{folder, filepath.Join(folder, program)}, err
+		return installed{folder, filepath.Join(folder, program), about.Version}, err
 	}
 	if _, err := os.Stat(filepath.Join(suite.Workspace.Dir, ".pnp.cjs")); err == nil {
 		return installed{}, fmt.Errorf(`%s is installed with Yarn's Plug'n'Play: set "nodeLinker: node-modules" in .yarnrc.yml, or use the command runner`, name)

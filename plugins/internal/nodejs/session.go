@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 )
@@ -35,6 +37,10 @@ func (f *Framework) open(suite engine.Suite, woven bool) (*session, error) {
 	if f.Package != "" {
 		if s.program, err = findPackage(suite, f.Package); err != nil {
 			return nil, err
+		}
+		if version := "v" + s.program.version; semver.IsValid(version) && semver.Compare(version, "v"+f.Oldest) < 0 {
+			return nil, fmt.Errorf(`%s %s is older than %s, which its runner needs: upgrade it, or set runner = "command" and the command in a test block of policy.hcl`,
+				f.Package, s.program.version, f.Oldest)
 		}
 	}
 	if s.root, err = filepath.EvalSymlinks(suite.Workspace.Dir); err != nil {

@@ -13,7 +13,7 @@ import (
 var helpers embed.FS
 
 // Runner is the runner "jest".
-var Runner = (&nodejs.Framework{Name: "jest", Package: "jest", Helpers: helpers, Command: command}).Runner()
+var Runner = (&nodejs.Framework{Name: "jest", Package: "jest", Oldest: "27.0.0", Helpers: helpers, Command: command}).Runner()
 
 func command(launch nodejs.Launch) (args, env []string) {
 	own := nodejs.Without(launch.Args,

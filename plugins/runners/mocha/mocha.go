@@ -14,6 +14,7 @@ var helpers embed.FS
 var Runner = (&nodejs.Framework{
 	Name:       "mocha",
 	Package:    "mocha",
+	Oldest:     "8.2.0",
 	Helpers:    helpers,
 	OneProcess: true,
 	Command: func(launch nodejs.Launch) (args, env []string) {

@@ -8,7 +8,9 @@ package phpunit
 import (
 	"context"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,6 +30,7 @@ var Runner = &engine.Runner{
 	IsTestFile: isTestFile,
 	Run:        runSelection,
 	Toolchain:  toolchain,
+	Advise:     advise,
 	Prepare:    prepare,
 }
 
@@ -51,6 +54,19 @@ func isTestFile(name string, text []byte) bool {
 	return !fixtureFolder.MatchString(name) &&
 		(strings.HasSuffix(name, ".phpt") || strings.HasSuffix(name, "Test.php") && concreteClass.Match(text))
 }
+
+// advise points to a likely cause: each PHPUnit reads tests differently.
+func advise(suite engine.Suite, _ *engine.TestRun) string {
+	launch, err := newLauncher(suite)
+	manifest, _ := os.ReadFile(filepath.Join(suite.Path(), "composer.json"))
+	wanted := requirement.FindSubmatch(manifest)
+	if err != nil || len(suite.Command) > 0 || launch.words[0] != "phpunit" || wanted == nil {
+		return ""
+	}
+	return fmt.Sprintf("The PHPUnit on the PATH ran them, but composer.json asks for %s: run `composer install`.", wanted[1])
+}
+
+var requirement = regexp.MustCompile(`"phpunit/phpunit"\s*:\s*"([^"]+)"`)
 
 var versionLine = regexp.MustCompile(`PHPUnit (\d\S*)`)
 

@@ -24,6 +24,7 @@ var Runner = &engine.Runner{
 	IsTestFile: isTestFile,
 	Run:        run,
 	Toolchain:  toolchain,
+	Advise:     advise,
 	Prepare:    prepare,
 }
 
