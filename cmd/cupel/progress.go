@@ -34,10 +34,26 @@ type progress struct {
 	shown string
 }
 
+// A count words the progress of one step for a log.
 type count struct {
-	began, said time.Time
-	// first is what was done at the start, which says nothing of the rate.
-	first int
+	said time.Time
+	// The rate is taken from the first line on: cached and uncovered mutants are
+	// settled at once before it, and say nothing of the rest.
+	firstSaid time.Time
+	firstDone int
+}
+
+func (c *count) line(now time.Time, done, total int, unit string) string {
+	c.said = now
+	text := fmt.Sprintf("%d of %d %s", done, total, unit)
+	if c.firstSaid.IsZero() {
+		c.firstSaid, c.firstDone = now, done
+	}
+	if done <= c.firstDone {
+		return text
+	}
+	left := now.Sub(c.firstSaid) / time.Duration(done-c.firstDone) * time.Duration(total-done)
+	return fmt.Sprintf("%s, about %s left", text, left.Round(time.Second))
 }
 
 func newProgress(out *os.File) *progress {
@@ -60,7 +76,7 @@ func (p *progress) Progress(address string, done, total int, unit string) {
 	defer p.mutex.Unlock()
 	now := time.Now()
 	if p.counts[address] == nil {
-		p.counts[address] = &count{began: now, said: now, first: done}
+		p.counts[address] = &count{said: now}
 	}
 	counted := p.counts[address]
 	switch {
@@ -71,10 +87,8 @@ func (p *progress) Progress(address string, done, total int, unit string) {
 		}
 	case p.useBar:
 		p.draw(address, done, total, unit)
-	case now.Sub(counted.said) >= lineEvery && done > counted.first:
-		counted.said = now
-		left := now.Sub(counted.began) / time.Duration(done-counted.first) * time.Duration(total-done)
-		fmt.Fprintf(p.out, "%s: %d of %d %s, about %s left\n", summary.Plain(address), done, total, unit, left.Round(time.Second))
+	case now.Sub(counted.said) >= lineEvery:
+		fmt.Fprintf(p.out, "%s: %s\n", summary.Plain(address), counted.line(now, done, total, unit))
 	}
 }
 
