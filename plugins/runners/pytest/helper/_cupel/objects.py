@@ -105,8 +105,7 @@ def contents(subject: Any) -> list[Any]:
 def hidden_state(subject: Any) -> object:
     """Return the state of a native object, or None if it can't be read."""
     cls = type(subject)
-    with contextlib.suppress(Exception), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with contextlib.suppress(Exception):
         if issubclass(cls, (io.StringIO, io.BytesIO)):
             return "closed" if subject.closed else (subject.getvalue(), subject.tell())
         if issubclass(cls, io.IOBase) and cls.__module__ != "builtins":
@@ -115,5 +114,7 @@ def hidden_state(subject: Any) -> object:
             return repr(subject).partition(" ")[0]
         if cls is types.GeneratorType:
             return subject.gi_frame.f_lasti if subject.gi_frame else "done"
-        return hash(pickle.dumps(subject))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return hash(pickle.dumps(subject))
     return None

@@ -13,9 +13,6 @@ import pytest
 from .events import emit
 from .state import Snapshot
 
-SMALL = 1000
-"""So many new objects cost less to describe after each test than a new snapshot does."""
-
 
 def is_shared(fixturedef: Any) -> bool:
     """pytest's own wide fixtures give out nothing that tests depend on, but for the names in doctests."""
@@ -93,7 +90,7 @@ class Disturbance:
         except Exception:
             self.gave_up = True
         else:
-            self.last, self.gave_up = observe(self.snapshot, self.fixtures), False
+            self.last, self.gave_up, self.described = observe(self.snapshot, self.fixtures), False, 0
 
     def happened(self) -> bool:
         if self.gave_up:
@@ -101,7 +98,9 @@ class Disturbance:
         began = time.process_time()
         before, self.last = self.last, observe(self.snapshot, self.fixtures)
         changed = self.last is None or self.last != before
-        if self.last is None or (changed and len(self.snapshot.new) > SMALL):
+        # Changes are described again after each test, until that has cost as much as a new snapshot.
+        self.described += len(self.last or ())
+        if self.last is None or self.described > len(self.snapshot.known):
             self.renew()
         self.spent += time.process_time() - began
         self.gave_up = self.gave_up or self.spent > 10 + 0.8 * (time.process_time() - self.began)
