@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"fmt"
 	"go/ast"
 	"go/importer"
 	"go/parser"
@@ -13,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
@@ -22,7 +24,11 @@ import (
 
 func searchFor(t *testing.T, archive string) engine.Search {
 	t.Helper()
-	search := engine.Search{Suite: fixture.Load(t, archive).Suite(), Mutators: Language.Mutators}
+	return searchOf(fixture.Load(t, archive))
+}
+
+func searchOf(project *fixture.Project) engine.Search {
+	search := engine.Search{Suite: project.Suite(), Mutators: Language.Mutators}
 	search.Files = slices.DeleteFunc(search.Suite.Workspace.Snapshot.Files(), func(file string) bool { return path.Ext(file) != ".go" })
 	return search
 }
@@ -107,6 +113,32 @@ func TestEveryMutantCompilesAndIsWoven(t *testing.T) {
 			t.Error(err)
 		}
 	}
+}
+
+func TestEveryCutOffFileIsNamed(t *testing.T) {
+	t.Parallel()
+	const whole = "/* c */ package p\n\nconst s = `a`\n\nfunc f(n int) bool { /* d */ return n > 1 }"
+	archive := &txtar.Archive{Files: []txtar.File{{Name: "go.mod", Data: []byte("module cut\n")}}}
+	var broken []string
+	for length := range len(whole) + 1 {
+		name := fmt.Sprintf("p%d/cut.go", length)
+		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(whole[:length])})
+		if _, err := parser.ParseFile(token.NewFileSet(), "", whole[:length], 0); err != nil {
+			broken = append(broken, name)
+		}
+	}
+	found, err := Language.Find(t.Context(), searchOf(fixture.Unpack(t, archive)))
+	fixture.Must(t, err)
+	for _, name := range broken {
+		if !strings.Contains(strings.Join(found.Notes, "\n"), name) {
+			t.Errorf("no note names %s", name)
+		}
+	}
+	if !slices.ContainsFunc(found.Mutants, func(mutant schema.Mutant) bool { return mutant.Function == "f" }) {
+		t.Error("the whole file has no mutants")
+	}
+	_, err = found.Weave(t.Context(), []int{len(found.Mutants)})
+	fixture.Must(t, err)
 }
 
 func TestBadPatternsAreRejected(t *testing.T) {

@@ -13,6 +13,10 @@ import (
 )
 
 func (f *finder) searchFile(ctx context.Context, file *program.File) error {
+	if len(file.Syntax.Decls) == 0 {
+		// That includes a file that does not parse, whose positions mean nothing.
+		return nil
+	}
 	tree := newTree(file.Cursor, file.Text)
 	if err := tree.root.CheckDepth(); err != nil {
 		f.Notes = append(f.Notes, fmt.Sprintf("%s: %v.", file.Path, err))
