@@ -63,7 +63,7 @@ func advise(suite engine.Suite, _ *engine.TestRun) string {
 	if err != nil || len(suite.Command) > 0 || launch.words[0] != "phpunit" || wanted == nil {
 		return ""
 	}
-	return fmt.Sprintf("The PHPUnit on the PATH ran them, but composer.json asks for %s: run `composer install`.", wanted[1])
+	return fmt.Sprintf("This was the PHPUnit on the PATH. If it is not the %s that composer.json asks for, run `composer install`.", wanted[1])
 }
 
 var requirement = regexp.MustCompile(`"phpunit/phpunit"\s*:\s*"([^"]+)"`)

@@ -102,5 +102,8 @@ func (l *launch) notStarted(output string) error {
 	if strings.Contains(output, "No module named pytest") {
 		return fmt.Errorf("pytest is not installed for `%s`: install it, activate the project's environment, or set the test block's command\n%s", command, output)
 	}
+	if strings.HasPrefix(output, "ERROR: ") {
+		return fmt.Errorf("pytest refused its settings or the arguments of `%s`:\n%s", command, output)
+	}
 	return fmt.Errorf("`%s` did not start pytest with cupel's plugin; it must pass on the environment, and not use python -I or -E\n%s", command, output)
 }

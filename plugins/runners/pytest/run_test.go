@@ -55,6 +55,16 @@ func TestSelection(t *testing.T) {
 	}
 }
 
+func TestBrokenSettingsAreNamed(t *testing.T) {
+	t.Parallel()
+	suite := pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar"))
+	fixture.Must(t, suite.Workspace.Write("pytest.ini", []byte("[pytest")))
+	_, err := run(t.Context(), suite, engine.Selection{})
+	if err == nil || !strings.Contains(err.Error(), "refused its settings") || !strings.Contains(err.Error(), "pytest.ini") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 func TestWithoutPytest(t *testing.T) {
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar"), "python", "-S", "-m", "pytest")
