@@ -143,10 +143,19 @@ func (p *Project) Environment(target Target, dir string) []string {
 			return append(env, "GOWORK="+p.Path(file))
 		}
 		return append(env, "GOWORK=off")
-	case target.Alone:
+	case target.Alone && hasWorkspaceAbove(p.Path(target.Dir)):
+		// Tests inherit the setting, and may run the go command in workspaces of their own.
 		return append(env, "GOWORK=off")
 	}
 	return env
+}
+
+// hasWorkspaceAbove looks on disk as the go command does, since a go.work may lie above the cache too.
+func hasWorkspaceAbove(dir string) bool {
+	if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
+		return true
+	}
+	return dir != filepath.Dir(dir) && hasWorkspaceAbove(filepath.Dir(dir))
 }
 
 // TargetOf returns a target for the package in a folder, if it is in a module.

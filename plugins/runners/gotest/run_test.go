@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
@@ -75,6 +76,20 @@ func TestModulesFlagsAndUnsafeTests(t *testing.T) {
 	suite.Mutating, suite.Unsafe = true, []string{"TestUnsafe"}
 	expect(t, outcomes(t, suite, engine.Selection{}),
 		"apart:TestTagged apart/apart_test.go:11-11 passed", "api:TestAPI api/api_test.go:9-9 passed")
+}
+
+func TestTestsOfAPlainModuleSeeNoWorkspaceSetting(t *testing.T) {
+	t.Parallel()
+	suite := fixture.Unpack(t, txtar.Parse([]byte(`
+-- go.mod --
+module plain
+-- plain_test.go --
+package plain
+import ("os"; "testing")
+func TestUnset(t *testing.T) { if work := os.Getenv("GOWORK"); work != "" { t.Fatal(work) } }
+`))).Suite()
+	suite.Environ = append(suite.Environ, "GOWORK=")
+	expect(t, outcomes(t, suite, engine.Selection{}), ".:TestUnset plain_test.go:3-3 passed")
 }
 
 func TestToolchainSeesModulesOutsideTheProject(t *testing.T) {
