@@ -22,7 +22,7 @@ type Plan struct {
 	Modules []string
 	// Packages are those of the suite that have tests.
 	Packages []*Package
-	// Sites has, for each site, the numbers of the mutants that change it, or its mark.
+	// Sites has, for each site, the numbers of the mutants that change it, or its mark. A spare one has neither.
 	Sites [][]int
 	// FirstBody is the first of the sites that mark the entry of a function. They come last.
 	FirstBody int

@@ -141,6 +141,36 @@ func TestEveryCutOffFileIsNamed(t *testing.T) {
 	fixture.Must(t, err)
 }
 
+func TestAnEditLeavesTheWeavingOfOtherPackagesAlone(t *testing.T) {
+	t.Parallel()
+	weave := func(body string) map[string][]byte {
+		found, err := Language.Find(t.Context(), searchOf(fixture.Unpack(t, &txtar.Archive{Files: []txtar.File{
+			{Name: "go.mod", Data: []byte("module edited\n")},
+			{Name: "a.go", Data: []byte("package p\n\nfunc A(n int) int { " + body + " }\n")},
+			{Name: "m/m.go", Data: []byte("package m\n\nfunc M(n int) bool { return n > 1 }\n")},
+			{Name: "z.go", Data: []byte("package p\n\nfunc Z(n int) int { return n - 1 }\n")},
+		}})))
+		fixture.Must(t, err)
+		var numbers []int
+		for i := range found.Mutants {
+			numbers = append(numbers, i+1)
+		}
+		weaving, err := found.Weave(t.Context(), numbers)
+		fixture.Must(t, err)
+		return weaving.Files
+	}
+	before, after := weave("return n + 1"), weave("if n > 9 { return n * 2 }; return n + 1")
+	var changed []string
+	for file, text := range before {
+		if string(after[file]) != string(text) {
+			changed = append(changed, file)
+		}
+	}
+	if slices.Sort(changed); before["m/m.go"] == nil || !slices.Equal(changed, []string{"a.go", "z.go"}) {
+		t.Errorf("of %d woven files, these changed: %q", len(before), changed)
+	}
+}
+
 func TestBadPatternsAreRejected(t *testing.T) {
 	t.Parallel()
 	for _, rule := range []engine.Rule{{Match: "$A +"}, {Match: "a(); b()"}, {Match: "f($A)", Replace: "g($B)"}, {Match: "}; func g() {"}} {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool"
@@ -34,7 +35,8 @@ func (l *Loom) Weave(ctx context.Context, numbers []int) (*engine.Weaving, error
 		w.add(number, l.Placements[number-1])
 	}
 	switchboard := checkSwitchboard()
-	for _, unit := range w.units {
+	slices.SortStableFunc(w.units, byFolder)
+	for i, unit := range w.units {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -46,6 +48,9 @@ func (l *Loom) Weave(ctx context.Context, numbers []int) (*engine.Weaving, error
 		}
 		for _, k := range sound {
 			w.number(k)
+		}
+		if i+1 == len(w.units) || byFolder(unit, w.units[i+1]) != 0 {
+			w.endBlock()
 		}
 	}
 	w.markBodies()
@@ -106,6 +111,19 @@ func (w *weaver) number(k *knot) {
 			on.Variant, on.Value = 1, k.replacements[i]
 		}
 		w.plan.Switches[mutant] = append(w.plan.Switches[mutant], on)
+	}
+}
+
+func byFolder(a, b program.Unit) int {
+	return strings.Compare(path.Dir(a.File.Path), path.Dir(b.File.Path))
+}
+
+// endBlock leaves spare numbers after a package's sites. Most edits then change
+// no other package's woven text, and Go's build cache still has those.
+func (w *weaver) endBlock() {
+	const block = 256
+	for len(w.plan.Sites)%block != 0 {
+		w.plan.Sites = append(w.plan.Sites, nil)
 	}
 }
 
