@@ -14,7 +14,7 @@ func TestCounts(t *testing.T) {
 	}
 	for i, output := range []string{
 		"  1,273 mutants: 1,115 killed, 10 timed out, 144 survived (119 logic, 3 argument, 22 text), 4 uncovered.\n",
-		"Killed: 1200, Lived: 60, Not covered: 7\nTimed out: 9, Not viable: 3, Skipped: 0\n",
+		"Killed: \x1b[32m1200\x1b[0m, Lived: 60, Not covered: 7\nTimed out: 9, Not viable: 3, Skipped: 0\n",
 		"5/1269\r1269/1269\n",
 	} {
 		if got := tools[i].tested(output); got != 1269 {

@@ -98,7 +98,7 @@ func (t tool) measure(ctx context.Context, project string) (measurement, error) 
 		command.Args = append(command.Args, "--out", filepath.Join(scratch, "out"))
 	}
 	command.Dir = project
-	command.Env = append(command.Environ(), "NO_COLOR=1", "CUPEL_CACHE_DIR="+filepath.Join(scratch, "cache"))
+	command.Env = append(command.Environ(), "CUPEL_CACHE_DIR="+filepath.Join(scratch, "cache"))
 	began := time.Now()
 	output, err := command.CombinedOutput()
 	if command.ProcessState == nil || ctx.Err() != nil {
@@ -113,9 +113,12 @@ func (t tool) measure(ctx context.Context, project string) (measurement, error) 
 	return measured, nil
 }
 
+// colors are removed from the output, since NO_COLOR would reach the project's tests too.
+var colors = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
 // tested adds up the groups of the last match or, as cupel prints one for each block, of all.
 func (t tool) tested(output string) (total int) {
-	matches := t.count.FindAllStringSubmatch(output, -1)
+	matches := t.count.FindAllStringSubmatch(colors.ReplaceAllString(output, ""), -1)
 	if !t.isCupel {
 		matches = matches[max(0, len(matches)-1):]
 	}
