@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cupel/cupel/engine"
 )
@@ -17,6 +18,9 @@ type state struct {
 	Server int
 	Digest string
 }
+
+// forkCost is about what a trial takes beside its tests.
+const forkCost = 15 * time.Millisecond
 
 var seed = maphash.MakeSeed()
 
@@ -42,11 +46,13 @@ func (w *worker) probe(ctx context.Context, trial engine.Trial, survey *survey) 
 		return w.runWatched(ctx, trial, survey)
 	}
 
-	// A failure counts only among the tests that were asked for. A single one is likely to fail, so it goes first.
+	// A failure counts only among the tests that were asked for. They go first if
+	// they are likely to fail, as a single one is, or cost little beside the others.
 	trial.Probe = false
 	var asked *record
 	var err error
-	if len(trial.Tests) == 1 || slices.ContainsFunc(trial.Tests, func(id string) bool { return !slices.Contains(wider.Tests, id) }) {
+	cheap := survey.durationOf(wider.Tests) > 2*survey.durationOf(trial.Tests)+forkCost
+	if len(trial.Tests) == 1 || cheap || slices.ContainsFunc(trial.Tests, func(id string) bool { return !slices.Contains(wider.Tests, id) }) {
 		if asked, err = w.runAs(ctx, collected, trial, survey); err != nil || asked.failed() || w.leftFiles() {
 			return asked, err
 		}

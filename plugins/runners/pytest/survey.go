@@ -35,6 +35,8 @@ type survey struct {
 	Shadow string
 
 	tests []engine.TestResult
+	// durations are those of the tests, by ID.
+	durations map[string]time.Duration
 	// disturbing has the IDs of the tests that change shared state.
 	disturbing map[string]bool
 	// duration is that of the run, and startup its part outside the tests.
@@ -71,8 +73,9 @@ func (w *worker) explore(ctx context.Context, trial engine.Trial) (*engine.TestR
 
 	found.tests, found.disturbing = slices.Clone(record.Tests), record.disturbing
 	found.duration = time.Since(began)
-	found.startup = found.duration
+	found.startup, found.durations = found.duration, map[string]time.Duration{}
 	for _, test := range record.Tests {
+		found.durations[test.ID] = test.Duration
 		found.startup -= test.Duration
 	}
 	startup := slices.Concat(found.Early, found.Configuring, found.Collecting, found.Shared)
@@ -80,6 +83,13 @@ func (w *worker) explore(ctx context.Context, trial engine.Trial) (*engine.TestR
 	record.Startup = map[string][]int{group: slices.Compact(startup)}
 	w.survey.Store(found)
 	return &record.TestRun, nil
+}
+
+func (s *survey) durationOf(ids []string) (total time.Duration) {
+	for _, id := range ids {
+		total += s.durations[id]
+	}
+	return total
 }
 
 // stepLimit is far beyond what tests count without a mutant. It allows for the

@@ -90,13 +90,17 @@ class Disturbance:
         except Exception:
             self.gave_up = True
         else:
-            self.last, self.gave_up, self.described = observe(self.snapshot, self.fixtures), False, 0
+            self.last, self.gave_up, self.described = self.look(), False, 0
+
+    def look(self) -> list[object] | None:
+        """A fixture without a value holds no state, and pytest makes one for every unittest class."""
+        return observe(self.snapshot, {fixture: value for fixture, value in self.fixtures.items() if value is not None})
 
     def happened(self) -> bool:
         if self.gave_up:
             return False
         began = time.process_time()
-        before, self.last = self.last, observe(self.snapshot, self.fixtures)
+        before, self.last = self.last, self.look()
         changed = self.last is None or self.last != before
         # Changes are described again after each test, until that has cost as much as a new snapshot.
         self.described += len(self.last or ())

@@ -28,6 +28,8 @@ from .objects import FRAMEWORK, VALUES, Kind, contents, hidden_state, is_own, ki
 CHUNK = 64
 MOST_KNOWN, MOST_NEW = 500_000, 30_000
 VOLATILE = {"last_type", "last_value", "last_traceback", "last_exc", "path_importer_cache", "tempdir"}
+# The modules warnings and unittest keep these in the project's modules and test classes.
+BOOKKEEPING = {"__warningregistry__", "tearDown_exceptions"}
 
 
 class UnreadableError(Exception):
@@ -162,7 +164,7 @@ class Snapshot:
         if id(entries) in self.surfaces:
             # Importing another library's module changes nothing that a test could tell.
             return [entry for entry in replaced + [entry for entry in added if not is_foreign(entry[1])] if is_public(entry[0])]
-        changed = [entry for entry in replaced + added if identity(entry[0]) != "__warningregistry__"]
+        changed = [entry for entry in replaced + added if identity(entry[0]) not in BOOKKEEPING]
         return [*changed, ("order", order)] if order else changed
 
     def describe(self, pending: list[Any]) -> list[object]:
