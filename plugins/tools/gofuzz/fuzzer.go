@@ -99,7 +99,7 @@ func (f *fuzzer) fuzzFor(ctx context.Context, corpus string, limit time.Duration
 	case log.written != "":
 		log.Input, err = f.takeWritten(log.written)
 	// The fuzzer sometimes takes the end of its own time for a failure.
-	case run.ExitCode != 0 && !endedOnTime.MatchString(output):
+	case run.ExitCode != 0 && !endedOnTime.MatchString(run.Output):
 		return log.Round, fmt.Errorf("the fuzzer stopped without naming an input:\n%s", process.Tail(output, 20))
 	default:
 		return f.checkUnfinished(ctx, log.Round, output)

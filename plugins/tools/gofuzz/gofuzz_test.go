@@ -42,10 +42,22 @@ func TestFind(t *testing.T) {
 
 func TestTheEndOfTheTimeIsNoFailure(t *testing.T) {
 	t.Parallel()
-	const output = "fuzz: elapsed: 1s, execs: 9 (9/sec), new interesting: 0 (total: 1)\n--- FAIL: FuzzA (1.09s)\n    %s\nFAIL\n"
-	for message, want := range map[string]bool{"context deadline exceeded": true, "x_test.go:9: context deadline exceeded": false} {
-		if got := endedOnTime.MatchString(withoutProgress(fmt.Sprintf(output, message))); got != want {
-			t.Errorf("%s: got %t", message, got)
+	const failed = "fuzz: elapsed: 1s, execs: 9 (9/sec), new interesting: 0 (total: 1)\n--- FAIL: FuzzA (1.09s)\n"
+	const deadline = "    context deadline exceeded\n"
+	for name, c := range map[string]struct {
+		output string
+		want   bool
+	}{
+		"alone":                    {failed + deadline + "FAIL\n", true},
+		"with no seeds":            {"warning: starting with empty corpus\n" + failed + deadline + "FAIL\n", true},
+		"with a noisy TestMain":    {"connecting\n" + failed + deadline + "FAIL\nclosing\n", true},
+		"after the target's log":   {failed + "    x_test.go:7: 3 seeds\n" + deadline + "FAIL\n", true},
+		"as the target's error":    {failed + "    x_test.go:9: context deadline exceeded\nFAIL\n", false},
+		"within the target's text": {failed + "    x_test.go:9: dial:\n    " + deadline + "FAIL\n", false},
+		"printed before a failure": {deadline + failed + "    x_test.go:9: no server\nFAIL\n", false},
+	} {
+		if got := endedOnTime.MatchString(c.output); got != c.want {
+			t.Errorf("%s: got %t", name, got)
 		}
 	}
 }

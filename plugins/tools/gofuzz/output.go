@@ -22,7 +22,8 @@ var (
 	seedLine     = regexp.MustCompile(`^failure while testing seed corpus entry: [^/]+/(.+)`)
 	writtenLine  = regexp.MustCompile(`^ {4}Failing input written to testdata.fuzz.[^/\\]+.(\w+)$`)
 	progressLine = regexp.MustCompile(`(?m)^(?:fuzz: |[-\d :.]+ DEBUG |(?:PASS|FAIL)$| *--- FAIL: ).*\n?`)
-	endedOnTime  = regexp.MustCompile(`^\s*context deadline exceeded\s*$`)
+	// endedOnTime is the fuzzer's own error: what a test logs has a place or a deeper indent.
+	endedOnTime = regexp.MustCompile(`(?m)^--- FAIL: .*\n(?: {4}.*\n)* {4}context deadline exceeded$`)
 
 	hungLine    = regexp.MustCompile(`(?m)^(?:cupel: the input took more than|panic: test timed out after) .*`)
 	memoryLine  = regexp.MustCompile(`(?m)^fatal error: .*(?:out of memory|cannot allocate memory)`)
