@@ -5,11 +5,17 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 lint="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/linters/go/bin/golangci-lint"
-"$lint" run ./...
-git ls-files -z 'examples/**/go.mod' | while IFS= read -r -d '' module; do
-  (cd "$(dirname "$module")" && "$lint" run ./...)
-done
+# The flags of .ci/test, so that each package is compiled once.
+GOFLAGS="$(go env GOFLAGS) -trimpath" "$lint" run --build-tags netgo,osusergo ./...
+
+# In one workspace, the examples share the analysis of the standard library.
+workspace=$(mktemp -d)
+trap 'rm -rf "$workspace"' EXIT
+mapfile -t examples < <(git ls-files 'examples/**/go.mod' | sed 's|^|./|; s|/go.mod$||')
+GOWORK="$workspace/go.work" go work init "${examples[@]/#./$PWD}"
+GOWORK="$workspace/go.work" "$lint" run "${examples[@]/%//...}"
+
 for system in darwin windows; do
-  GOOS=$system go build ./engine/process ./engine/world
+  GOOS=$system go build -gcflags='all=-N -l' ./engine/process ./engine/world
 done
 git grep -lz '^#!/usr/bin/env bash' -- .ci .github | xargs -0 shellcheck

@@ -36,7 +36,8 @@ runs:
       shell: bash
       run: |
         if [ ! -x "$RUNNER_TEMP/cupel-program/cupel" ]; then
-          GOTOOLCHAIN=auto GOFLAGS= GOWORK=off go build -C "$GITHUB_ACTION_PATH/../../.." -buildvcs=false -o "$RUNNER_TEMP/cupel-program/" ./cmd/cupel
+          GOTOOLCHAIN=auto GOFLAGS= GOWORK=off go build -C "$GITHUB_ACTION_PATH/../../.." -buildvcs=false \
+            -trimpath -tags netgo,osusergo -o "$RUNNER_TEMP/cupel-program/" ./cmd/cupel
         fi
         echo "$RUNNER_TEMP/cupel-program" >>"$GITHUB_PATH"
     - name: Run cupel

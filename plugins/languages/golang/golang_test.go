@@ -7,6 +7,9 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
+	"os"
+	"os/exec"
 	"path"
 	"regexp"
 	"slices"
@@ -77,6 +80,15 @@ func TestCatalogue(t *testing.T) {
 	}
 }
 
+// exportData asks the go command, because a test built with -trimpath knows no GOROOT.
+func exportData(path string) (io.ReadCloser, error) {
+	file, err := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path).Output()
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(strings.TrimSpace(string(file)))
+}
+
 func TestEveryMutantCompilesAndIsWoven(t *testing.T) {
 	t.Parallel()
 	search := searchFor(t, "testdata/syntax.txtar")
@@ -86,7 +98,7 @@ func TestEveryMutantCompilesAndIsWoven(t *testing.T) {
 		t.Fatalf("%d mutants, and the notes %q", len(found.Mutants), found.Notes)
 	}
 	var numbers []int
-	library := importer.Default()
+	library := importer.ForCompiler(token.NewFileSet(), "gc", exportData)
 	for i, mutant := range found.Mutants {
 		text, positions := source(t, search, mutant.File), token.NewFileSet()
 		file, err := parser.ParseFile(positions, "", text[:mutant.Start]+mutant.Replacement+text[mutant.End:], 0)
