@@ -11,10 +11,11 @@ GOFLAGS="$(go env GOFLAGS) -trimpath" "$lint" run --build-tags netgo,osusergo ./
 # In one workspace, the examples share the analysis of the standard library.
 workspace=$(mktemp -d)
 trap 'rm -rf "$workspace"' EXIT
-mapfile -t examples < <(git ls-files 'examples/**/go.mod' | sed 's|^|./|; s|/go.mod$||')
-GOWORK="$workspace/go.work" go work init "${examples[@]/#./$PWD}"
+mapfile -d '' examples < <(git ls-files -z 'examples/**/go.mod' | xargs -0 realpath -z | xargs -0 dirname -z)
+GOWORK="$workspace/go.work" go work init "${examples[@]}"
 GOWORK="$workspace/go.work" "$lint" run "${examples[@]/%//...}"
 
+# Only errors matter here, so nothing is optimised.
 for system in darwin windows; do
   GOOS=$system go build -gcflags='all=-N -l' ./engine/process ./engine/world
 done
