@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 )
@@ -15,6 +16,8 @@ type calls struct {
 	getenv    func(string) string
 	inputs    []string
 	loopSteps int
+	// library holds all other functions.
+	library *hcl.EvalContext
 }
 
 func (c *calls) functions() map[string]function.Function {
@@ -45,14 +48,15 @@ func (c *calls) env(args []cty.Value, _ cty.Type) (cty.Value, error) {
 	return cty.StringVal(value), nil
 }
 
-// countLoop empties every loop once there have been too many steps. An error
-// would not stop the loops around it.
+// countLoop empties every loop once there have been too many steps. An error would not
+// stop the loops around it. Those end quickly once they have no function to call.
 func (c *calls) countLoop(args []cty.Value, _ cty.Type) (cty.Value, error) {
 	collection := args[0]
 	if collection.IsKnown() && !collection.IsNull() && collection.CanIterateElements() {
 		c.loopSteps += collection.LengthInt()
 	}
 	if c.loopSteps > maxLoopSteps {
+		c.library.Functions = nil
 		return cty.EmptyTupleVal, nil
 	}
 	return collection, nil

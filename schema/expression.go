@@ -36,8 +36,8 @@ func (e *evaluator) expression(expr hclsyntax.Expression, in scope) result {
 		return failure
 	}
 
-	calls := &calls{getenv: e.options.Getenv}
-	context := (&hcl.EvalContext{Functions: e.functions}).NewChild()
+	calls := &calls{getenv: e.options.Getenv, library: &hcl.EvalContext{Functions: e.functions}}
+	context := calls.library.NewChild()
 	context.Functions, context.Variables = calls.functions(), names.values()
 	value, diagnostics := expr.Value(context)
 	if diagnostics.HasErrors() && in.forAddresses {
