@@ -18,19 +18,25 @@ func numbered(count int, format string) (text string) {
 func TestLimitsRefuseClearly(t *testing.T) {
 	t.Parallel()
 	local := func(value string) string { return "locals {\n x = " + value + "\n}\n" }
-	for _, test := range []struct{ want, policy string }{
+	limits := []struct{ want, policy string }{
 		{"Policy file too large", strings.Repeat("#\n", 1<<19+1)},
 		{"Nested too deeply", local(strings.Repeat("[", 100) + strings.Repeat("]", 100))},
 		{"Nested too deeply", local(strings.Repeat("!", 100) + "true")},
-		{"Too many loop steps", local("[for a in range(999) : [for b in range(999) : [for c in range(999) : 1]]]")},
 		{"four digits", local(`format("%999999999d", 1)`)},
 		{"Number out of bounds", local(`"${1e999999999}x"`)},
 		{"Value out of bounds", "locals {\n a0 = \"ab\"\n" + numbered(60, " a%[2]d = \"${local.a%[1]d}${local.a%[1]d}\"\n") + "}\n"},
-		{"Value out of bounds", "locals {\n a0 = 1\n" + numbered(24, " a%[2]d = [local.a%[1]d, local.a%[1]d]\n") + "}\n"},
 		{"Too many instances", "fuzz \"f\" {\n for_each = range(1001)\n}\n"},
-		{"Too many blocks", numbered(11, "fuzz \"f%d_%d\" {\n for_each = range(1000)\n}\n")},
 		{"Too many imports", "import \"a\" { source = \"0\" }\n" + numbered(10, "-- %d --\nimport \"a\" { source = \"%d\" }\n")},
-	} {
+	}
+	if !testing.Short() {
+		// These do all the work that is allowed first.
+		limits = append(limits, []struct{ want, policy string }{
+			{"Too many loop steps", local("[for a in range(999) : [for b in range(999) : [for c in range(999) : 1]]]")},
+			{"Value out of bounds", "locals {\n a0 = 1\n" + numbered(24, " a%[2]d = [local.a%[1]d, local.a%[1]d]\n") + "}\n"},
+			{"Too many blocks", numbered(11, "fuzz \"f%d_%d\" {\n for_each = range(1000)\n}\n")},
+		}...)
+	}
+	for _, test := range limits {
 		t.Run(test.want, func(t *testing.T) {
 			_, diagnostics := load(test.policy)
 			if got := describeFaults(diagnostics); len(diagnostics) != 1 || !strings.Contains(got, test.want) {
