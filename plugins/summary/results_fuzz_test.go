@@ -21,6 +21,7 @@ var controlsALog = regexp.MustCompile(`(?m)[\x00\x1b]|^\s*::`)
 func FuzzStoredResult(f *testing.F) {
 	for _, rest := range []string{
 		`"steps":[{"address":"a","status":"errored","reason":"\u001b\n::a"}],"verdicts":{"drop.a":{"status":"warn","message":"\u001b","state":{"before":{"score":9},"last":{"score":1}}}}`,
+		`"verdicts":{"a":{"status":"\u001b"},"b":{}}`,
 		`"mutation":{"a":{"complete":true,"score":50,"mutants":2,"notes":["\u001b"],"functions":[{"file":"a","name":"\u001b","logic_survivors":1}],"baseline_failure":{"tests":[{"name":"\u001b"}],"output":"::a"}}}`,
 		`"prove":{"a":{"verdict":"\u001b","reason":"\n::a","subjects":[{"name":"\u001b","reason":"\u001b"}]}}`,
 		`"fuzz":{"a":{"findings":[{"target":"\u001b","kind":"\u001b","input_base64":"Gw==","replay":"\u001b","output":"::a"}],"targets":[{"name":"\u001b","status":"\u001b","unconfirmed":{}}],"incomplete":["::a"]}}`,

@@ -33,18 +33,16 @@ func Markdown(plugins *engine.Registry, results *engine.Results) (string, error)
 		sections = append(sections, section)
 	}
 	for _, step := range troubles(results) {
-		section := fmt.Sprintf("**%s** %s", markdown.Code(step.Address), troubleWords[step.Status])
-		if first, rest, long := strings.Cut(strings.TrimSpace(step.Reason), "\n"); long {
-			section += ": " + markdown.Text(first) + "\n\n" + markdown.Block("text", rest)
-		} else {
-			section += ": " + markdown.Text(first) + "\n"
+		first, rest, long := strings.Cut(strings.TrimSpace(step.Reason), "\n")
+		sections = append(sections, fmt.Sprintf("**%s** %s: %s", markdown.Code(step.Address), troubleWords[step.Status], markdown.Text(first)))
+		if long {
+			sections = append(sections, markdown.Block("text", rest))
 		}
-		sections = append(sections, section)
 	}
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(results.Verdicts)) {
 		verdict := results.Verdicts[name]
-		rows = append(rows, []string{markdown.Code(name), string(verdict.Status), markdown.Text(verdict.Message)})
+		rows = append(rows, []string{markdown.Code(name), markdown.Text(string(verdict.Status)), markdown.Text(verdict.Message)})
 	}
 	if len(rows) > 0 {
 		sections = append(sections, "## Verdicts\n\n"+markdown.Table([]string{"Verdict", "Status", "Why"}, rows))
@@ -67,12 +65,11 @@ func Console(plugins *engine.Registry, results *engine.Results, colorful bool) (
 		}
 		return stage.Console(results, name, colorful)
 	})
-	paint := map[schema.VerdictStatus]func(string) string{schema.Pass: color.Green, schema.Warn: color.Yellow, schema.Fail: color.Red, schema.Skipped: color.Dim}
 	var closing strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(results.Verdicts)) {
 		verdict := results.Verdicts[name]
 		line := strings.TrimSuffix(fmt.Sprintf("verdict.%s: %s", name, verdict.Message), ": ")
-		fmt.Fprintf(&closing, "%s %s\n", paint[verdict.Status](fmt.Sprintf("%-7s", verdict.Status)), console.Line(line))
+		fmt.Fprintf(&closing, "%s %s\n", statusColumn(verdict.Status, color), console.Line(line))
 	}
 	for _, lost := range results.LostParts {
 		fmt.Fprintf(&closing, "%s %s\n", color.Yellow("Lost:"), console.Line(lost))
@@ -85,6 +82,20 @@ func Console(plugins *engine.Registry, results *engine.Results, colorful bool) (
 		fmt.Fprintf(&closing, "%s: %s\n", headline(console.Line(step.Address)+" "+troubleWords[step.Status]), console.Text(strings.TrimSpace(step.Reason)))
 	}
 	return join(append(sections, closing.String())), err
+}
+
+// statusColumn takes any status, since a stored result may hold one that this release does not give.
+func statusColumn(status schema.VerdictStatus, color console.Color) string {
+	text := fmt.Sprintf("%-7s", console.Line(string(status)))
+	switch status {
+	case schema.Pass:
+		return color.Green(text)
+	case schema.Warn:
+		return color.Yellow(text)
+	case schema.Fail:
+		return color.Red(text)
+	}
+	return color.Dim(text)
 }
 
 var troubleWords = map[schema.StepStatus]string{
@@ -111,14 +122,5 @@ func stageSections(plugins *engine.Registry, results *engine.Results, render fun
 }
 
 func join(sections []string) string {
-	var text strings.Builder
-	for _, section := range sections {
-		if section = strings.TrimRight(section, "\n"); section != "" {
-			if text.Len() > 0 {
-				text.WriteString("\n")
-			}
-			text.WriteString(section + "\n")
-		}
-	}
-	return text.String()
+	return markdown.Document(slices.DeleteFunc(sections, func(section string) bool { return section == "" })).String()
 }

@@ -26,6 +26,8 @@ type Case struct {
 	Plugins []engine.Plugin
 	// Stages are by address, such as "mutation.code".
 	Stages map[string]Stage
+	// Kinds give stages their real fields and outputs. Any other has no field, and two scores.
+	Kinds []schema.Kind
 	// Options may be empty. Root is then an empty folder.
 	engine.Options
 	// Env is all that Getenv sees.
@@ -73,9 +75,13 @@ func (c Case) Load() (*engine.Registry, *schema.Policy, error) {
 	return registry, policy, nil
 }
 
-func (c Case) stage(kind string) *engine.Stage {
+func (c Case) stage(blockType string) *engine.Stage {
+	kind := schema.Kind{Type: blockType, Outputs: map[string]cty.Type{"score": cty.Number, "logic_score": cty.Number}}
+	if index := slices.IndexFunc(c.Kinds, func(given schema.Kind) bool { return given.Type == blockType }); index >= 0 {
+		kind = c.Kinds[index]
+	}
 	return &engine.Stage{
-		Kind: schema.Kind{Type: kind, Outputs: map[string]cty.Type{"score": cty.Number, "logic_score": cty.Number}},
+		Kind: kind,
 		Plan: func(_ context.Context, call *engine.Call) (*engine.Work, error) {
 			stage := c.Stages[call.Block.Address]
 			return &engine.Work{Finish: func(context.Context) (engine.Outcome, error) { return stage.Outcome, stage.Err }}, nil

@@ -113,3 +113,12 @@ func Weekly(ci string, week int) schema.Run {
 		Commit: strings.Repeat(string(rune('a'+week%6)), 40), Started: time.Date(2026, time.January, 3+7*week, 3, 17, 0, 0, time.UTC),
 	}
 }
+
+// Settings declares world.base and test.unit, for a stage block to refer to.
+const Settings = `
+world "base" {
+  source = "git"
+  ref    = "main"
+}
+test "unit" {}
+`
