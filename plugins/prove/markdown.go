@@ -15,10 +15,10 @@ func markdownOf(results *engine.Results, name string) (string, error) {
 	if found, err := results.Stage("prove", name, &proof); !found {
 		return "", err
 	}
-	parts := []string{
-		"## Proof " + markdown.Code(name) + "\n",
+	page := markdown.Document{
+		"## Proof " + markdown.Code(name),
 		markdown.Block("text", fmt.Sprintf("CUPEL: %s\n%s", proof.Verdict, worldLines(proof))),
-		markdown.Text(proof.Reason) + "\n",
+		markdown.Text(proof.Reason),
 	}
 	tests, leftOut := listed(proof)
 	var rows [][]string
@@ -31,18 +31,23 @@ func markdownOf(results *engine.Results, name string) (string, error) {
 		})
 	}
 	if len(rows) > 0 {
-		parts = append(parts, markdown.Table([]string{"Test", "Where", "Before", "After", "Finding", "Failure"}, rows))
+		page.Add(markdown.Table([]string{"Test", "Where", "Before", "After", "Finding", "Failure"}, rows))
 	}
 	for _, list := range changeLists(proof) {
-		parts = append(parts, "### "+list.heading()+"\n")
+		page.Add("### " + list.heading())
 		for _, change := range list.changes {
-			if change.Status != schema.Noticed {
-				parts = append(parts, markdown.Code(place(change.File, change.Line))+": "+markdown.Text(list.says(change))+"\n", markdown.Block("diff", clip.Text(change.Diff, shownLines)))
+			if change.Status == schema.Noticed {
+				continue
+			}
+			page.Add(markdown.Code(place(change.File, change.Line)) + ": " + markdown.Text(list.says(change)))
+			// A binary file, or a change of mode, has no lines to show.
+			if change.Diff != "" {
+				page.Add(markdown.Block("diff", clip.Text(change.Diff, shownLines)))
 			}
 		}
 	}
 	for _, note := range footnotes(proof, leftOut) {
-		parts = append(parts, markdown.Text(note)+"\n")
+		page.Add(markdown.Text(note))
 	}
-	return strings.Join(parts, "\n"), nil
+	return page.String(), nil
 }

@@ -15,6 +15,7 @@ func TestSignatures(t *testing.T) {
 		{"took 1.52s at 12:00:01.5", "took 980ms at 12:00:03.25", true},
 		{"stale at 1798216354.12", "stale at 1798216355.9", true},
 		{"no file /tmp/x/a1/f.txt", "no file /tmp/x/b2/f.txt", true},
+		{"no file /work/y/a1", "no file /work/y/b2", true},
 		{"refused by 127.0.0.1:40211", "refused by 127.0.0.1:39877", true},
 		{"{'a', 'b'} != set()", "{'b', 'a'} != set()", true},
 		{"row 1 wrong\nrow 2 wrong", "row 2 wrong\nrow 1 wrong", true},
@@ -24,7 +25,7 @@ func TestSignatures(t *testing.T) {
 		{"got 482913", "got 193847", false},
 		{"a < b", "a > b", false},
 	} {
-		if same := signature(test.first, "/tmp/x") == signature(test.second, "/tmp/x"); same != test.same {
+		if same := signature(test.first, "/tmp/x", "/work/y") == signature(test.second, "/tmp/x", "/work/y"); same != test.same {
 			t.Errorf("%q and %q are the same: %v", test.first, test.second, same)
 		}
 	}

@@ -38,9 +38,13 @@ func outcomesOf(word string) []outcome {
 }
 
 // historyOf reads "subject AA PP AP": a role, the runs before, those after, and the pair alone.
+// The role "whole" is that of a file or a run.
 func historyOf(line string) *history {
 	words := strings.Fields(line)
 	test := &history{name: line, root: line, subject: words[0] == "subject", before: outcomesOf(words[1]), after: outcomesOf(words[2])}
+	if words[0] == "whole" {
+		test.root = ""
+	}
 	if len(words) > 3 {
 		alone := outcomesOf(words[3])
 		test.alone = &pair{alone[0], alone[1]}
@@ -139,6 +143,7 @@ func TestATestRunsAloneOnlyWhereThatCanProve(t *testing.T) {
 		lines []string
 		want  int
 	}{
+		{[]string{"subject AA PP"}, 0},
 		{[]string{"subject MM PP", "subject AA PP"}, 1},
 		{[]string{"subject AA PP PP", "subject CC PP"}, 1},
 		{[]string{witness, "subject AA PP"}, -1},

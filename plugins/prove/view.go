@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/cupel/cupel/schema"
 )
 
@@ -73,7 +75,7 @@ func place(file string, line int) string {
 func footnotes(proof schema.Proof, leftOut int) []string {
 	var notes []string
 	if leftOut > 0 {
-		notes = append(notes, fmt.Sprintf("The JSON result has %d more tests.", leftOut))
+		notes = append(notes, "The JSON result has "+english.Plural(leftOut, "more test", "")+".")
 	}
 	if proof.Before.Source != "" {
 		notes = append(notes, fmt.Sprintf("Before is %s, with today's tests. After is %s.", proof.Before.Source, proof.After.Source))

@@ -21,6 +21,11 @@ func TestChanges(t *testing.T) {
 		{"pom.xml", "<dependency>a</dependency>", "<dependency>b</dependency>", true, false},
 		{"tox.ini", "[pytest]\nx = 1\n[flake8]\ny = 1", "[pytest]\nx = 1\n[flake8]\ny = 2", false, false},
 		{"setup.cfg", "[tool:pytest]\n\nx = 1", "[tool:pytest]\n\nx = 2", false, true},
+		{"tox.ini", "[pytest]\nx = 1", "[pytest]\nx = 2", false, true},
+		{"package.json", `{"devDependencies": {"a": "1"}}`, `{"devDependencies": {"a": "2"}}`, true, false},
+		{"composer.json", `{"require": []}`, `{}`, false, false},
+		{"pom.xml", "<version>1</version>", "<version>2</version>", false, false},
+		{"Pipfile.lock", "", "# locked", true, false},
 		{"notes.txt", "a", "b", false, false},
 	} {
 		before, after := []byte(test.before), []byte(test.after)
@@ -35,7 +40,7 @@ func TestChanges(t *testing.T) {
 
 func TestScope(t *testing.T) {
 	t.Parallel()
-	for file, want := range map[string]string{"uv.lock": ".", "api/requirements/dev.txt": "api", "docs/requirements.txt": "docs"} {
+	for file, want := range map[string]string{"uv.lock": ".", "api/requirements/dev.txt": "api", "docs/requirements.txt": "docs", "app/gradle/libs.versions.toml": "app"} {
 		if dir, ok := Scope(file); dir != want || !ok {
 			t.Errorf("%s governs %q, %v", file, dir, ok)
 		}

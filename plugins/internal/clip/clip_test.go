@@ -1,0 +1,39 @@
+package clip_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/cupel/cupel/plugins/internal/clip"
+	"github.com/cupel/cupel/plugins/internal/reporttest"
+)
+
+func TestOnlyWhatIsTooLongIsCutAndMarked(t *testing.T) {
+	t.Parallel()
+	full := strings.Repeat("é", 300)
+	for text, want := range map[string]string{
+		"":                    "",
+		"\n a\n  b\n\n":       "a\n  b",
+		"a\nb\nc":             "a\nb\n...",
+		full:                  full,
+		"a\n" + full + "more": "a\n" + full + "...",
+		full + "é":            full + "...",
+	} {
+		reporttest.Equal(t, clip.Text(text, 2), want)
+	}
+}
+
+func TestReasonsShareOneHeading(t *testing.T) {
+	t.Parallel()
+	reasons := []string{"it does not build:\n::error", "no input ran"}
+	reporttest.Equal(t, clip.MarkdownReasons(reasons), "\n### Not measured\n\n```text\nit does not build:\n::error\n```\n\n```text\nno input ran\n```\n")
+	reporttest.Equal(t, clip.ConsoleReasons(reasons, false), "\nNot measured\n  it does not build:\n  \\::error\n  no input ran\n")
+	reporttest.Equal(t, clip.MarkdownReasons(nil)+clip.ConsoleReasons(nil, true), "")
+}
+
+func TestALongReasonKeepsItsStart(t *testing.T) {
+	t.Parallel()
+	reasons := []string{reporttest.Numbered(99)}
+	reporttest.Contains(t, clip.MarkdownReasons(reasons), "Not measured", "line 1\n", "line 25\n...\n")
+	reporttest.Contains(t, clip.ConsoleReasons(reasons, false), "Not measured", "line 1\n", "line 25\n  ...\n")
+}
