@@ -47,6 +47,13 @@ func TestTheTestHasTheLastWordOnItsProperties(t *testing.T) {
 		"a test that expects its property to fail": {
 			tests{passed("a")}, []Check{broke}, schema.Property{Examples: 3, Tests: ran{{Name: "a", Examples: 3}}},
 		},
+		"a test that expects its library to give up": {
+			tests{passed("a")}, []Check{{Test: "a", Examples: 1, Problem: "too few"}}, schema.Property{Examples: 1, Tests: ran{{Name: "a", Examples: 1}}},
+		},
+		"a parent that fails beside a subtest that passed": {
+			tests{failed("top", ""), test("a", "top", engine.TestPassed, "")}, nil,
+			schema.Property{Incomplete: []string{"top failed outside any property:\nthe runner's words\n"}},
+		},
 		"a skipped test": {tests{test("a", "", engine.TestSkipped, "")}, []Check{broke}, schema.Property{}},
 		"a parent does not repeat its subtest's failure": {
 			tests{failed("top", ""), failed("a", "top"), test("b", "top", engine.TestPassed, "")}, []Check{broke},

@@ -25,6 +25,7 @@ func TestSubjects(t *testing.T) {
 		{"a new row that only the fixed code has", "1 edited - --, 1 edited P PP", "10"},
 		{"an old test that the before world lacks", "1 same P --, 5 edited - AA", "01"},
 		{"an old test that fails in another way", "1 same A CC, 5 edited - AA", "01"},
+		{"old tests that never built, and now pass", "1 same U PP, 5 edited - AA", "01"},
 		{"nothing to tell by", "1 same A AA, 5 same P PP", "11"},
 	} {
 		var candidates []candidate

@@ -209,3 +209,12 @@ func TestNoShortRhythmFollowsTheOrderOfRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFirstRunsAreAfterBeforeBeforeAfter(t *testing.T) {
+	t.Parallel()
+	before, after := new(engine.World), new(engine.World)
+	p := &proof{change: &change{before: before, after: after}}
+	if !slices.Equal(slices.Concat(p.turn(0), p.turn(1), p.turn(2), p.turn(3)), []*engine.World{after, before, before, after, before, after, after, before}) {
+		t.Error("the rounds do not follow the Thue-Morse sequence")
+	}
+}
