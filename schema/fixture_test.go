@@ -37,6 +37,19 @@ var kinds = []schema.Kind{
 		{Name: "accept", Label: "id", Fields: []schema.Field{{Name: "reason", Type: cty.String, Required: true}}},
 	}},
 	{Type: "fuzz", Role: schema.RoleStage, Fields: []schema.Field{{Name: "targets", Type: schema.Strings}}},
+	{Type: "limit", Role: schema.RoleSetting, Fields: []schema.Field{
+		{Name: "memory", Type: cty.String, Check: schema.IsSize, Tighter: schema.Less},
+		{Name: "note", Type: cty.String, Tighter: schema.More},
+		{Name: "level", Type: cty.String, OneOf: []string{"low", "medium", "high"}, Tighter: schema.More},
+		{Name: "strict", Type: cty.Bool, Tighter: schema.More},
+		{Name: "tags", Type: cty.Set(cty.String), Default: cty.TupleVal([]cty.Value{cty.StringVal("a")}), Tighter: schema.More},
+		{Name: "env", Type: cty.Map(cty.String), Tighter: schema.More},
+	}, Check: func(block *schema.Block) error {
+		if block.Values["note"].RawEquals(cty.StringVal("faulty")) {
+			return errors.Join(errors.New("it is faulty"), &schema.FieldError{Field: "note", Problem: "is it meant?"})
+		}
+		return nil
+	}},
 	{Type: "verdict", Name: "assert", Role: schema.RoleVerdict, Outputs: map[string]cty.Type{"status": cty.String}, Fields: []schema.Field{
 		{Name: "condition", Type: cty.Bool, Required: true, Late: true},
 		{Name: "message", Type: cty.String, Late: true},
@@ -54,7 +67,7 @@ func builtin(name string) cty.Value {
 
 // load reads a txtar archive whose comment is policy.hcl. A file named
 // git/REF/PATH is served as PATH of any repository, and "vars" holds --var lines.
-func load(text string) (*schema.Policy, hcl.Diagnostics) {
+func load(text string, changes ...func(*schema.Options)) (*schema.Policy, hcl.Diagnostics) {
 	archive, fsys := txtar.Parse([]byte(text)), afero.NewMemMapFs()
 	for _, file := range append(archive.Files, txtar.File{Name: "policy.hcl", Data: archive.Comment}) {
 		_ = afero.WriteFile(fsys, file.Name, file.Data, 0o644)
@@ -65,7 +78,7 @@ func load(text string) (*schema.Policy, hcl.Diagnostics) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 		variables[name] = value
 	}
-	return schema.Load(fsys, "policy.hcl", schema.Options{
+	options := schema.Options{
 		Kinds: kinds, Version: "1.2.0-rc1", Variables: variables,
 		Run:    schema.Run{Trigger: "weekly", Labels: []string{"bug"}},
 		Getenv: func(name string) string { return map[string]string{"LIMIT": "7m"}[name] },
@@ -78,7 +91,11 @@ func load(text string) (*schema.Policy, hcl.Diagnostics) {
 			}
 			return nil, errors.New("the repository has no such file")
 		},
-	})
+	}
+	for _, change := range changes {
+		change(&options)
+	}
+	return schema.Load(fsys, "policy.hcl", options)
 }
 
 func mustLoad(t *testing.T, text string) *schema.Policy {
@@ -88,6 +105,20 @@ func mustLoad(t *testing.T, text string) *schema.Policy {
 		t.Fatal(describeFaults(diagnostics))
 	}
 	return policy
+}
+
+// expectFault checks that a policy has just one error, which says this, or none for "".
+func expectFault(t *testing.T, want, text string, changes ...func(*schema.Options)) {
+	t.Helper()
+	policy, diagnostics := load(text, changes...)
+	if got := describeFaults(diagnostics); len(diagnostics) != min(len(want), 1) || !strings.Contains(got, want) {
+		t.Errorf("%.200s\nwant %q, got %.500s", text, want, got)
+	}
+	for name, file := range policy.Files {
+		if file == nil {
+			t.Errorf("%s can't be shown with its error", name)
+		}
+	}
 }
 
 func describeFaults(diagnostics hcl.Diagnostics) (text string) {

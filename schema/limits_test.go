@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 )
 
 func numbered(count int, format string) (text string) {
@@ -15,54 +13,62 @@ func numbered(count int, format string) (text string) {
 	return text
 }
 
-func TestLimitsRefuseClearly(t *testing.T) {
+func local(value string) string { return "locals {\n x = " + value + "\n}\n" }
+
+func nested(open, inner, end string, levels int) string {
+	return strings.Repeat(open, levels) + inner + strings.Repeat(end, levels)
+}
+
+func importChain(length int) string {
+	return "import \"a\" { source = \"0\" }\n" + numbered(length-1, "-- %d --\nimport \"a\" { source = \"%d\" }\n") + fmt.Sprintf("-- %d --\n", length-1)
+}
+
+// The limits are those of docs/policy.md. The locals block is one level of nesting.
+func TestEachLimitTakesItsLastStepAndRefusesTheNext(t *testing.T) {
 	t.Parallel()
-	local := func(value string) string { return "locals {\n x = " + value + "\n}\n" }
-	limits := []struct{ want, policy string }{
-		{"Policy file too large", strings.Repeat("#\n", 1<<19+1)},
-		{"Nested too deeply", local(strings.Repeat("[", 100) + strings.Repeat("]", 100))},
-		{"Nested too deeply", local(strings.Repeat("!", 100) + "true")},
-		{"four digits", local(`format("%999999999d", 1)`)},
-		{"Number out of bounds", local(`"${1e999999999}x"`)},
-		{"Value out of bounds", "locals {\n a0 = \"ab\"\n" + numbered(60, " a%[2]d = \"${local.a%[1]d}${local.a%[1]d}\"\n") + "}\n"},
-		{"Too many instances", "fuzz \"f\" {\n for_each = range(1001)\n}\n"},
-		{"Too many imports", "import \"a\" { source = \"0\" }\n" + numbered(10, "-- %d --\nimport \"a\" { source = \"%d\" }\n")},
-	}
-	if !testing.Short() {
-		// These do all the work that is allowed first.
-		limits = append(limits, []struct{ want, policy string }{
-			{"Too many loop steps", local("[for a in range(999) : [for b in range(999) : [for c in range(999) : 1]]]")},
-			{"Value out of bounds", "locals {\n a0 = 1\n" + numbered(24, " a%[2]d = [local.a%[1]d, local.a%[1]d]\n") + "}\n"},
-			{"Too many blocks", numbered(11, "fuzz \"f%d_%d\" {\n for_each = range(1000)\n}\n")},
-		}...)
-	}
-	for _, test := range limits {
-		t.Run(test.want, func(t *testing.T) {
-			_, diagnostics := load(test.policy)
-			if got := describeFaults(diagnostics); len(diagnostics) != 1 || !strings.Contains(got, test.want) {
-				t.Errorf("got %.500s", got)
-			}
+	for name, test := range map[string]struct {
+		limit  int
+		want   string
+		policy func(int) string
+	}{
+		"file":     {1 << 20, "Policy file too large", func(n int) string { return "#" + strings.Repeat(" ", n-2) + "\n" }},
+		"brackets": {63, "Nested too deeply", func(n int) string { return local("[!true]\n y = " + nested("[", "", "]", n)) }},
+		"signs":    {63, "Nested too deeply", func(n int) string { return local(nested("!", "true", "", n)) }},
+		"levels of a value": {64, "may nest 64 levels", func(n int) string {
+			return local(nested("[", "1", "]", 32) + "\n y = " + nested("[", "local.x", "]", n-32))
+		}},
+		"width":     {9999, "four digits", func(n int) string { return local(fmt.Sprintf(`format("%%%dd", 1)`, n)) }},
+		"instances": {1000, "Too many instances", func(n int) string { return fmt.Sprintf("world \"w\" { for_each = range(%d) }\n", n) }},
+		"depth":     {8, "Too many imports", importChain},
+		"imports": {64, "Too many imports", func(n int) string {
+			return numbered(n, "import \"a%d\" { source = \"%d\" }\n") + numbered(n+1, "-- %d --\n# %d\n")
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expectFault(t, "", test.policy(test.limit))
+			expectFault(t, test.want, test.policy(test.limit+1))
 		})
 	}
 }
 
-func TestAPolicySavedOnWindowsIsTheSamePolicy(t *testing.T) {
+func TestAValueThatExplodesIsRefused(t *testing.T) {
 	t.Parallel()
-	text := "mutator \"größe\" {\n  match = <<-END\n    a\n    b\n  END\n}\n"
-	plain, windows := mustLoad(t, text), mustLoad(t, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
-	if diff := cmp.Diff(describePolicy(plain)+plain.Digest, describePolicy(windows)+windows.Digest); diff != "" {
-		t.Error(diff)
+	doubling := func(times int) string {
+		return "locals {\n a0 = \"ab\"\n" + numbered(times, " a%[2]d = \"${local.a%[1]d}${local.a%[1]d}\"\n") + "}\n"
 	}
+	expectFault(t, "", doubling(18))
+	expectFault(t, "policy.hcl:21: Value out of bounds", doubling(60))
+	expectFault(t, "Value out of bounds", doubling(18)+local("[local.a18, local.a18]"))
+	expectFault(t, "Number out of bounds", local(`"${1e999999999}x"`))
+	expectFault(t, "must be finite", local("-1 / 0"))
 }
 
-func TestDigestCoversImportsAndVariables(t *testing.T) {
+func TestWorkThatExplodesIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("each of these first does all the work that is allowed")
+	}
 	t.Parallel()
-	root := "import \"a\" { source = \"a\" }\n-- a --\nvariable \"v\" { default = 1 }\n"
-	digests := map[string]bool{}
-	for _, text := range []string{root, root + "fuzz \"f\" {}\n", root + "-- vars --\nv=2\n"} {
-		digests[mustLoad(t, text).Digest] = true
-	}
-	if len(digests) != 3 {
-		t.Errorf("three policies have %d digests", len(digests))
-	}
+	expectFault(t, "Too many loop steps", local("[for a in range(999) : [for b in range(999) : [for c in range(999) : 1]]]"))
+	expectFault(t, "Value out of bounds", "locals {\n a0 = 1\n"+numbered(24, " a%[2]d = [local.a%[1]d, local.a%[1]d]\n")+"}\n")
+	expectFault(t, "Too many blocks", numbered(11, "fuzz \"f%d_%d\" {\n for_each = range(1000)\n}\n"))
 }

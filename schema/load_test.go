@@ -1,7 +1,6 @@
 package schema_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -14,8 +13,6 @@ import (
 
 	"github.com/cupel/cupel/schema"
 )
-
-var updatePolicies = flag.Bool("update-policies", false, "rewrite what testdata/policies expects")
 
 const wantMarker = "-- want --\n"
 
@@ -30,7 +27,7 @@ func TestPolicies(t *testing.T) {
 			if got == "" {
 				got = describePolicy(policy)
 			}
-			if *updatePolicies {
+			if os.Getenv("CUPEL_UPDATE") != "" {
 				if err := os.WriteFile(path, []byte(text+wantMarker+got), 0o644); err != nil {
 					t.Fatal(err)
 				}
@@ -59,10 +56,10 @@ func policyArchives(t testing.TB) map[string]string {
 
 func describePolicy(policy *schema.Policy) (text string) {
 	for _, imported := range policy.Imports {
-		text += fmt.Sprintf("import %s %s %s\n", imported.Name, imported.Source, imported.SHA256[:8])
+		text += fmt.Sprintf("import %s %s\n", imported.Name, oneLine(imported.Source+" "+imported.Version+" "+imported.SHA256[:8]))
 	}
 	for _, variable := range policy.Variables {
-		text += fmt.Sprintf("var.%s = %s\n", variable.Name, oneLine(schema.Literal(variable.Value)))
+		text += fmt.Sprintf("var.%s = %s\n", variable.Name, oneLine(schema.Literal(variable.Value)+" "+variable.Description))
 	}
 	for _, block := range policy.Blocks {
 		text += fmt.Sprintf("%s needs %v%s\n", block.Address, block.Needs, map[bool]string{true: " locked"}[block.Locked])

@@ -120,10 +120,48 @@ func TestManyCoveringTestsAreWrittenOnce(t *testing.T) {
 
 func TestAMutantOutsideItsSourceIsNotWritten(t *testing.T) {
 	t.Parallel()
+	for _, outside := range []schema.Mutant{{File: "a.py", End: 6}, {File: "a.py", Start: -1}, {File: "a.py", Start: 2, End: 1}, {File: "b.py"}} {
+		mutants := oneMutant("a + b", "+")
+		mutants.List[0] = outside
+		if _, err := json.Marshal(mutants); err == nil || !strings.Contains(err.Error(), "lies outside the source of "+outside.File) {
+			t.Error(outside, err)
+		}
+	}
+}
+
+func TestEachDistinctSetOfTestsIsKeptOnce(t *testing.T) {
+	t.Parallel()
 	mutants := oneMutant("a + b", "+")
-	mutants.List[0].End = 6
-	if _, err := json.Marshal(mutants); err == nil || !strings.Contains(err.Error(), "m1 lies outside the source of a.py") {
-		t.Error(err)
+	var all []int32
+	for i := range int32(21) {
+		mutants.Tests, all = append(mutants.Tests, schema.TestName{Name: "t"}), append(all, i)
+	}
+	other := append(slices.Clone(all[:20]), 21)
+	mutants.List = nil
+	for i, covering := range [][]int32{all, other, all, all[:20]} {
+		mutants.List = append(mutants.List, schema.Mutant{ID: fmt.Sprint(i, "@code"), Block: "code", File: "a.py", Status: schema.Survived, CoveredBy: covering})
+	}
+	checkRoundTrip(t, mutants)
+	written := encodeMutants(t, mutants)
+	for text, want := range map[string]int{`"coveredBySet":0`: 2, `"coveredBySet":1`: 1, `"coveredBy":`: 1, "Base64": 0, `"thresholds":{"high":80,"low":60}`: 1} {
+		if got := strings.Count(written, text); got != want {
+			t.Errorf("%s stands %d times", text, got)
+		}
+	}
+}
+
+func TestJoinedMutantsAreInOrderAndShareTheirTests(t *testing.T) {
+	t.Parallel()
+	a, b, c := schema.TestName{Name: "a"}, schema.TestName{Name: "b"}, schema.TestName{Name: "c"}
+	first := &schema.Mutants{Sources: map[string]schema.Source{"x": {}}, Tests: []schema.TestName{a, b}, List: []schema.Mutant{{ID: "1", Start: 5, KilledBy: []int32{1}}}}
+	second := &schema.Mutants{Sources: map[string]schema.Source{"y": {}}, Tests: []schema.TestName{c, b}, List: []schema.Mutant{
+		{ID: "2", Block: "z"}, {ID: "3", Start: 2, KilledBy: []int32{0}, CoveredBy: []int32{1, 0}},
+	}}
+	want := &schema.Mutants{Sources: map[string]schema.Source{"x": {}, "y": {}}, Tests: []schema.TestName{a, b, c}, List: []schema.Mutant{
+		{ID: "3", Start: 2, KilledBy: []int32{2}, CoveredBy: []int32{1, 2}}, {ID: "1", Start: 5, KilledBy: []int32{1}}, {ID: "2", Block: "z"},
+	}}
+	if diff := cmp.Diff(want, schema.JoinMutants(nil, first, second)); diff != "" || second.List[1].KilledBy[0] != 0 {
+		t.Error(diff, second.List)
 	}
 }
 
@@ -140,6 +178,11 @@ func TestDamagedMutantsAreRefused(t *testing.T) {
 		{`"id":"0"`, `"id":"5"`, "test 0 is missing"},
 		{`"block"`, `"coveredBySet":0,"block"`, "no set of tests 0"},
 		{`"files"`, `"testSets":[[1]],"files"`, "no test 1"},
+		{`"files"`, `"testSets":[[0,-1]],"files"`, "no test -1"},
+		{`"block"`, `"coveredBySet":-1,"block"`, "no set of tests -1"},
+		{`"killedBy":["0"]`, `"killedBy":["first"]`, `no test "first"`},
+		{`"start":{"line":1`, `"start":{"line":0`, "no line 0"},
+		{`"schemaVersion":"2"`, `"schemaVersion":2`, "schemaVersion"},
 		{`"files":{`, `"files":{"b.py":null,`, "b.py has no source"},
 	} {
 		err := json.Unmarshal([]byte(strings.Replace(good, damage[0], damage[1], 1)), new(schema.Mutants))

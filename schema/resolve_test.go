@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/cupel/cupel/schema"
 )
 
 const latePolicy = `
@@ -73,5 +75,35 @@ verdict "assert" "broken" {
 	_, diagnostics = policy.Resolve(policy.Block("verdict.assert.broken"), map[string]cty.Value{"mutation.code": scored(5)})
 	if got := describeFaults(diagnostics); !strings.Contains(got, "policy.hcl:11: Invalid index") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestResolveKeepsWhatItCanOfABlockThatLacksAnOutput(t *testing.T) {
+	t.Parallel()
+	policy := mustLoad(t, `
+import "a" { source = "a" }
+verdict "assert" "floor" {
+  condition = mutation.code.score > 1
+  message   = mutation.code.score == null ? null : "scored"
+  when      = true
+}
+-- a --
+mutation "code" {}
+verdict "assert" "floor" {
+  locked    = true
+  unlocked  = ["message", "condition"]
+  when      = mutation.code.score >= 80
+}
+`)
+	planned := policy.Block("verdict.assert.floor")
+	block, diagnostics := policy.Resolve(planned, nil)
+	if diagnostics.HasErrors() || block.Values["message"].IsKnown() || block.Values["condition"].IsKnown() || !block.Values["when"].RawEquals(cty.True) {
+		t.Errorf("got %#v, %v", block.Values, diagnostics)
+	}
+	if _, _ = policy.Resolve(planned, map[string]cty.Value{"mutation.code": scored(5)}); len(policy.Blocks) != 2 || policy.Block("mutation.code").Name != "code" {
+		t.Errorf("Resolve changed the policy: %v", policy.Blocks)
+	}
+	if same, _ := new(schema.Policy).Resolve(planned, nil); same != planned {
+		t.Error("a policy made by hand has nothing to resolve")
 	}
 }

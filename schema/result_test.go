@@ -3,6 +3,8 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -99,6 +101,39 @@ func TestStoredResultsOpenWhole(t *testing.T) {
 		if diff := cmp.Diff(generic(t, json.RawMessage(stored)), generic(t, result)); diff != "" {
 			t.Errorf("%s: %s", path, diff)
 		}
+	}
+}
+
+func TestAResultThatCannotBeReadSaysWhy(t *testing.T) {
+	for text, want := range map[string]string{
+		`{}`: "cupel did not write it", `{"format": 2}`: "upgrade cupel", `[]`: "cannot unmarshal array", `{"format": 1, "steps": 3}`: "steps",
+	} {
+		if err := json.Unmarshal([]byte(text), new(Result)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
+func TestStagesAndStepsAreFoundByName(t *testing.T) {
+	result := Result{Format: Format, Steps: []Step{{Address: "a"}, {Address: "b", Reason: "why"}}}
+	if _, has := generic(t, result).(map[string]any)["steps"]; !has {
+		t.Error("a result without stages is not written")
+	}
+	if err := errors.Join(result.SetStage("fuzz", "b", 1), result.SetStage("fuzz", "a", "text"), result.SetStage("prove", "c", 3)); err != nil {
+		t.Fatal(err)
+	}
+	var number int
+	found, err := result.Stage("fuzz", "b", &number)
+	absent, absentErr := result.Stage("fuzz", "c", &number)
+	damaged, damagedErr := result.Stage("fuzz", "a", &number)
+	_, first := result.Step("a")
+	step, _ := result.Step("b")
+	_, third := result.Step("c")
+	if diff := cmp.Diff(
+		[]any{[]string{"a", "b"}, 1, true, false, false, nil, true, "why", false},
+		[]any{result.Names("fuzz"), number, found, absent, damaged, errors.Join(err, absentErr), first, step.Reason, third},
+	); diff != "" || !strings.Contains(fmt.Sprint(damagedErr), "fuzz.a is damaged") {
+		t.Error(diff, damagedErr)
 	}
 }
 

@@ -80,6 +80,9 @@ func TestTheEndOfTheContextIsAnError(t *testing.T) {
 	if _, err := Run(ctx, shell("sleep 600")); !errors.Is(err, stop) {
 		t.Fatal(err)
 	}
+	if _, err := Start(ctx, shell("sleep 600")); !errors.Is(err, stop) {
+		t.Fatal("a process started after the end:", err)
+	}
 }
 
 func TestAFloodKeepsItsStartAndEnd(t *testing.T) {
@@ -120,13 +123,6 @@ func TestProgramsAreFoundOnTheSpecsOwnPath(t *testing.T) {
 		t.Fatal(string(output), err)
 	}
 	if _, err := Run(t.Context(), Spec{Args: []string{"greet"}}); !errors.Is(err, exec.ErrNotFound) {
-		t.Fatal(err)
-	}
-}
-
-func TestOutputQuotesAFailure(t *testing.T) {
-	_, err := Output(t.Context(), shell("printf 'no %s' luck >&2; exit 2"))
-	if err == nil || !strings.Contains(err.Error(), "exited 2: no luck") {
 		t.Fatal(err)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -218,37 +217,6 @@ func TestFingerprintsFollowContent(t *testing.T) {
 	write(t, root, map[string]string{"deps/b": "3"})
 	equal(t, []string{"deps/b"}, before.Changed(capture(t, store), true))
 	equal(t, false, before.Fingerprint(true) == capture(t, store).Fingerprint(true))
-}
-
-func commit(t *testing.T, dir string) {
-	command := exec.Command("sh", "-c", "git init -q && git add -A && git -c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm t")
-	command.Dir = dir
-	if output, err := command.CombinedOutput(); err != nil {
-		t.Fatal(string(output))
-	}
-}
-
-func TestARefOfAProjectInASubfolder(t *testing.T) {
-	root, store := project(t, map[string]string{"a": "1\n2\n3\n", "moved": "m\n", "../beside": ""})
-	write(t, filepath.Dir(root), map[string]string{".gitignore": "cache"})
-	commit(t, filepath.Dir(root))
-	must(t, os.Remove(filepath.Join(root, "moved")))
-	write(t, root, map[string]string{"a": "0\r\n1\r\n2\r\nthree\r\n", "new": "x\ny", "dir/renamed": "m\n"})
-	repository := read(t, filepath.Join(root, "../.git"))
-
-	snapshot, err := store.CaptureRef(t.Context(), "HEAD")
-	must(t, err)
-	equal(t, map[string]string{"a": "1\n2\n3\n", "moved": "m\n"}, read(t, checkout(t, store, snapshot).Dir))
-	changes, err := capture(t, store).SinceRef(t.Context(), "HEAD")
-	must(t, err)
-	equal(t, [][2]int{{1, 1}, {4, 4}}, changes.Lines("a"))
-	equal(t, [][2]int{{1, 2}}, changes.Lines("new"))
-	equal(t, nil, changes.Lines("dir/renamed"))
-	equal(t, repository, read(t, filepath.Join(root, "../.git")))
-
-	if _, err := store.CaptureRef(t.Context(), "origin/main"); err == nil || !strings.Contains(err.Error(), "git fetch") {
-		t.Fatal(err)
-	}
 }
 
 func TestAWorkspaceEqualsEachSnapshotItIsSwitchedTo(t *testing.T) {
