@@ -1,13 +1,10 @@
 package mutate
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -60,32 +57,6 @@ func TestMutantsThatGiveOneProgramAreOne(t *testing.T) {
 	}{{2, 3, "-", true}, {0, 5, "a - b", false}, {0, 5, "a + b", false}, {0, 5, "a * b", true}} {
 		if file.isNew(schema.Mutant{Start: step.start, End: step.end, Replacement: step.replacement}) != step.isNew {
 			t.Errorf("%+v", step)
-		}
-	}
-}
-
-func TestOnlyAnIdleMachineConfirmsATimeout(t *testing.T) {
-	for name, c := range map[string]struct {
-		control, mutant time.Duration
-		timesOut        bool
-	}{
-		"idle, endless": {time.Second, time.Hour, true},
-		"busy, endless": {20 * time.Second, time.Hour, true},
-		"busy, finite":  {20 * time.Second, 30 * time.Second, false},
-	} {
-		e := experiment{expected: time.Second, run: func(_ context.Context, mutated bool, limit time.Duration) (trialRun, error) {
-			limit = max(limit, backstop(time.Second))
-			if !mutated {
-				return trialRun{&engine.TestRun{}, c.control}, nil
-			}
-			if c.mutant > limit {
-				return trialRun{&engine.TestRun{Failure: &engine.Failure{Kind: engine.Clock}}, limit}, nil
-			}
-			return trialRun{&engine.TestRun{}, c.mutant}, nil
-		}}
-		first, _ := e.run(t.Context(), true, 0)
-		if last, err := e.outwait(t.Context(), first); err != nil || last.failed() != c.timesOut {
-			t.Errorf("%s: %+v, %v", name, last, err)
 		}
 	}
 }

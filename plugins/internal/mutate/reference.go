@@ -49,6 +49,9 @@ func (c *campaign) runSlow(ctx context.Context, benches []*bench, fellBack bool)
 		trials := make([]slowTrial, len(doubted))
 		for i, mutant := range doubted {
 			trials[i] = slowTrial{mutant, c.method.Selection, schema.Survived}
+			if at := slices.IndexFunc(c.slow, func(first slowTrial) bool { return first.mutant == mutant }); at >= 0 {
+				trials[i] = c.slow[at]
+			}
 		}
 		err = share(ctx, benches, trials, hear)
 	}

@@ -1,0 +1,192 @@
+package mutate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+)
+
+var remember = Method{Remember: true}
+
+func TestAnUnchangedRerunRunsNoTestAndGivesAllAgain(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f; f; f alone", "a woven; a touch:1; b check:2 check:3")
+	first := project.judge(t, remember)
+	again := project.judge(t, remember)
+	equal(t, "", project.runs(nil))
+	equal(t, []string{"Survived slowly cached", "Killed by t3 cached", "Killed by t3 slowly cached"}, verdicts(again))
+	equal(t, first.Export("", first.Mutants), again.Export("", again.Mutants))
+	equal(t, first.Notes, again.Notes)
+	equal(t, []int{3, 3}, project.progress)
+	mentions(t, project.said, "nothing has changed")
+
+	equal(t, []string{"Survived slowly", "Killed by t3", "Killed by t3 slowly"}, verdicts(project.judge(t, Method{})))
+}
+
+func TestAnEditKeepsOnlyResultsThatNeverRanIt(t *testing.T) {
+	t.Parallel()
+	const tests = "a touch:1; b check:2; c touch:4; c boot:3; d check:5"
+	project := newProject(t, "f !3; f; f; f; f alone; f", tests)
+	project.judge(t, remember)
+	// The first function's mutant runs the third, and the fourth's group starts with it.
+	must(t, project.Write(lines("f !3; f; f strict; f; f alone; f"), lines(tests)))
+	equal(t, []string{"Killed by t1", "Killed by t2 cached", "Survived", "Survived", "Killed by t5 slowly", "NoCoverage"}, verdicts(project.judge(t, remember)))
+	must(t, project.Write(lines("f !3; f; f strict; f; f alone; f strict"), lines(tests)))
+	equal(t, []string{"Killed by t1 cached", "Killed by t2 cached", "Survived cached", "Survived cached", "Killed by t5 slowly", "NoCoverage"}, verdicts(project.judge(t, remember)))
+}
+
+func TestAnyChangeOutsideTheBodiesMakesAResultStale(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]func(*project) error{
+		"a data file":    func(p *project) error { return p.Add("data", "2") },
+		"a file's mode":  func(p *project) error { return os.Chmod(filepath.Join(p.Root, "data"), 0o755) },
+		"a dependency":   func(p *project) error { return p.Add("deps/lib", "2") },
+		"the test block": func(p *project) error { p.request.Tests[0].Env = map[string]string{"A": "1"}; return nil },
+		"the toolchain": func(p *project) error {
+			p.Runner.Toolchain = func(context.Context, engine.Suite) (map[string]string, error) {
+				return map[string]string{"toy": "2"}, nil
+			}
+			return nil
+		},
+		"an unknown toolchain": func(p *project) error {
+			p.Runner.Toolchain = func(context.Context, engine.Suite) (map[string]string, error) { return nil, errors.New("gone") }
+			return nil
+		},
+		"no toolchain": func(p *project) error { p.Runner.Toolchain = nil; return nil },
+		"a test that an edit elsewhere skips": func(p *project) error {
+			p.Meddle = func(_ toy.Run, run *engine.TestRun) error {
+				if last := &run.Tests[len(run.Tests)-1]; last.ID == "t2" {
+					last.Status = engine.TestSkipped
+				}
+				return nil
+			}
+			return p.Add(toy.CodeFile, "f\nf strict\n")
+		},
+		"a damaged cache": func(p *project) (err error) {
+			files, _ := filepath.Glob(filepath.Join(p.Cache, "projects/*/results/*"))
+			for i, file := range files {
+				data, _ := os.ReadFile(file)
+				data[len(data)-1]++
+				err = errors.Join(err, os.WriteFile(file, data[:len(data)*i], 0o600))
+			}
+			return err
+		},
+	} {
+		project := newProject(t, "f; f", "a check:1; a")
+		project.Language.Layout.Installed = func(folder string, _ func(string) bool) bool { return folder == "deps" }
+		must(t, errors.Join(project.Add("data", "1"), project.Add("deps/lib", "1")))
+		project.judge(t, remember)
+		must(t, change(project))
+		if got := verdicts(project.judge(t, remember))[0]; got != "Killed by t1" {
+			t.Errorf("after %s: %s", name, got)
+		}
+	}
+}
+
+func TestAResultOutlivesNoEditUnlessItsTrialsWereFollowed(t *testing.T) {
+	t.Parallel()
+	reshape := func(change func(*engine.Weaving)) func(*project) {
+		return func(p *project) {
+			find := p.Language.Find
+			p.Language.Find = func(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+				findings, err := find(ctx, search)
+				weaving, _ := findings.Weave(ctx, nil)
+				change(weaving)
+				return findings, err
+			}
+		}
+	}
+	for name, spoil := range map[string]func(*project){
+		"a worker lost the trail": func(p *project) {
+			p.Meddle = func(_ toy.Run, run *engine.TestRun) error { run.Followed = false; return nil }
+		},
+		"there are no bodies":      reshape(func(weaving *engine.Weaving) { weaving.Bodies = nil }),
+		"the edit is between them": reshape(func(weaving *engine.Weaving) { weaving.Bodies[1].Start = weaving.Bodies[1].End }),
+		"the edit is after them":   reshape(func(weaving *engine.Weaving) { weaving.Bodies = weaving.Bodies[:1] }),
+		"they overlap":             reshape(func(weaving *engine.Weaving) { weaving.Bodies[0].End += 2 }),
+		"one is inside out":        reshape(func(weaving *engine.Weaving) { weaving.Bodies[1].End = 1 }),
+		"one passes the end":       reshape(func(weaving *engine.Weaving) { weaving.Bodies[1].End += 2 }),
+		"one is of no file":        reshape(func(weaving *engine.Weaving) { weaving.Bodies[0].File = "z" }),
+	} {
+		project := newProject(t, "f; f", "a check:1")
+		spoil(project)
+		project.judge(t, remember)
+		must(t, project.Add(toy.CodeFile, "f\nf strict\n"))
+		if got := verdicts(project.judge(t, remember))[0]; got != "Killed by t1" {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestANewEnvironmentRunsTheBaselineAndKeepsWhatItConfirms(t *testing.T) {
+	project := newProject(t, "f; f alone; f alone", "a check:1 check:2")
+	project.judge(t, remember)
+	t.Setenv("OLDPWD", "elsewhere")
+	project.judge(t, remember)
+	equal(t, "", project.runs(nil))
+	t.Setenv("SLOW_TESTS", "1")
+	equal(t, []string{"Killed by t1 cached", "Killed by t1 slowly cached", "Survived slowly cached"}, verdicts(project.judge(t, remember)))
+	equal(t, "0:~", project.runs(nil))
+}
+
+func TestAnUndecidedMutantGetsAnotherChance(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f; f", "a check:1 check:2")
+	project.Meddle = func(asked toy.Run, _ *engine.TestRun) error {
+		if asked.Mutant == 2 {
+			return errors.New("out of memory")
+		}
+		return nil
+	}
+	project.judge(t, remember)
+	project.Meddle = nil
+	equal(t, []string{"Killed by t1 cached", "Killed by t1"}, verdicts(project.judge(t, remember)))
+}
+
+func TestAnInterruptedRunResumes(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f; f; f", "a check:1 check:2 check:3")
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	project.Meddle = func(asked toy.Run, _ *engine.TestRun) error {
+		if asked.Mutant == 3 {
+			stop()
+		}
+		return nil
+	}
+	first, err := project.measure(t, func(survey *Survey) error { return survey.Test(ctx, survey.Mutants, remember) })
+	equal(t, true, errors.Is(err, context.Canceled))
+	equal(t, []string{"Killed by t1", "Killed by t1", "Pending"}, verdicts(first))
+	equal(t, []string{"Killed by t1 cached", "Killed by t1 cached", "Killed by t1"}, verdicts(project.judge(t, remember)))
+}
+
+func TestTheShelfDropsWhatWasUsedLongestAgo(t *testing.T) {
+	t.Parallel()
+	kept := shelf(t.TempDir())
+	key := func(i int) []byte { return fmt.Appendf(nil, "%03d", i) }
+	has := func(i int) bool { return kept.load(key(i), new(int)) }
+	age := func(i int) { must(t, os.Chtimes(kept.path(key(i)), time.Time{}, time.Unix(int64(i+1), 0))) }
+	for i := range shelfCount {
+		if i < 3 {
+			kept.save(key(i), i)
+		} else {
+			must(t, os.WriteFile(kept.path(key(i)), nil, 0o600))
+		}
+		age(i)
+	}
+	equal(t, true, has(0))
+	kept.save(key(shelfCount), 0)
+	equal(t, []bool{true, false, true}, []bool{has(0), has(1), has(2)})
+
+	age(0)
+	must(t, os.Truncate(kept.path(key(5)), 256<<20))
+	kept.prune()
+	equal(t, []bool{false, true}, []bool{has(0), has(2)})
+}

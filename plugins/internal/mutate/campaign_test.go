@@ -1,0 +1,228 @@
+package mutate
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/schema"
+)
+
+func TestARunSaysWhatItDoesAndLeavesNoWorkspaceOpen(t *testing.T) {
+	t.Parallel()
+	for _, jobs := range []int{1, 3} {
+		project := newProject(t, "f; f alone; f rejected; f; f; f pragma", "a check:1 check:2 touch:4; b check:5")
+		project.jobs = jobs
+		find := project.Language.Find
+		project.Language.Find = func(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+			findings, err := find(ctx, search)
+			findings.Mutants[5].Status = schema.Ignored
+			return findings, err
+		}
+		survey := project.judge(t, Method{})
+		equal(t, []string{"Killed by t1", "Killed by t1 slowly", "CompileError", "Survived", "Killed by t2", "Ignored"}, verdicts(survey))
+		equal(t, []string{"building toy with 5 mutants", "3 mutants to judge with 2 tests", "1 mutant on the reference path"}, project.said)
+		equal(t, []int{1, 2, 3, 4, 4, 5, 5}, project.progress)
+		equal(t, nil, survey.Notes)
+		open, _ := filepath.Glob(filepath.Join(survey.Store.Dir, "w*", "scratch"))
+		equal(t, nil, open)
+	}
+}
+
+func TestATestThatWeavingUpsetsStillJudges(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f; f; f; f", "a woven check:1; a check:2 touch:3")
+	survey := project.judge(t, Method{})
+	equal(t, []string{"Killed by t1 slowly", "Killed by t2", "Survived slowly", "NoCoverage slowly"}, verdicts(survey))
+	equal(t, "3:t2 3:t1=", project.runs(of(3)))
+	equal(t, 1, len(survey.Notes))
+	mentions(t, survey.Notes, "list them in `mutation_unsafe`: t1.")
+}
+
+func TestAFastPathThatDoesNotWorkCostsTimeNotTruth(t *testing.T) {
+	t.Parallel()
+	broken := errors.New("it is broken")
+	onTrace := func(change func(*engine.TestRun) error) func(*project) {
+		return func(p *project) {
+			p.Meddle = func(asked toy.Run, run *engine.TestRun) error {
+				if asked.Trace {
+					return change(run)
+				}
+				return nil
+			}
+		}
+	}
+	prepare := func(fast *engine.FastPath, err error) func(*project) {
+		return func(p *project) {
+			p.Runner.Prepare = func(context.Context, engine.Preparation) (*engine.FastPath, error) { return fast, err }
+		}
+	}
+	for _, test := range []struct {
+		want  string
+		spoil func(*project)
+	}{
+		{"it is broken", prepare(nil, broken)},
+		{"it is broken", prepare(&engine.FastPath{Start: func(context.Context, engine.Suite) (engine.Worker, error) { return nil, broken }}, nil)},
+		{"it is broken", onTrace(func(*engine.TestRun) error { return broken })},
+		{"the woven suite ran no test", onTrace(func(run *engine.TestRun) error { run.Tests = nil; return nil })},
+		{"the woven tests fail: no import\nprinted", onTrace(func(run *engine.TestRun) error {
+			run.Failure, run.Output = &engine.Failure{Message: "no import"}, "printed"
+			return nil
+		})},
+	} {
+		project := newProject(t, "f; f", "a check:1")
+		test.spoil(project)
+		survey := project.judge(t, Method{Remember: true})
+		equal(t, []string{"Killed by t1 slowly", "Survived slowly"}, verdicts(survey))
+		equal(t, []string{"The fast path does not work here, so each mutant runs the whole suite: " + test.want}, survey.Notes)
+		mentions(t, project.said, test.want)
+		// Such a run gets another chance.
+		equal(t, verdicts(survey), verdicts(project.judge(t, Method{Remember: true})))
+	}
+}
+
+func TestTheReferencePathRunsTheSelectionWithEachMutantWritten(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f; f", "a check:1; a check:2")
+	project.request.Tests[0].Timeout.Duration = time.Hour
+	survey := project.judge(t, Method{Reference: true, Remember: true, Selection: engine.Selection{IDs: []string{"t2"}}})
+	equal(t, []string{"Survived", "Killed by t2"}, verdicts(survey))
+	equal(t, "0:t2= 1:t2= 2:t2= 2:t2= 2:t2= 0:t2=", project.runs(nil))
+	baseline, trial, control := project.Runs[0], project.Runs[1], project.Runs[5]
+	if baseline.Timeout != time.Hour || baseline.FailFast || !trial.FailFast || trial.Timeout < 5*time.Second || control.Timeout != 10*trial.Timeout {
+		t.Errorf("%+v", project.Runs)
+	}
+
+	project.Runner.Prepare = nil
+	equal(t, []string{"Killed by t1", "Killed by t2"}, verdicts(project.judge(t, Method{})))
+}
+
+func TestTheCompilerSaysWhetherAFailureOutsideTestsIsAKill(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f; f; f; f", "a check:4")
+	project.Meddle = func(asked toy.Run, run *engine.TestRun) error {
+		if asked.Mutant > 0 && asked.Mutant < 4 {
+			run.Failure = &engine.Failure{Kind: engine.Build, Message: "no build"}
+		}
+		return nil
+	}
+	project.Language.Compiles = func(_ context.Context, suite engine.Suite, changed string) (bool, error) {
+		text, err := os.ReadFile(filepath.Join(suite.Path(), changed))
+		if strings.Index(string(text), "F") == 4 {
+			err = errors.New("no compiler")
+		}
+		return text[0] == 'F', err
+	}
+	equal(t, []string{"Killed", "CompileError", "RuntimeError", "Killed by t1"}, verdicts(project.judge(t, Method{Reference: true})))
+}
+
+func TestARedBaselineNamesItsTestsOnEitherPath(t *testing.T) {
+	t.Parallel()
+	for _, method := range []Method{{}, {Reference: true}} {
+		project := newProject(t, "f", "a check:1; a need; a need")
+		project.Meddle = func(_ toy.Run, run *engine.TestRun) error {
+			run.Tests[1].Name, run.Tests[1].File, run.Tests[1].Line, run.Tests[1].Failure = "needy", "tests.toy", 2, &engine.Failure{Message: "no gift\n"}
+			run.Output = "printed\n"
+			return nil
+		}
+		survey, err := project.try(t, method)
+		red, _ := errors.AsType[*RedBaseline](err)
+		equal(t, "the tests fail without any mutant, first needy", err.Error())
+		equal(t, schema.Baseline{Output: "printed", Tests: []schema.FailedTest{{Name: "needy", File: "tests.toy", Line: 2, Message: "no gift"}, {Name: "t3"}}}, red.Baseline)
+		equal(t, []string{"Pending"}, verdicts(survey))
+		equal(t, nil, survey.Notes)
+	}
+}
+
+func TestASuiteThatCannotJudgeSaysWhatToDo(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f", "")
+	refusal := func() error { _, err := project.try(t, Method{}); return err }
+	equal(t, `the toy runner found no test in ".". If they need a variable or another command, set `+"`env` or `command`"+` in a test block of policy.hcl.`, refusal().Error())
+	project.request.Tests[0].Command = []string{"toy"}
+	equal(t, `the toy runner found no test in "."`, refusal().Error())
+
+	project.Runner.Advise = func(engine.Suite, *engine.TestRun) string { return "Install it." }
+	for output, want := range map[string]string{"printed": "printed\nno module", "error: no module": "error: no module"} {
+		project.Meddle = func(_ toy.Run, run *engine.TestRun) error {
+			run.Failure, run.Output = &engine.Failure{Message: "no module\n"}, output
+			return nil
+		}
+		err := refusal()
+		red, _ := errors.AsType[*RedBaseline](err)
+		equal(t, []string{"the tests fail without any mutant. Install it.", want}, []string{err.Error(), red.Output})
+	}
+	project.Meddle = func(toy.Run, *engine.TestRun) error { return errors.New("no interpreter") }
+	equal(t, "no interpreter", refusal().Error())
+
+	// A command's exit code is all that it has to give.
+	project.Meddle, project.Runner.Language, project.Runner.Prepare = nil, "", nil
+	must(t, refusal())
+}
+
+func TestAnAuditCorrectsAWrongResult(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f; f; f; f; f alone; f rejected", "a check:1 touch:2 check:3 check:4")
+	_, err := project.measure(t, func(survey *Survey) error {
+		must(t, survey.Test(t.Context(), survey.Mutants, Method{}))
+		wrong, unbuilt := survey.Mutants[0], survey.Mutants[1]
+		wrong.Status, wrong.KilledBy = schema.NoCoverage, nil
+		project.Meddle = func(asked toy.Run, run *engine.TestRun) error {
+			if asked.Mutant == 2 {
+				run.Failure = &engine.Failure{Kind: engine.Build}
+			} else if asked.Mutant == 3 {
+				return errors.New("can't tell")
+			}
+			return nil
+		}
+		checked, disagreements, err := survey.Audit(t.Context(), survey.Mutants, 9)
+		slices.SortFunc(disagreements, func(a, b schema.Disagreement) int { return strings.Compare(string(a.Fast), string(b.Fast)) })
+		equal(t, []schema.Disagreement{
+			{ID: wrong.ID, Fast: schema.NoCoverage, Reference: schema.Killed}, {ID: unbuilt.ID, Fast: schema.Survived, Reference: schema.CompileError},
+		}, disagreements)
+		equal(t, 3, checked)
+		equal(t, []string{"Killed by t1", "CompileError", "Killed by t1", "Killed by t1", "Survived slowly", "CompileError"}, verdicts(survey))
+		mentions(t, project.said, "auditing 4 results")
+		mentions(t, project.said, "THE AUDIT DISAGREES on "+wrong.ID+" at code.toy:1")
+		return err
+	})
+	must(t, err)
+}
+
+func TestHalfOfAnAuditIsUndetectedWhereThereAreEnough(t *testing.T) {
+	t.Parallel()
+	fast := &area{runner: toy.New(t, nil, nil).Runner}
+	sample := func(seed uint64, killed, survived, size int) []*Mutant {
+		var judged []*Mutant
+		for i := range killed + survived {
+			judged = append(judged, &Mutant{Line: i, area: fast})
+			if judged[i].Status = schema.Survived; i < killed {
+				judged[i].Status = schema.Killed
+			}
+		}
+		return (&Survey{Request: Request{Session: &engine.Session{Options: engine.Options{Seed: &seed}}}}).sample(judged, size)
+	}
+	for counts, want := range map[[3]int]string{{4, 4, 3}: "SSK", {4, 4, 4}: "SSKK", {1, 5, 5}: "SSSSK", {5, 1, 4}: "SKKK", {1, 1, 5}: "SK"} {
+		got := ""
+		for _, mutant := range sample(1, counts[0], counts[1], counts[2]) {
+			got += string(mutant.Status[0])
+		}
+		equal(t, want, got)
+	}
+	picks := func(seed uint64) (lines []int) {
+		for _, mutant := range sample(seed, 6, 0, 4) {
+			lines = append(lines, mutant.Line)
+		}
+		return lines
+	}
+	if !slices.Equal(picks(1), picks(1)) || slices.Equal(picks(1), picks(2)) {
+		t.Error("the seed does not decide the sample")
+	}
+}

@@ -1,0 +1,148 @@
+package mutation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/schema"
+)
+
+func (p *project) parts(count int, options engine.Options) (parts []*engine.Results) {
+	for index := 1; index <= count; index++ {
+		options.Part = &schema.Part{Index: index, Count: count}
+		parts = append(parts, p.run(options).results)
+	}
+	return parts
+}
+
+func (p *project) merge(parts ...*engine.Results) ending {
+	p.Helper()
+	return p.read(p.call(engine.Options{}).Merge(p.Context(), parts, nil))
+}
+
+func TestAPlanNamesWholeFilesAndTheFunctionsOfOthers(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "f; f; f; f; f", "a")
+	p.must(errors.Join(p.Add("b.toy", "f\nf"), p.Add("a.toy", "f")))
+	for _, test := range []struct {
+		sharding string
+		count    int
+		want     string
+	}{
+		{"", 0, "8 a.toy b.toy code.toy"},
+		{"sharding { mutants_per_part = 8 }", 0, "8 a.toy b.toy code.toy"},
+		{"sharding { mutants_per_part = 7 }", 0, "4 b.toy code.toy:f2 code.toy:f4 | 4 a.toy code.toy:f1 code.toy:f3 code.toy:f5"},
+		{"sharding {\nmutants_per_part = 1\nmax_parts = 1\n}", 0, "8 a.toy b.toy code.toy"},
+		{`include = ["a.toy"]`, 2, "1 a.toy | 0 "},
+		{`include = ["none"]`, 0, "0 "},
+	} {
+		p.fields = test.sharding
+		shares, err := Stage.Parts(t.Context(), p.call(engine.Options{}), test.count)
+		p.must(err)
+		var got []string
+		for _, share := range shares {
+			got = append(got, fmt.Sprint(share.Size, " ", strings.Join(share.Items, " ")))
+		}
+		p.equal(test.want, strings.Join(got, " | "))
+	}
+	p.equal(0, len(p.Runs))
+	p.Runner.Detect = nil
+	_, err := Stage.Parts(t.Context(), p.call(engine.Options{}), 0)
+	p.mentions(err, "found no tests")
+}
+
+func TestMergedPartsEqualOneWholeRun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "f; f alone; f alone; f; f", "a woven; a check:1 check:2 check:3 check:4 touch:5")
+	p.fields = "audit = 1"
+	p.blocks = `mutation "other" {}`
+	whole := p.run(engine.Options{NoCache: true})
+	parts := p.parts(2, engine.Options{NoCache: true})
+	merged := p.merge(parts...)
+	if sum := p.read(parts[0], nil).Seconds + p.read(parts[1], nil).Seconds; merged.Seconds != sum {
+		t.Errorf("%v seconds, of %v", merged.Seconds, sum)
+	}
+	whole.Seconds, merged.Seconds = 0, 0
+	p.equal(whole.Mutation, merged.Mutation)
+	p.equal(whole.statuses(), merged.statuses())
+	p.equal([]string{"it is part 2 of 2"}, p.read(parts[1], nil).Incomplete)
+	p.equal(true, p.merge(whole.results).Complete)
+
+	p.parts(2, engine.Options{})
+	p.equal(5, p.merge(p.parts(2, engine.Options{})...).Cached)
+	// A part may be left no mutant.
+	p.equal("", p.run(engine.Options{Part: &schema.Part{Index: 9, Count: 9}}).reason)
+}
+
+func TestPartsOfOtherCodeOrTestsDoNotMerge(t *testing.T) {
+	t.Parallel()
+	for file, complete := range map[string]bool{toy.CodeFile: false, toy.TestFile: false, "notes.md": true} {
+		p := newProject(t, "f; f", "a check:1 check:2")
+		first := p.parts(2, engine.Options{})[0]
+		p.must(p.Add(file, map[string]string{toy.CodeFile: "f\nf strict\n", toy.TestFile: "a check:2"}[file]))
+		p.equal(complete, p.merge(first, p.parts(2, engine.Options{})[1]).Complete)
+	}
+}
+
+func TestAMergeKeepsWhyItsPartsMeasuredNothing(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "f; f", "a need")
+	p.commit()
+	unchanged := p.merge(p.parts(2, engine.Options{Since: "HEAD"})...)
+	p.equal([]any{"", "HEAD", []string{"it covers only the lines changed since HEAD"}}, []any{unchanged.reason, unchanged.Since, unchanged.Incomplete})
+
+	red := p.parts(3, engine.Options{})
+	p.equal("the tests fail without any mutant, first t1", p.merge(red...).reason)
+
+	p.must(p.Add(toy.TestFile, "a"))
+	uncovered := p.parts(1, engine.Options{})[0]
+	p.mentions(p.merge(uncovered).reason, "no test reaches any")
+	uncovered.Mutants = nil
+	p.mentions(p.merge(uncovered).reason, "no part can be used: the part in  is damaged")
+	p.must(uncovered.SetStage("mutation", "code", "garbage"))
+	p.mentions(p.merge(uncovered).reason, "the result of mutation.code is damaged")
+}
+
+func TestAnOutsideEngineGetsWholeFilesAndKeepsItsOwnScore(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "f; f; f", "a")
+	p.must(errors.Join(p.Add("b.toy", "f"), p.Add("bare.toy", "F")))
+	find := p.Language.Find
+	p.Language.Find = func(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+		search.Files = slices.DeleteFunc(slices.Clone(search.Files), func(file string) bool { return file == "bare.toy" })
+		findings, err := find(ctx, search)
+		findings.Notes = []string{"of cupel's own search"}
+		return findings, err
+	}
+	tool := &engine.MutationTool{Name: "outside", Language: "toy", Score: func(mutants []schema.Mutant) *float64 { return new(100 / float64(max(1, len(mutants)))) }}
+	tool.Run = func(_ context.Context, search engine.Search, _ int) (*engine.Findings, error) {
+		findings := &engine.Findings{}
+		for _, file := range search.Files {
+			findings.Mutants = append(findings.Mutants, schema.Mutant{File: file, End: 1, Replacement: "x", Status: schema.Killed})
+		}
+		return findings, nil
+	}
+	p.fields, p.extra = `engine = "outside"`, []engine.Plugin{tool}
+	whole := p.run(engine.Options{})
+	p.equal([]any{"outside", 33.33, 3, 0}, []any{whole.Method, *whole.EngineScore, whole.Killed, len(whole.Notes)})
+	var shares [][]string
+	for _, part := range p.parts(3, engine.Options{}) {
+		shares = append(shares, p.read(part, nil).statuses())
+	}
+	p.equal([][]string{{"bare.toy: Killed", "code.toy: Killed"}, {"b.toy: Killed"}, nil}, shares)
+
+	tool.Run = func(context.Context, engine.Search, int) (*engine.Findings, error) {
+		return nil, errors.New("not installed")
+	}
+	p.equal("not installed", p.run(engine.Options{}).reason)
+	p.must(p.Add(toy.TestFile, "a need"))
+	p.mentions(p.run(engine.Options{}).reason, "the tests fail without any mutant")
+	tool.Language = "other"
+	p.mentions(p.run(engine.Options{}).reason, "outside mutates only other, and this block has toy too")
+}
