@@ -79,7 +79,7 @@ func (l *launcher) relative(name string) (string, bool) {
 // conclude completes a record with how its process ended. PHPUnit's exit code has
 // the last word, since the project decides whether a warning fails a run.
 func (l *launcher) conclude(r *record, result process.Result) {
-	r.Output = result.Output
+	r.Output, r.timedOut = result.Output, result.TimedOut
 	_, failure := r.FirstFailure()
 	switch crash := crashReport.FindStringSubmatch(result.Output); {
 	case result.TimedOut:

@@ -48,6 +48,7 @@ type record struct {
 	children bool
 	requires map[string][]string
 	remark   string
+	timedOut bool
 }
 
 func (l *launcher) readJournal() (*record, error) {

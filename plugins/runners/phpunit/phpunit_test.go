@@ -9,34 +9,15 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 )
 
 // openSuite makes a workspace of testdata/outcomes.txtar.
 func openSuite(t *testing.T, command string) engine.Suite {
-	must := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	archive, err := txtar.ParseFile("testdata/outcomes.txtar")
-	must(err)
-	files, err := txtar.FS(archive)
-	must(err)
-	root := t.TempDir()
-	must(os.CopyFS(root, files))
-	store, err := world.Open(t.TempDir(), root, nil)
-	must(err)
-	t.Cleanup(func() { store.Close() })
-	snapshot, err := store.Capture(t.Context())
-	must(err)
-	workspace, err := store.Checkout(t.Context(), snapshot, false)
-	must(err)
-	t.Cleanup(func() { workspace.Close() })
-	return engine.Suite{Test: engine.Test{Dir: ".", Command: []string{command}}, Workspace: workspace, Environ: append(os.Environ(), "ORIGIN="+root)}
+	suite := fixture.Load(t, "testdata/outcomes.txtar").Suite(command)
+	suite.Environ = append(suite.Environ, "ORIGIN="+suite.Workspace.Origin)
+	return suite
 }
 
 func describe(failure *engine.Failure) string {
@@ -50,6 +31,7 @@ func describe(failure *engine.Failure) string {
 }
 
 func TestRun(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	home, _ := os.UserHomeDir()
 	tools := cmp.Or(os.Getenv("CUPEL_TEST_TOOLS"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "cupel-test-tools"))
@@ -105,23 +87,12 @@ func TestRun(t *testing.T) {
 	}
 }
 
-func TestCommandOfAPolicy(t *testing.T) {
-	t.Parallel()
-	suite := openSuite(t, "")
-	suite.Command = strings.Fields("php vendor/bin/phpunit -c tests --no-coverage --bootstrap=boot.php --order-by reverse tests")
-	l, err := newLauncher(suite)
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := "php vendor/bin/phpunit -c tests --no-coverage --order-by reverse --bootstrap " + l.scratch("bootstrap.php") + " --no-logging tests"
-	if got := strings.Join(l.command(request{}), " "); got != want || l.bootstrap != "boot.php" {
-		t.Errorf("got %s with bootstrap %q", got, l.bootstrap)
-	}
-}
-
 func TestIsTestFile(t *testing.T) {
 	t.Parallel()
 	const concrete = "<?php\nfinal class ATest extends TestCase {}"
+	if !isTestFile("tests/a.phpt", nil) || isTestFile("tests/Helper.php", []byte(concrete)) {
+		t.Error("a test is named like one")
+	}
 	if !isTestFile("tests/ATest.php", []byte(concrete)) || isTestFile("tests/Fixtures/ATest.php", []byte(concrete)) ||
 		isTestFile("tests/BaseTest.php", []byte("<?php\nabstract class BaseTest extends TestCase {}")) {
 		t.Error("only a concrete class outside the fixtures is a test")

@@ -46,7 +46,7 @@ func runSelection(ctx context.Context, suite engine.Suite, selection engine.Sele
 	return all, nil
 }
 
-// runToEnd goes on in a new process after a test that ended the last one.
+// runToEnd goes on in a new process after a test that ended the last one, but not past the time limit.
 func (l *launcher) runToEnd(ctx context.Context, asked request) (*record, error) {
 	first, err := l.run(ctx, asked, 0)
 	for last := first; err == nil && !asked.failFast && last.endedEarly(); {
@@ -54,15 +54,15 @@ func (l *launcher) runToEnd(ctx context.Context, asked request) (*record, error)
 			asked.Except = append(asked.Except, test.ID)
 		}
 		if last, err = l.run(ctx, asked, 0); err == nil {
-			first.Tests, first.Output = append(first.Tests, last.Tests...), first.Output+last.Output
+			first.Tests, first.Failure, first.Output = append(first.Tests, last.Tests...), cmp.Or(first.Failure, last.Failure), first.Output+last.Output
 		}
 	}
 	return first, err
 }
 
 func (r *record) endedEarly() bool {
-	test, failure := r.FirstFailure()
-	return test != nil && failure.Kind != engine.Clock && r.suite != nil && len(r.Tests) < r.suite.Count
+	failed, _ := r.FirstFailure()
+	return failed != nil && !r.timedOut && r.suite != nil && len(r.Tests) < r.suite.Count
 }
 
 // run runs PHPUnit once, in a new process. A timeout of zero is the suite's.
