@@ -41,11 +41,14 @@ var nodeOption = regexp.MustCompile(`^(-[rCep]|--(require|import|(experimental-)
 	`unhandled-rejections|experimental-(default-type|config-file|test-isolation|specifier-resolution)|` +
 	`test-(reporter(-destination)?|(name|skip)-pattern|concurrency|timeout|shard|isolation|global-setup|rerun-failures|coverage-\w+)))$`)
 
-// SplitNodeArgs parts Node's own flags from the files and what follows them.
+// SplitNodeArgs parts Node's own flags from the files and what follows them, or from what follows "--".
 func SplitNodeArgs(args []string) (flags, rest []string) {
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
 		flag := args[0]
-		if args = args[1:]; nodeOption.MatchString(flag) && len(args) > 0 {
+		if args = args[1:]; flag == "--" {
+			break
+		}
+		if nodeOption.MatchString(flag) && len(args) > 0 {
 			flags, args = append(flags, flag, args[0]), args[1:]
 		} else {
 			flags = append(flags, flag)

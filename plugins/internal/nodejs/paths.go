@@ -14,7 +14,7 @@ var (
 	testName     = regexp.MustCompile(`(^|/)(tests?|test-[^/]*|[^/]*([._-]test|\.spec|\.test-d|\.cy))\.[cm]?[jt]sx?$`)
 	plainlyTest  = regexp.MustCompile(`\.(test|spec)\.\w+$`)
 	testSettings = regexp.MustCompile(`(^|/)((jest|vitest)[.-](config|setup|workspace)[^/]*|\.mocharc[^/]*|\.borp\.ya?ml|setupTests\.[jt]sx?|[^/]*\.(snap|snapshot))$`)
-	fixture      = regexp.MustCompile(`(^|/)(node_modules|testdata|_*(fixtures?|mocks|snapshots)_*)/`)
+	dataFolder   = regexp.MustCompile(`(^|/)(node_modules|testdata|_*(fixtures?|mocks|snapshots)_*)/`)
 	declaresTest = regexp.MustCompile("(?m)(^|[^.\\w$])(describe|suite|it|test|specify)(\\.\\w+)*\\s*[(`]")
 	exportsNames = regexp.MustCompile(`(?m)^(export\s|module\.exports\b|exports\.)`)
 )
@@ -25,7 +25,7 @@ func IsTestSide(file string) bool {
 }
 
 func isTestFile(file string, text []byte) bool {
-	if !slices.Contains(Extensions, path.Ext(file)) || fixture.MatchString(file) || testSettings.MatchString(file) {
+	if !slices.Contains(Extensions, path.Ext(file)) || dataFolder.MatchString(file) || testSettings.MatchString(file) {
 		return false
 	}
 	if plainlyTest.MatchString(file) {

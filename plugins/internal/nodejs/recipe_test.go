@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/spf13/afero"
@@ -33,11 +32,7 @@ func read(t *testing.T, about manifest) string {
 		if err != nil {
 			return err.Error()
 		}
-		var lines []string
-		for _, step := range slices.Concat(found.builds, found.tests) {
-			lines = append(lines, strings.Join(slices.Concat(step.Env, step.NodeFlags, []string{step.Program}, step.Args), "|"))
-		}
-		return strings.Join(lines, " && ")
+		return spell(slices.Concat(found.builds, found.tests))
 	}
 	return ""
 }
@@ -58,13 +53,15 @@ func TestScripts(t *testing.T) {
 		`borp -C`:                                                    "borp|-C",
 		`node test/a.js`:                                             "node|--test|test/a.js",
 		`mocha a && mocha b || true`:                                 "mocha|a && mocha|b",
-		`npm test`:                                                   "node",
-		`npm test --workspaces`:                                      "",
-		`pnpm -r test`:                                               "",
-		`ava`:                                                        "",
-		`mocha $(find test -name '*.js')`:                            "the test script of \".\" needs a shell for $(...): give the test block a `command` without it",
+		`bundle && ava && mocha && jest && deploy`:                   "bundle && mocha",
+		`mocha a && bundle && npm run types && mocha b`:              "tsc && bundle && mocha|a && mocha|b",
+		`npm test`:                        "node",
+		`npm test --workspaces`:           "",
+		`pnpm -r test`:                    "",
+		`ava`:                             "",
+		`mocha $(find test -name '*.js')`: "the test script of \".\" needs a shell for $(...): give the test block a `command` without it",
 	} {
-		scripts := map[string]string{"test": script, "lint": "node check.js", "unit": "jest --env node", "build": "tsc -p ."}
+		scripts := map[string]string{"test": script, "lint": "node check.js", "unit": "jest --env node", "build": "tsc -p .", "types": "tsc"}
 		if got := read(t, manifest{Scripts: scripts}); got != want {
 			t.Errorf("%s\ngives %s\nand not %s", script, got, want)
 		}
@@ -91,6 +88,10 @@ func TestTestFiles(t *testing.T) {
 		{"test/a.js", tests, true, true},
 		{"test/helper.js", helper, true, false},
 		{"test/fixtures/a.test.js", tests, true, false},
+		{"test/data.json", tests, true, false},
+		{"test/setup.js", "", true, false},
+		{"test/jest.setup.js", tests, true, false},
+		{"src/a_test.js", tests, true, true},
 		{"vitest.config.ts", "", true, false},
 		{"src/testing.js", tests, false, false},
 		{"src/latest.js", "/a/.test(b)", false, false},

@@ -1,180 +1,185 @@
-package nodejs_test
+package nodejs
 
 import (
-	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
-
-	diff "github.com/google/go-cmp/cmp"
+	"time"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/runners/jest"
-	"github.com/cupel/cupel/plugins/runners/mocha"
-	"github.com/cupel/cupel/plugins/runners/node"
-	"github.com/cupel/cupel/plugins/runners/vitest"
+	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 )
 
-// modules returns a node_modules that .ci/tools/js.sh installed.
-func modules(t *testing.T, set string) string {
-	cache, _ := os.UserCacheDir()
-	folder := filepath.Join(cmp.Or(os.Getenv("CUPEL_TEST_TOOLS"), filepath.Join(cache, "cupel-test-tools")), "js", set, "node_modules")
-	if _, err := os.Stat(folder); err != nil {
-		t.Fatalf("run .ci/tools/js.sh first: %v", err)
-	}
-	return folder
-}
-
-// suiteOf writes a project. A set of tools, if named, comes first on its PATH.
-func suiteOf(t *testing.T, set string, files map[string]string) engine.Suite {
-	workspace := &world.Workspace{Dir: filepath.Join(t.TempDir(), "a café"), Scratch: t.TempDir(), Cache: t.TempDir()}
-	for name, text := range files {
-		name = filepath.Join(workspace.Dir, name)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	environ := os.Environ()
-	if set != "" {
-		environ = append(environ, "PATH="+filepath.Join(modules(t, set), ".bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
-	}
-	return engine.Suite{Test: engine.Test{Dir: "."}, Workspace: workspace, Environ: environ}
-}
-
-func outcomes(run *engine.TestRun) []string {
-	var lines []string
-	for _, test := range run.Tests {
-		line := fmt.Sprintf("%s: %s", test.ID, test.Status)
-		if failure := test.Failure; failure != nil {
-			line += " " + string(failure.Kind)
-			if failure.Kind == engine.Crash && len(failure.Stack) > 0 {
-				line += fmt.Sprintf(" at %s:%d", failure.Stack[0].File, failure.Stack[0].Line)
-			}
-		}
-		lines = append(lines, line)
-	}
-	if run.Failure != nil {
-		lines = append(lines, "run: "+string(run.Failure.Kind))
-	}
-	return lines
-}
-
-func expect(t *testing.T, runner *engine.Runner, suite engine.Suite, selection engine.Selection, want ...string) *engine.TestRun {
-	t.Helper()
-	run, err := runner.Run(t.Context(), suite, selection)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if changes := diff.Diff(want, outcomes(run)); changes != "" {
-		t.Fatalf("%s\n%+v\n%s", changes, run.Failure, run.Output)
-	}
-	return run
-}
-
-const kinds = `
-const assert = require('node:assert');
-const lib = require('../lib.js');
-describe('lib', () => {
-  it('twin', () => {
-    assert.equal(lib.one(), 1);
-  });
-  it('twin', () => assert.equal(lib.one(), 2));
-  it('crashes', () => lib.crash());
-  it('asks for what is not there', () => lib.absent());
-  it('expects an error of it', () => assert.throws(() => lib.absent(), RangeError));
-  it.skip('is skipped', () => {});
-});
-`
-
-func TestRunTellsOutcomesApart(t *testing.T) {
+func TestASelectionGoesToTheStepsThatHaveIt(t *testing.T) {
 	t.Parallel()
-	const imports = "const { describe, it } = require('node:test');"
+	suite, tool := scripted(t, "mocha unit && mocha e2e", "")
+	suite.Unsafe = []string{"only left out of mutation"}
+	type list = []string
+	first, second, fails := says("a > x=passed"), says("[2] b > y=passed"), says("a > x=failed")
 	for name, c := range map[string]struct {
-		runner                *engine.Runner
-		tools, script, header string
+		selection           engine.Selection
+		replies, jobs, want list
 	}{
-		"node":   {node.Runner, "", "node --test", imports},
-		"node22": {node.Runner, "node22", "node --test 'test/*.js'", imports},
-		"node24": {node.Runner, "node24", "c8 --100 node --test", imports},
-		"mocha":  {mocha.Runner, "mocha", "mocha --bail test/lib.test.js", ""},
-		"jest":   {jest.Runner, "jest", "jest --coverage", ""},
-		"vitest": {vitest.Runner, "vitest", "vitest --globals --coverage", ""},
+		"all": {engine.Selection{}, list{fails, second}, list{"cold", "cold prefix=[2] "}, list{`a > x failed assertion "no"`, "[2] b > y passed"}},
+		"fail fast": {engine.Selection{FailFast: true}, list{says("a > x=") + "; exit 3"}, list{"cold failFast"},
+			list{`a > x failed crash "The process ended with code 3."`}},
+		"fail fast, and no failure": {engine.Selection{FailFast: true}, list{first, second}, list{"cold failFast", "cold prefix=[2]  failFast"}, list{"a > x passed", "[2] b > y passed"}},
+		"files":                     {engine.Selection{Files: list{"a"}}, list{first}, list{"cold files=[a]"}, list{"a > x passed"}},
+		"an ID of the second": {engine.Selection{Files: list{"b"}, IDs: list{"[2] b > y"}}, list{second},
+			list{"cold prefix=[2]  files=[b] tests=[[2] b > y]"}, list{"[2] b > y passed"}},
+		"a failure explains absent tests": {engine.Selection{IDs: list{"c > z", "a > x", "c > w"}}, list{fails},
+			list{"cold files=[a c] tests=[c > z a > x c > w]"}, list{`a > x failed assertion "no"`}},
+		"a crash hides no test": {engine.Selection{Files: list{"a"}}, list{says("a > w=passed", "a > x=") + "; exit 3", says("a > y=passed")},
+			list{"cold files=[a]", "cold files=[a] skip=[a > w a > x]"}, list{"a > w passed", `a > x failed crash "The process ended with code 3."`, "a > y passed"}},
+		"the first broken step": {engine.Selection{}, list{"exit 1", "exit 2"}, list{"cold", "cold prefix=[2] "}, list{`run crash "The process ended with code 1."`}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			suite := suiteOf(t, c.tools, map[string]string{
-				"package.json":        fmt.Sprintf(`{"scripts": {"test": %q}}`, "eslint . && "+c.script),
-				"lib.js":              "exports.one = () => 1;\nexports.crash = (list) => list.length;\n",
-				"test/lib.test.js":    c.header + kinds,
-				"test/broken.test.js": c.header + "require('../absent.js');\nit('never runs', () => {});",
-			})
-			const id = "test/lib.test.js > lib > "
-			run := expect(t, c.runner, suite, engine.Selection{Files: []string{"test/lib.test.js"}},
-				id+"twin: passed", id+"twin #2: failed assertion", id+"crashes: failed crash at lib.js:2",
-				id+"asks for what is not there: failed missing", id+"expects an error of it: failed missing", id+"is skipped: skipped")
-			if first := run.Tests[0]; first.Name != "lib > twin" || first.Line != 5 || first.EndLine != 7 {
-				t.Errorf("the first test is %+v", first)
-			}
-			expect(t, c.runner, suite, engine.Selection{IDs: []string{id + "twin #2"}}, id+"twin #2: failed assertion")
-			expect(t, c.runner, suite, engine.Selection{Files: []string{"test/broken.test.js"}}, "run: missing")
+			tool.Will(c.replies...)
+			run, err := toy().run(t.Context(), suite, c.selection)
+			fixture.Must(t, err)
+			fixture.Equal(t, jobs(t, tool), c.jobs)
+			fixture.Equal(t, fixture.Outcomes(run), c.want)
+			fixture.Equal(t, run.Ran, len(run.Tests))
 		})
 	}
+
+	tool.Will(first)
+	_, err := toy().run(t.Context(), suite, engine.Selection{IDs: list{"a > gone", "a > x"}})
+	fixture.Refused(t, err, `no test matches "a > gone"`)
+
+	suite.Mutating = true
+	tool.Will(fails+"; echo first >&2", second+"; echo second >&2")
+	run, err := toy().run(t.Context(), suite, engine.Selection{})
+	fixture.Must(t, err)
+	fixture.Equal(t, jobs(t, tool)[0], "cold unsafe=[only left out of mutation] mutating")
+	fixture.Equal(t, run.Output, "first\n")
 }
 
-func TestNodeTraps(t *testing.T) {
+func TestTheFrameworkRunsAsNpmWouldStartIt(t *testing.T) {
 	t.Parallel()
-	const header = "import test, { describe, before, after } from 'node:test'; import assert from 'node:assert';\n"
-	for _, tools := range []string{"", "node22", "node24"} {
-		t.Run(tools, func(t *testing.T) {
-			t.Parallel()
-			suite := suiteOf(t, tools, map[string]string{
-				"package.json":  `{"type": "module"}`,
-				"empty.test.js": "",
-				"late.test.js":  header + `test('leaves an error', () => { setTimeout(() => { throw new Error('late') }, 5) });`,
-				"traps.test.js": header + `
-test('todo', { todo: true }, () => assert.fail());
-test('parent', async (t) => { await t.test('good', () => {}); await t.test('bad', () => assert.fail()); });
-describe('hook', () => { before(() => assert.fail()); test('victim', () => {}); });
-test('slow', { timeout: 1 }, () => new Promise((done) => setTimeout(done, 50)));
-test('exits', () => process.exit(3));
-test('hidden', () => {});`,
-			})
-			const id = "traps.test.js > "
-			run := expect(t, node.Runner, suite, engine.Selection{Files: []string{"empty.test.js", "traps.test.js"}},
-				id+"todo: skipped", id+"parent: failed assertion", id+"parent > good: passed", id+"parent > bad: failed assertion",
-				id+"hook > victim: failed assertion", id+"slow: failed clock", id+"exits: failed crash", id+"hidden: passed")
-			if run.Tests[2].Parent != id+"parent" {
-				t.Errorf("the subtest is %+v", run.Tests[2])
-			}
-			expect(t, node.Runner, suite, engine.Selection{IDs: []string{id + "parent > good"}}, id+"parent: passed", id+"parent > good: passed")
-			expect(t, node.Runner, suite, engine.Selection{Files: []string{"late.test.js"}}, "late.test.js > leaves an error: passed", "run: crash")
+	suite, tool := scripted(t, "", "-- web/package.json --\n"+`{"scripts": {"test": "TZ=UTC mocha"}}`+"\n-- web/a.js --\n\nit('x', () => {\n})\n")
+	suite.Dir = "web"
+	root := suite.Workspace.Dir
+	tool.Will(`note "$TZ $TOY $TS_NODE_TRANSPILE_ONLY$file"; note "${PATH%%:${tool%/*}*}"; [ -f "$desk/toy.cjs" -a -f "$desk/job.cjs" ] && ` + says("web/a.js > x=passed"))
+	run, err := toy().Runner().Run(t.Context(), suite, engine.Selection{Files: []string{"web/a.js"}})
+	fixture.Must(t, err)
+	fixture.Expect(t, tool.Notes()[1:], "UTC set "+root+"/web/a.js", root+"/web/node_modules/.bin:"+root+"/node_modules/.bin")
+	fixture.Equal(t, run.Tests[0].EndLine, 3)
+}
 
-			_, err := node.Runner.Run(t.Context(), suite, engine.Selection{IDs: []string{"empty.test.js > nothing"}})
-			if err == nil || !strings.Contains(err.Error(), "no test matches") {
-				t.Errorf("a filter that matches nothing gave %v", err)
-			}
-		})
+func TestAHangEndsAtTheSuitesLimit(t *testing.T) {
+	t.Parallel()
+	suite, tool := scripted(t, "mocha", "")
+	suite.Timeout.Duration = time.Millisecond
+	tool.Will("sleep 600")
+	run, err := toy().run(t.Context(), suite, engine.Selection{})
+	fixture.Must(t, err)
+	fixture.Equal(t, run.Failure.Kind, engine.Clock)
+}
+
+func TestABuildThatFailsIsTheRunsFailure(t *testing.T) {
+	t.Parallel()
+	suite, tool := scripted(t, "tsc -p . && mocha", "")
+	_, err := toy().run(t.Context(), withoutPrograms(suite), engine.Selection{})
+	fixture.Refused(t, err, "a step of the test script")
+
+	tsc := fixture.StandIn(t, &suite, "tsc", "reply")
+	tsc.Will("echo 'error TS2304: Cannot find name'; exit 2", "true")
+	tool.Will(says("a > x=passed"))
+	for _, want := range []string{"run missing \"`tsc -p .` failed: error TS2304: Cannot find name\"", "a > x passed"} {
+		run, err := toy().run(t.Context(), suite, engine.Selection{})
+		fixture.Must(t, err)
+		fixture.Expect(t, fixture.Outcomes(run), want)
 	}
 }
 
-func TestUnsafeTestsAreLeftOutOfMutation(t *testing.T) {
-	t.Parallel()
-	suite := suiteOf(t, "", map[string]string{
-		"a.test.js": "const test = require('node:test'); test('safe', () => {}); test('wipes', () => process.exit(1));",
-		"b.test.js": "process.exit(1);",
-	})
-	suite.Mutating, suite.Unsafe = true, []string{"wipes", "b.test.js"}
-	expect(t, node.Runner, suite, engine.Selection{}, "a.test.js > safe: passed")
+func withoutPrograms(suite engine.Suite) engine.Suite {
+	suite.Environ = []string{"PATH=" + suite.Workspace.Temp}
+	return suite
 }
 
-func TestAFrameworkThatIsNotInstalledIsNamed(t *testing.T) {
+func TestWhatKeepsARunFromStartingIsNamed(t *testing.T) {
 	t.Parallel()
-	suite := suiteOf(t, "", map[string]string{"package.json": `{"scripts": {"test": "jest"}}`})
-	suite.Environ = []string{"PATH=" + t.TempDir()}
-	if _, err := jest.Runner.Run(t.Context(), suite, engine.Selection{}); err == nil || !strings.Contains(err.Error(), "jest is not installed") {
-		t.Errorf("got %v", err)
+	suite, _ := scripted(t, "mocha", "-- broken/package.json --\n{")
+	_, err := toy().run(t.Context(), withoutPrograms(suite), engine.Selection{})
+	fixture.Refused(t, err, "toy")
+	suite.Command = []string{"make", "test"}
+	_, err = toy().run(t.Context(), suite, engine.Selection{})
+	fixture.Refused(t, err, `the command "make test" does not start mocha`)
+	suite.Dir = "broken"
+	_, err = toy().run(t.Context(), suite, engine.Selection{})
+	fixture.Refused(t, err, "broken/package.json: unexpected end")
+}
+
+func TestAPackageIsFoundAsNodeWouldFindIt(t *testing.T) {
+	t.Parallel()
+	suite := withoutPrograms(fixture.Parse(t, `
+-- node_modules/mocha/package.json --
+{"name": "mocha", "version": "8.2.0", "bin": {"_mocha": "other.js", "mocha": "bin/mocha.js"}}
+-- near/node_modules/mocha/package.json --
+{"name": "mocha", "version": "next", "bin": "cli.js"}
+-- alias/node_modules/mocha/package.json --
+{"name": "another"}
+-- old/node_modules/mocha/package.json --
+{"name": "mocha", "version": "8.1.3"}
+-- global/jest/package.json --
+{"name": "jest", "version": "29.0.0", "bin": "bin/jest.js"}
+`).Suite())
+	root, framework := suite.Workspace.Dir, toy()
+	framework.Package, framework.Oldest = "mocha", "8.2.0"
+	for dir, want := range map[string]string{".": "node_modules/mocha/bin/mocha.js", "alias": "node_modules/mocha/bin/mocha.js", "near": "near/node_modules/mocha/cli.js"} {
+		suite.Dir = dir
+		s, err := framework.open(suite, false)
+		fixture.Must(t, err)
+		fixture.Equal(t, s.program.program, filepath.Join(root, want))
 	}
+	suite.Dir = "old"
+	_, err := framework.open(suite, false)
+	fixture.Refused(t, err, "mocha 8.1.3 is older than 8.2.0")
+
+	fixture.Must(t, suite.Workspace.Write(".pnp.cjs", nil))
+	_, err = findPackage(suite, "jest")
+	fixture.Refused(t, err, "Plug'n'Play")
+
+	program := filepath.Join(root, "global/jest/bin/jest.js")
+	fixture.Must(t, os.Mkdir(filepath.Dir(program), 0o755))
+	fixture.Must(t, os.WriteFile(program, nil, 0o755))
+	fixture.Must(t, os.Symlink(program, filepath.Join(suite.Workspace.Temp, "jest")))
+	found, err := findPackage(suite, "jest")
+	fixture.Must(t, err)
+	fixture.Equal(t, found.program, program)
+}
+
+func TestATestSpansTheCallThatDeclaresIt(t *testing.T) {
+	t.Parallel()
+	root := fixture.Parse(t, `
+-- a.ts --
+test('cast', function () { rows.map(() => <number>x)
+})
+test.each([
+  1,
+])('row', () => {
+})
+test.todo('later',
+)
+-- b.jsx --
+test('tag', () => <a>
+</a>)
+`).Suite().Workspace.Dir
+	tests := []engine.TestResult{{File: "a.ts"}, {File: "a.ts", Line: 1}, {File: "a.ts", Line: 3}, {File: "a.ts", Line: 5}, {File: "a.ts", Line: 7}, {File: "b.jsx", Line: 1}}
+	addEndLines(root, tests)
+	var spans [][2]int
+	for _, test := range tests {
+		spans = append(spans, [2]int{test.Line, test.EndLine})
+	}
+	fixture.Equal(t, spans, [][2]int{{0, 0}, {1, 2}, {3, 6}, {3, 6}, {7, 0}, {1, 2}})
+}
+
+func TestTheToolchainIsNodesVersion(t *testing.T) {
+	t.Parallel()
+	suite, _ := scripted(t, "", "")
+	fixture.StandIn(t, &suite, "node", `[ "$1" = --version ] && echo v22.1.0`)
+	got, err := toy().Runner().Toolchain(t.Context(), suite)
+	fixture.Must(t, err)
+	fixture.Equal(t, got, map[string]string{"node": "v22.1.0"})
 }

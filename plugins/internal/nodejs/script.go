@@ -169,7 +169,7 @@ func (p *scriptReader) glob(args, env []string, script string) {
 func (p *scriptReader) node(words, env []string, script string) {
 	flags, rest := SplitNodeArgs(words[1:])
 	if name, _ := CutFlag(flags, "--run"); name != "" {
-		p.run(name, withoutSeparator(rest), env)
+		p.run(name, rest, env)
 		return
 	}
 	if len(rest) > 0 && strings.Contains(rest[0], "node_modules") && slices.Contains([]string{"vitest", "jest", "mocha"}, programName(rest[0])) {
