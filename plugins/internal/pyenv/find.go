@@ -58,11 +58,12 @@ func (e *Env) activate(ctx context.Context, launcher, command []string) ([]strin
 		folder = active
 	}
 
+	named := len(launcher) > 0
 	switch {
-	case len(launcher) == 0 && len(command) > 0 && command[0] != filepath.Base(command[0]) && programName.MatchString(program(command[0])):
+	case !named && len(command) > 0 && command[0] != filepath.Base(command[0]) && programName.MatchString(program(command[0])):
 		e.prepend("PATH", filepath.Dir(e.lookUp(command[0])))
 		return nil, nil
-	case len(launcher) == 0 && folder == "":
+	case !named && folder == "":
 		if folder = active; folder == "" {
 			launcher = e.manager()
 		}
@@ -79,7 +80,7 @@ func (e *Env) activate(ctx context.Context, launcher, command []string) ([]strin
 	if len(launcher) > 0 && folder == "" {
 		var err error
 		// A lock file alone does not say that the tool is in use here.
-		if folder, err = e.locate(ctx, launcher[0]); err != nil && len(command) > 0 && slices.Contains(e.Suite.Command, "run") {
+		if folder, err = e.locate(ctx, launcher[0]); err != nil && named {
 			return nil, err
 		}
 	}

@@ -7,21 +7,15 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/pyenv"
 	"github.com/cupel/cupel/plugins/internal/pyenv/pytesting"
 )
 
-func project(t *testing.T, archive string) *fixture.Project {
-	return fixture.Unpack(t, txtar.Parse([]byte(archive)))
-}
-
 func TestCommands(t *testing.T) {
 	t.Parallel()
-	withEnvironment := project(t, "-- .venv/pyvenv.cfg --\n-- api/a.py --\n")
+	withEnvironment := fixture.Parse(t, "-- .venv/pyvenv.cfg --\n-- api/a.py --\n")
 	for _, row := range []struct{ given, python, command, variable string }{
 		{"", "python", "", "VIRTUAL_ENV"},
 		{"python3.12 -X dev -m pytest", "python3.12", "python3.12 -X dev -m pytest", "VIRTUAL_ENV"},
@@ -59,8 +53,9 @@ sys.meta_path.append(Finder)
 `
 
 func TestImportsLeadIntoTheWorkspace(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
-	suite := pytesting.Suite(project(t, editable))
+	suite := pytesting.Suite(fixture.Parse(t, editable))
 	origin := suite.Workspace.Origin
 	outside := filepath.Join(filepath.Dir(origin), "environment")
 	_, err := process.Output(t.Context(), suite.Process(filepath.Join(pytesting.Home(), "bin", "python"), "-m", "venv", "--without-pip", outside))
