@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 )
 
 func TestRuns(t *testing.T) {
@@ -32,6 +33,13 @@ func TestRuns(t *testing.T) {
 		{name: "damaged report", script: "echo '<testsuite' > report.xml", junit: "report.xml", problem: "is not JUnit XML"},
 		{name: "report outside", script: "true", junit: "../report.xml", problem: "outside the project"},
 		{name: "no build", script: "echo 'error: cannot find symbol'; false", junit: "report.xml", failure: engine.Missing},
+		{name: "no build and no report asked for", script: "echo 'error: cannot find symbol'; false", failure: engine.Crash},
+		{name: "a pass that prints such words", script: passing + "; echo 'cannot find symbol'", junit: "report.xml", tests: 2},
+		{name: "red report, red exit", script: `echo '<testsuite><testcase><failure/></testcase></testsuite>' > report.xml; false`, junit: "report.xml", tests: 1},
+		{name: "an ID that a crash hid", script: "false", junit: "report.xml", selection: engine.Selection{IDs: []string{"c"}}, failure: engine.Crash},
+		{name: "two reports", script: passing + "; cp report.xml more.xml", junit: "*.xml", tests: 4},
+		{name: "absolute report", script: "false", junit: "/report.xml", problem: "outside the project"},
+		{name: "bad pattern", script: "true", junit: "[", problem: "syntax error in pattern"},
 		{name: "hang", script: "sleep 600", failure: engine.Clock},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -58,4 +66,40 @@ func TestRuns(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestACommandWithNoReportIsOneTest(t *testing.T) {
+	t.Parallel()
+	suite := fixture.Parse(t, "-- api/a.t --\n").Suite("echo", filesArgument)
+	suite.Dir = "api"
+	got, err := Runner.Run(t.Context(), suite, engine.Selection{Files: []string{"api/a.t"}})
+	fixture.Must(t, err)
+	fixture.Equal(t, got, &engine.TestRun{Ran: 1, Output: "a.t\n"})
+
+	for command, want := range map[string]string{"": "needs a command", "./absent": "absent"} {
+		suite.Command = strings.Fields(command)
+		_, err = Runner.Run(t.Context(), suite, engine.Selection{})
+		fixture.Refused(t, err, want)
+		_, err = Runner.Toolchain(t.Context(), suite)
+		fixture.Refused(t, err, want)
+	}
+}
+
+func TestTheToolchainIsTheProgramIfThatIsOutsideTheProject(t *testing.T) {
+	t.Parallel()
+	suite := fixture.Parse(t, "-- own --\n").Suite("check")
+	describe := func() map[string]string {
+		found, err := Runner.Toolchain(t.Context(), suite)
+		fixture.Must(t, err)
+		return found
+	}
+	fixture.StandIn(t, &suite, "check", "true")
+	before := describe()["check"]
+	fixture.StandIn(t, &suite, "check", "false")
+	if before == "" || describe()["check"] == before {
+		t.Errorf("two programs are both %q", before)
+	}
+	fixture.Must(t, os.Chmod(filepath.Join(suite.Path(), "own"), 0o755))
+	suite.Command = []string{"./own"}
+	fixture.Equal(t, describe(), nil)
 }

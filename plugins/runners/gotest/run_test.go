@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
@@ -32,17 +31,11 @@ func outcomes(t *testing.T, suite engine.Suite, selection engine.Selection) []st
 	return lines
 }
 
-func expect[T any](t *testing.T, got []T, want ...T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
 func TestCrashesHideNoTest(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	const outOfRange = `failed crash "panic: runtime error: index out of range [5] with length 2" [{calc.go 4} {calc_test.go 15}]`
-	expect(t, outcomes(t, fixture.Load(t, "testdata/failures.txtar").Suite(), engine.Selection{}),
+	fixture.Expect(t, outcomes(t, fixture.Load(t, "testdata/failures.txtar").Suite(), engine.Selection{}),
 		`.:TestAssertion calc_test.go:8-11 failed assertion "got 7" [{calc_test.go 10}]`,
 		`.:TestRows calc_test.go:13-17 `+outOfRange,
 		`.:TestRows/row/0 calc_test.go:13-17 passed`,
@@ -59,11 +52,12 @@ func TestCrashesHideNoTest(t *testing.T) {
 }
 
 func TestSelection(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	suite := fixture.Load(t, "testdata/failures.txtar").Suite()
-	expect(t, outcomes(t, suite, engine.Selection{IDs: []string{".:TestRows/row/1"}}),
+	fixture.Expect(t, outcomes(t, suite, engine.Selection{IDs: []string{".:TestRows/row/1"}}),
 		".:TestRows calc_test.go:13-17 passed", ".:TestRows/row/1 calc_test.go:13-17 passed")
-	expect(t, outcomes(t, suite, engine.Selection{Files: []string{"calc_test.go"}, FailFast: true}),
+	fixture.Expect(t, outcomes(t, suite, engine.Selection{Files: []string{"calc_test.go"}, FailFast: true}),
 		`.:TestAssertion calc_test.go:8-11 failed assertion "got 7" [{calc_test.go 10}]`)
 	if _, err := Runner.Run(t.Context(), suite, engine.Selection{IDs: []string{"gone:TestGone"}}); err == nil {
 		t.Error("an ID that matches nothing is no error")
@@ -71,28 +65,31 @@ func TestSelection(t *testing.T) {
 }
 
 func TestModulesFlagsAndUnsafeTests(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	suite := fixture.Load(t, "testdata/modules.txtar").Suite("go", "test", "-tags", "db", "-cover", "./...")
 	suite.Mutating, suite.Unsafe = true, []string{"TestUnsafe"}
-	expect(t, outcomes(t, suite, engine.Selection{}),
+	fixture.Expect(t, outcomes(t, suite, engine.Selection{}),
 		"apart:TestTagged apart/apart_test.go:11-11 passed", "api:TestAPI api/api_test.go:9-9 passed")
 }
 
 func TestTestsOfAPlainModuleSeeNoWorkspaceSetting(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
-	suite := fixture.Unpack(t, txtar.Parse([]byte(`
+	suite := fixture.Parse(t, `
 -- go.mod --
 module plain
 -- plain_test.go --
 package plain
 import ("os"; "testing")
 func TestUnset(t *testing.T) { if work := os.Getenv("GOWORK"); work != "" { t.Fatal(work) } }
-`))).Suite()
+`).Suite()
 	suite.Environ = append(suite.Environ, "GOWORK=")
-	expect(t, outcomes(t, suite, engine.Selection{}), ".:TestUnset plain_test.go:3-3 passed")
+	fixture.Expect(t, outcomes(t, suite, engine.Selection{}), ".:TestUnset plain_test.go:3-3 passed")
 }
 
 func TestToolchainSeesModulesOutsideTheProject(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	suite := fixture.Load(t, "testdata/modules.txtar").Suite()
 	before, err := Runner.Toolchain(t.Context(), suite)

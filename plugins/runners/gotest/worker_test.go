@@ -36,6 +36,7 @@ func startWorker(t *testing.T, archive, file string) (engine.Worker, []schema.Mu
 }
 
 func TestTrials(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	worker, mutants := startWorker(t, "testdata/trials.txtar", "trials.go")
 	number := func(function, mutator string) int {
@@ -58,7 +59,7 @@ func TestTrials(t *testing.T) {
 			reaching = append(reaching, test.Name)
 		}
 	}
-	expect(t, reaching, "TestRight")
+	fixture.Expect(t, reaching, "TestRight")
 
 	for i, step := range []struct {
 		mutant    int

@@ -13,6 +13,7 @@ import (
 )
 
 func TestOutcomes(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	got, err := run(t.Context(), pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar")), engine.Selection{})
 	fixture.Must(t, err)
@@ -43,6 +44,7 @@ func TestOutcomes(t *testing.T) {
 }
 
 func TestSelection(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar"), "pytest", "-o", "pythonpath=.", "test_broken_import.py")
 	got, err := run(t.Context(), suite, engine.Selection{IDs: []string{"test_shop.py::test_row_passed[a b::[c]]"}})
@@ -56,6 +58,7 @@ func TestSelection(t *testing.T) {
 }
 
 func TestBrokenSettingsAreNamed(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar"))
 	fixture.Must(t, suite.Workspace.Write("pytest.ini", []byte("[pytest")))
@@ -66,6 +69,7 @@ func TestBrokenSettingsAreNamed(t *testing.T) {
 }
 
 func TestWithoutPytest(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar"), "python", "-S", "-m", "pytest")
 	if _, err := run(t.Context(), suite, engine.Selection{}); err == nil || !strings.Contains(err.Error(), "pytest is not installed") {

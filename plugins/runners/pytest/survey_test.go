@@ -11,6 +11,7 @@ import (
 )
 
 func TestAUnittestClassAloneDisturbsNothing(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/disturbing.txtar"))
 	path, err := prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: &engine.Weaving{Plan: []int{}}})

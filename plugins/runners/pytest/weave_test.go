@@ -16,6 +16,7 @@ import (
 )
 
 func TestWovenMutantsAreTheEditedFiles(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/syntax.txtar"))
 	found, err := python.Language.Find(t.Context(), engine.Search{Suite: suite, Files: []string{"hard.py"}, Mutators: python.Language.Mutators})
@@ -39,6 +40,7 @@ func TestWovenMutantsAreTheEditedFiles(t *testing.T) {
 }
 
 func TestWhatCannotBeWoven(t *testing.T) {
+	fixture.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/syntax.txtar"))
 	source, err := suite.Workspace.Snapshot.ReadFile("hard.py")
