@@ -42,7 +42,12 @@ func settingsFor(search engine.Search, logFile string) (map[string]any, error) {
 	for i, directory := range directories {
 		directories[i] = filepath.Join(workspace.Dir, filepath.FromSlash(directory))
 	}
-	settings["source"] = map[string]any{"directories": directories, "excludes": excludes}
+	source := map[string][]string{"directories": directories}
+	// Infection refuses an empty list.
+	if len(excludes) > 0 {
+		source["excludes"] = excludes
+	}
+	settings["source"] = source
 	settings["logs"] = map[string]any{"json": logFile}
 	settings["tmpDir"] = workspace.Scratch
 
@@ -99,7 +104,7 @@ func choose(wanted, all []string) (directories, excludes []string) {
 			unwanted[fmt.Sprintf("#^%s(/|$)#", strings.ReplaceAll(regexp.QuoteMeta(name), "#", `\#`))] = true
 		}
 	}
-	return directories, append([]string{}, slices.Sorted(maps.Keys(unwanted))...)
+	return directories, slices.Sorted(maps.Keys(unwanted))
 }
 
 // within returns a path as seen from a folder above it, or "".
