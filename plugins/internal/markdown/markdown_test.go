@@ -104,3 +104,29 @@ func TestTruncateNeverCutsInsideABlock(t *testing.T) {
 		t.Error("a document that fits was changed")
 	}
 }
+
+func TestTruncateKeepsAllThatFitsAndNeverPassesItsLimit(t *testing.T) {
+	t.Parallel()
+	const notice = "\n_Cut short here. The output folder has the rest._\n"
+	tail := strings.Repeat("x", 100)
+	for _, test := range []struct{ fits, kept string }{
+		{"", ""},
+		{"a\nb\n", "a\nb\n"},
+		{"a\n```\nb\n", "a\n"},
+		{"a\n```go\n```go\n\n``\nb\n", "a\n"},
+		{"```\nb\n```\n", "```\nb\n```\n"},
+		{"```\nb\n````  \nc\n", "```\nb\n````  \nc\n"},
+		{"``\n```a`b``` is inline\n", "``\n```a`b``` is inline\n"},
+	} {
+		reporttest.Equal(t, markdown.Truncate(test.fits+tail, len(test.fits+notice)), test.kept+notice)
+	}
+	reporttest.Equal(t, markdown.Truncate(tail, len(notice)-1), "")
+}
+
+func TestCodeAndBlocksUseTheShortestFence(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{"": "", "a\nb": "`a\\nb`", "a`b``c": "```a`b``c```", " a": "`  a `"} {
+		reporttest.Equal(t, markdown.Code(text), want)
+	}
+	reporttest.Equal(t, markdown.Block("go", "\na\n\n"), "```go\n\na\n```\n")
+}

@@ -6,9 +6,13 @@ const cutNotice = "\n_Cut short here. The output folder has the rest._\n"
 
 // Truncate shortens a document to at most so many bytes, and says that it did. It
 // cuts between lines and outside fenced blocks, so that no code becomes markup.
+// Where not even the notice fits, it gives nothing.
 func Truncate(document string, limit int) string {
 	if len(document) <= limit {
 		return document
+	}
+	if limit < len(cutNotice) {
+		return ""
 	}
 	end, cut, fence := 0, 0, ""
 	for line := range strings.Lines(document) {

@@ -106,6 +106,11 @@ func Everything() map[string]Stage {
 	}
 }
 
+// Damaged gives the stages of a run whose one block has a result that only the engine can read.
+func Damaged(address string) map[string]Stage {
+	return map[string]Stage{address: {Outcome: engine.Outcome{Result: map[string]any{"seconds": "long"}}}}
+}
+
 // Weekly is the scheduled run of the default branch in some week.
 func Weekly(ci string, week int) schema.Run {
 	return schema.Run{

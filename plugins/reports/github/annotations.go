@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/cupel/cupel/engine"
@@ -70,7 +71,7 @@ func writeAnnotations(ctx context.Context, call *engine.Call, results *engine.Re
 	}
 	text := out.String()
 	if call.DryRun {
-		text = console.Indent("", fmt.Sprintf("%s would print %d annotations:\n%s", call.Block.Address, strings.Count(text, "\n"), text))
+		text = console.Indent("", fmt.Sprintf("%s would print %s:\n%s", call.Block.Address, english.Plural(strings.Count(text, "\n"), "annotation", ""), text))
 	}
 	_, err = fmt.Fprint(call.Stdout, text)
 	return nil, err

@@ -45,7 +45,7 @@ func writeSummary(_ context.Context, call *engine.Call, results *engine.Results)
 	}
 	info, err := file.Stat()
 	if err == nil {
-		_, err = fmt.Fprint(file, "\n", markdown.Truncate(results.Summary, maxSummary-1-int(info.Size())))
+		_, err = file.WriteString(markdown.Truncate("\n"+results.Summary, maxSummary-int(info.Size())))
 	}
 	return nil, errors.Join(err, file.Close())
 }

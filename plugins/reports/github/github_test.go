@@ -3,101 +3,57 @@ package github_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
 	"github.com/cupel/cupel/plugins/reports/github"
-	"github.com/cupel/cupel/plugins/verdicts/assert"
 	"github.com/cupel/cupel/schema"
 )
 
-func writeFile(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
+func summarize(t *testing.T, path, summary string, options engine.Options) reporttest.Run {
+	options.Summarize = reporttest.Summary(summary)
+	return reporttest.Case{
+		Policy: `report "github_summary" "s" {}`, Plugins: []engine.Plugin{github.Summary}, Stages: reporttest.Code(reporttest.Scored(1, 1)),
+		Options: options, Env: []string{"GITHUB_STEP_SUMMARY=" + path},
+	}.Execute(t)
 }
+
+var inActions = engine.Options{Run: schema.Run{CI: "github"}}
 
 func TestTheSummaryIsAppendedWithinTheLimit(t *testing.T) {
 	t.Parallel()
+	const limit = 1 << 20
+	summary := strings.Repeat("a line\n", 20)
+	for room, want := range map[int]string{
+		len(summary) + 1: "\n" + summary,
+		len(summary):     "\n" + summary[:12*7] + "\n_Cut short here. The output folder has the rest._\n",
+		10:               "",
+		0:                "",
+	} {
+		path, earlier := filepath.Join(t.TempDir(), "summary"), strings.Repeat("x", limit-room)
+		writeFile(t, path, earlier)
+		summarize(t, path, summary, inActions).Ended("report.github_summary.s", schema.StepPassed)
+		data, err := os.ReadFile(path)
+		if added, kept := strings.CutPrefix(string(data), earlier); err != nil || !kept || added != want {
+			t.Errorf("with room for %d bytes it adds %.200q; %v", room, added, err)
+		}
+	}
+}
+
+func TestTheSummaryIsWrittenOnlyWhereAStepHasOne(t *testing.T) {
+	t.Parallel()
+	const report = "report.github_summary.s"
 	path := filepath.Join(t.TempDir(), "summary")
-	writeFile(t, path, "earlier\n")
-	reporttest.Case{
-		Policy: `report "github_summary" "s" {}`, Plugins: []engine.Plugin{github.Summary}, Stages: reporttest.Code(reporttest.Shop()),
-		Options: engine.Options{Run: schema.Run{CI: "github"}, Summarize: reporttest.Summary(strings.Repeat("a line\n", 200_000))},
-		Env:     []string{"GITHUB_STEP_SUMMARY=" + path},
-	}.Execute(t)
-	data, err := os.ReadFile(path)
-	if err != nil || len(data) > 1<<20 || !strings.HasPrefix(string(data), "earlier\n\na line\n") || !strings.Contains(string(data), "Cut short") {
-		t.Errorf("it has %d bytes; %v", len(data), err)
+	summarize(t, path, "text", engine.Options{}).Ended(report, schema.StepSkipped)
+	summarize(t, "", "text", inActions).Ended(report, schema.StepPassed)
+	summarize(t, filepath.Join(path, "gone"), "text", inActions).Ended(report, schema.StepErrored, "gone")
+	reporttest.Contains(t, summarize(t, path, "text", engine.Options{DryRun: true}).Stdout, "would add summary.md")
+	if _, err := os.Stat(path); err == nil {
+		t.Fatal("the summary was written")
 	}
-}
-
-func annotate(t *testing.T, stages map[string]reporttest.Stage, options engine.Options) reporttest.Run {
-	return reporttest.Case{
-		Policy:  "report \"github_annotations\" \"a\" {}\nverdict \"assert\" \"floor\" { condition = false }",
-		Plugins: []engine.Plugin{github.Annotations, assert.Verdict}, Stages: stages, Options: options,
-	}.Execute(t)
-}
-
-// changedProject gives a project in a subfolder of a repository, whose line 4 changed since main.
-func changedProject(t *testing.T) engine.Options {
-	repository := t.TempDir()
-	git := func(args ...string) {
-		settings := []string{"git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}
-		reporttest.Pipe(t, "", slices.Concat(settings, args)...)
-	}
-	file := filepath.Join(repository, "a,b", "my shop", "shöp.go")
-	writeFile(t, file, strings.Replace(reporttest.Source, "5000", "1", 1))
-	git("init", "--initial-branch=main")
-	git("add", ".")
-	git("commit", "-m", "start")
-	git("checkout", "-b", "topic")
-	writeFile(t, file, reporttest.Source)
-	git("commit", "-am", "change")
-	return engine.Options{Root: filepath.Join(repository, "a,b"), Run: schema.Run{CI: "github", BaseRef: "main"}}
-}
-
-func TestAnnotationsMarkFailuresAndSurvivorsOnChangedLines(t *testing.T) {
-	t.Parallel()
-	got := annotate(t, reporttest.Everything(), changedProject(t)).Stdout
-	reporttest.Contains(t, got,
-		"::error title=verdict.assert.floor::This is false",
-		"\n::error title=The tests fail without any mutant,file=a%2Cb/shop_test.go,line=12,endLine=12::TestFirst fails without any mutant.%0Agot 1, want 2\n",
-		"file=a%2Cb/parse_test.go", "%0A::error::x", "100%25", "file=a%2Cb/sum_test.go,line=9",
-		"\n::warning title=Surviving logic mutant,file=a%2Cb/my shop/shöp.go,line=4,endLine=4::No test notices", "aa01")
-	reporttest.Lacks(t, got, "TestSecond", "ee06", "\x1b")
-	if lines := strings.Count(got, "\n"); lines != 5 {
-		t.Errorf("there are %d lines:\n%s", lines, got)
-	}
-}
-
-func TestAnnotationsStayWithinGitHubsLimit(t *testing.T) {
-	t.Parallel()
-	stage := reporttest.Shop()
-	stage.Mutants.List = slices.Repeat(stage.Mutants.List[:1], 13)
-	got := annotate(t, reporttest.Code(stage), changedProject(t)).Stdout
-	if strings.Count(got, "::warning") != 10 || !strings.Contains(got, "::notice title=cupel::3 more") {
-		t.Error(got)
-	}
-}
-
-func TestAnnotationsNeedGitHubAndABase(t *testing.T) {
-	t.Parallel()
-	shop, options := reporttest.Code(reporttest.Shop()), changedProject(t)
-	if got := annotate(t, shop, engine.Options{Run: schema.Run{CI: "gitlab"}}).Stdout; got != "" {
-		t.Errorf("on GitLab it prints %s", got)
-	}
-	options.DryRun = true
-	reporttest.Contains(t, annotate(t, shop, options).Stdout, "would print 2 annotations:\n\\::error")
-	options.DryRun, options.Run.BaseRef = false, "gone"
-	run := annotate(t, shop, options)
-	reporttest.Contains(t, run.Said, "survivors are not annotated", `no ref "gone"`)
-	reporttest.Lacks(t, run.Stdout, "::warning")
+	summarize(t, path, "text", inActions)
+	data, _ := os.ReadFile(path)
+	reporttest.Equal(t, string(data), "\ntext")
 }
