@@ -33,4 +33,7 @@ func TestColorIsOptional(t *testing.T) {
 	if on, off := Color(true).Red("a"), Color(false).Red("a"); on != "\x1b[31ma\x1b[0m" || off != "a" {
 		t.Errorf("got %q and %q", on, off)
 	}
+	if got := Color(true).Dim(""); got != "" {
+		t.Errorf("nothing is painted as %q", got)
+	}
 }

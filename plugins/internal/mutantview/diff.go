@@ -19,7 +19,8 @@ type Diff []string
 func NewDiff(mutants *schema.Mutants, mutant schema.Mutant, context int) Diff {
 	text := mutants.Sources[mutant.File].Text
 	above := lastLines(strings.TrimPrefix(text[:mutant.Start], "\ufeff"), context+1)
-	below := strings.SplitN(text[mutant.End:], "\n", context+2)
+	// The line feed that ends a file starts no further line.
+	below := strings.SplitN(strings.TrimSuffix(text[mutant.End:], "\n"), "\n", context+2)
 	below = below[:min(len(below), context+1)]
 	head, tail := keepEnd(above[len(above)-1], margin), keepStart(below[0], margin)
 	removed := strings.Split(head+text[mutant.Start:mutant.End]+tail, "\n")

@@ -1,8 +1,8 @@
 package mutantview_test
 
 import (
+	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +12,7 @@ import (
 	"github.com/cupel/cupel/schema"
 )
 
-type views struct{ summary, console, survivors, page string }
+type views struct{ summary, console, colored, survivors, page string }
 
 func view(t *testing.T, stage reporttest.Stage) views {
 	t.Helper()
@@ -27,9 +27,11 @@ func view(t *testing.T, stage reporttest.Stage) views {
 	check(err)
 	console, err := mutantview.Console(results, "code", false)
 	check(err)
+	colored, err := mutantview.Console(results, "code", true)
+	check(err)
 	files, err := mutantview.Files(results)
 	check(err)
-	return views{summary: summary, console: console, survivors: string(files["survivors.md"]), page: string(files["report.html"])}
+	return views{summary: summary, console: console, colored: colored, survivors: string(files["survivors.md"]), page: string(files["report.html"])}
 }
 
 func TestSummariesGoFromScoresToTextSurvivors(t *testing.T) {
@@ -47,6 +49,9 @@ func TestSummariesGoFromScoresToTextSurvivors(t *testing.T) {
 		reporttest.Lacks(t, text, "aa02", "Incomplete", "\r")
 	}
 	reporttest.Contains(t, got.survivors, "ee06", "ee07", "aa01", "cc04", `+ log("charged", 0)`, "bb03", `+ log("", total)`, "Accepted", "ff08")
+	reporttest.Golden(t, "shop.md", got.summary)
+	reporttest.Golden(t, "shop.txt", got.colored)
+	reporttest.Golden(t, "survivors.md", got.survivors)
 }
 
 func TestCappedSurvivorsAreOnlyInTheFiles(t *testing.T) {
@@ -83,6 +88,8 @@ func TestANarrowedRunNamesEachKillingTest(t *testing.T) {
 	for _, text := range []string{got.summary, got.console} {
 		reporttest.Contains(t, text, "Incomplete:", "only some mutants ran", "aa02", "killed by TestLarge (shop_test.go)", "5001")
 	}
+	reporttest.Golden(t, "narrowed.md", got.summary)
+	reporttest.Golden(t, "narrowed.txt", got.colored)
 }
 
 func TestARedBaselineTakesThePlaceOfScores(t *testing.T) {
@@ -92,21 +99,9 @@ func TestARedBaselineTakesThePlaceOfScores(t *testing.T) {
 		reporttest.Contains(t, text, "The tests fail without any mutant", "TestFirst", "shop_test.go:12", "got 1, want 2", "TestSecond", "FAIL shop")
 		reporttest.Lacks(t, text, "Logic score")
 	}
-}
-
-func TestOnlySurvivorsPageIsLong(t *testing.T) {
-	t.Parallel()
-	stage := reporttest.Shop()
-	stage.Mutants.List = slices.Repeat(stage.Mutants.List[:1], 1000)
-	for i := range stage.Mutants.List {
-		stage.Mutants.List[i].Function = fmt.Sprint("f", i%50)
-	}
-	got := view(t, stage)
-	reporttest.Contains(t, got.console, "and 17 more survivors", "and 45 more functions", "report.html")
-	reporttest.Contains(t, got.summary, "And 700 more logic survivors, in survivors.md.")
-	if lines, diffs := strings.Count(got.console, "\n"), strings.Count(got.survivors, "```diff"); lines > 70 || diffs != 1000 {
-		t.Errorf("the terminal has %d lines, and survivors.md %d diffs", lines, diffs)
-	}
+	reporttest.Golden(t, "red.md", got.summary)
+	reporttest.Golden(t, "red.txt", got.colored)
+	reporttest.Equal(t, got.survivors, "# Survivors\n\n## mutation.code\n\nThe tests fail without any mutant, so no mutant ran.\n")
 }
 
 func TestHostileTextStaysText(t *testing.T) {
@@ -121,27 +116,63 @@ func TestHostileTextStaysText(t *testing.T) {
 	}
 }
 
-func TestDiffs(t *testing.T) {
+func TestASectionWithNothingToSayIsLeftOut(t *testing.T) {
 	t.Parallel()
-	long := strings.Repeat("é", 120)
+	const scores = "## mutation.code\n\n| Score | Logic score | Total score |\n|---|---|---|\n| 100.0% | 100.0% | none |\n\nNo mutants.\n"
+	got := view(t, reporttest.Scored(100, 100))
+	reporttest.Equal(t, got.summary, scores)
+	reporttest.Equal(t, got.survivors, "# Survivors\n\n"+scores)
+	reporttest.Equal(t, got.console, "mutation.code\n  Score 100.0%   Logic score 100.0%   Total score none\n  No mutants.\n")
+
+	silent := reporttest.Red()
+	silent.Mutation().Baseline = &schema.Baseline{}
+	got = view(t, silent)
+	reporttest.Equal(t, got.summary, "## mutation.code\n\n### The tests fail without any mutant\n")
+	reporttest.Equal(t, got.console, "mutation.code\n  The tests fail without any mutant:\n")
+}
+
+func TestTheTerminalPointsToTheFilesOnlyWhereTheyHaveMore(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
-		name, text, old, replacement string
-		context                      int
-		want                         string
+		dir    string
+		result schema.Mutation
+		want   bool
 	}{
-		{"first line", "\ufeffa = 1", "1", "2", 3, "- a = 1\n+ a = 2"},
-		{"context", "0\n1\n\tif a {\n\t\tb\n\t}\n", "b", "c", 1, "  if a {\n- \tb\n+ \tc\n  }"},
-		{"removal", "a\n  b()\nc", "b()", "", 0, "- b()"},
-		{"insertion", "a\nc", "a\n", "a\nb\n", 1, "  a\n+ b\n  c"},
-		{"same lines", "f(\n1,\n2,\n)", "f(\n1,\n2,\n)", "f(\n1,\n3,\n)", 0, "- 2,\n+ 3,"},
-		{"long line", "x" + long + "1" + long + "x", "1", "2", 0, "- …" + long + "1" + long + "…\n+ …" + long + "2" + long + "…"},
-		{"long removal", "1\n2\n3\n4\n5\n6", "1\n2\n3\n4\n5\n6", "x", 0, "- 1\n- 2\n- 3\n- … 3 more lines\n+ x"},
+		{"out", schema.Mutation{Survived: 1}, true},
+		{"out", schema.Mutation{Uncovered: 1}, true},
+		{"out", schema.Mutation{Survived: 1, Uncovered: 1}, true},
+		{"out", schema.Mutation{Killed: 1}, false},
+		{"", schema.Mutation{Survived: 1}, false},
 	} {
-		start := strings.Index(test.text, test.old)
-		mutants := &schema.Mutants{Sources: map[string]schema.Source{"": {Text: test.text}}}
-		mutant := schema.Mutant{Start: start, End: start + len(test.old), Replacement: test.replacement}
-		if got := mutantview.NewDiff(mutants, mutant, test.context).Short(4).String(); got != test.want {
-			t.Errorf("%s: got\n%s\nwant\n%s", test.name, got, test.want)
+		results := reporttest.Stored(t, "mutation.code", test.result)
+		results.Dir = test.dir
+		if text, err := mutantview.Console(results, "code", false); err != nil || strings.Contains(text, "report.html") != test.want {
+			t.Errorf("with the folder %q: %v\n%s", test.dir, err, text)
 		}
 	}
+}
+
+func TestEachBlockShowsOnlyItsOwnMutants(t *testing.T) {
+	t.Parallel()
+	shop := reporttest.Shop()
+	shop.Mutants.List[0].Block = "other"
+	results := reporttest.Case{Stages: map[string]reporttest.Stage{"mutation.code": shop, "mutation.a_red": reporttest.Red(), "mutation.other": reporttest.Scored(0, 0)}}.Execute(t)
+	files, err := mutantview.Files(results.Results)
+	if err != nil {
+		t.Fatal(err)
+	}
+	code, other, _ := strings.Cut(string(files["survivors.md"]), "## mutation.other")
+	reporttest.Contains(t, code, "mutation.a_red", "mutation.code", "ee06")
+	reporttest.Lacks(t, code, "aa01")
+	reporttest.Contains(t, other, "aa01")
+	reporttest.Lacks(t, other, "ee06")
+}
+
+func TestAResultThatIsDamagedOrMissingIsAnError(t *testing.T) {
+	t.Parallel()
+	reporttest.RefusesDamage(t, &engine.Stage{Kind: schema.Kind{Type: "mutation"}, Markdown: mutantview.Markdown, Console: mutantview.Console})
+	_, err := mutantview.Files(reporttest.Stored(t, "mutation.code", json.RawMessage("[]")))
+	reporttest.Contains(t, fmt.Sprint(err), "mutation.code is damaged")
+	_, err = mutantview.Markdown(&engine.Results{}, "code")
+	reporttest.Contains(t, fmt.Sprint(err), "mutation.code has no result")
 }

@@ -2,7 +2,9 @@ package show_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cupel/cupel/engine"
@@ -67,6 +69,46 @@ func TestLongListsOfTestsAreOptional(t *testing.T) {
 	t.Parallel()
 	stage := reporttest.Shop()
 	stage.Mutants.List[0].CoveredBy = append(slices.Repeat([]int32{0}, 20), 1)
-	reporttest.Contains(t, describe(t, runs(t, stage), "aa01", show.Options{}), "and 1 more test")
+	reporttest.Contains(t, describe(t, runs(t, stage), "aa01", show.Options{}), "and 1 more test; --all lists them\n\nRun it again")
 	reporttest.Contains(t, describe(t, runs(t, stage), "aa01", show.Options{AllTests: true}), "TestLarge")
+}
+
+func TestAMutantIsShownWithItsPlaceItsDiffAndItsTests(t *testing.T) {
+	t.Parallel()
+	stage := reporttest.Shop()
+	hung := &stage.Mutants.List[6]
+	hung.Status, hung.KilledBy, hung.Reason = schema.Timeout, []int32{0}, "a loop did not end"
+	shop := runs(t, stage)
+	var texts []string
+	for _, id := range []string{"aa02", "ee07", "dd05", "ff08"} {
+		texts = append(texts, describe(t, shop, id, show.Options{Color: true, Run: "cupel run -C shop"}))
+	}
+	reporttest.Golden(t, "mutants.txt", strings.Join(texts, "----\n"))
+}
+
+func TestAMutantOfTwoBlocksIsShownForEach(t *testing.T) {
+	t.Parallel()
+	other := reporttest.Shop()
+	other.Mutants.List = other.Mutants.List[:1]
+	other.Mutants.List[0].Block, other.Mutants.List[0].Status = "other", schema.NoCoverage
+	both := reporttest.Case{Stages: map[string]reporttest.Stage{"mutation.code": reporttest.Shop(), "mutation.other": other}}.Execute(t).Results
+	reporttest.Contains(t, describe(t, []*engine.Results{both}, "aa01", show.Options{}), "aa01 survived", "from mutation.code", "aa01 uncovered", "from mutation.other")
+}
+
+func TestOnlyTheFirstOfManyChoicesAreListed(t *testing.T) {
+	t.Parallel()
+	stage := reporttest.Shop()
+	stage.Mutants.List = slices.Repeat(stage.Mutants.List[:1], 12)
+	for i := range stage.Mutants.List {
+		stage.Mutants.List[i].ID = fmt.Sprintf("aa%02d", i)
+	}
+	_, err := show.Mutant(runs(t, stage), "aa", show.Options{})
+	reporttest.Contains(t, fmt.Sprint(err), "12 mutants start with", "\n  aa00  my shop/shöp.go:4  survived\n", "aa09")
+	reporttest.Lacks(t, fmt.Sprint(err), "aa10")
+}
+
+func TestADamagedResultIsNotAnUnknownMutant(t *testing.T) {
+	t.Parallel()
+	_, err := show.Mutant([]*engine.Results{reporttest.Stored(t, "mutation.code", "damaged")}, "aa", show.Options{})
+	reporttest.Contains(t, fmt.Sprint(err), "mutation.code is damaged")
 }
