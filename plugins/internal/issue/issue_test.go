@@ -30,12 +30,19 @@ type project struct {
 	week    int
 }
 
+func newProject(t *testing.T, service *forge.Service, server *forgetest.Server) *project {
+	return &project{Server: server, t: t, service: service, verdict: "drop.score", next: engine.Options{Run: reporttest.Weekly(service.Name, 0)}}
+}
+
+// onGitHub is for what does not depend on the forge.
+func onGitHub(t *testing.T) *project { return newProject(t, forge.GitHub, forgetest.GitHub(t)) }
+
 func onEachForge(t *testing.T, test func(*testing.T, *project)) {
 	t.Parallel()
 	for service, start := range map[*forge.Service]func(testing.TB) *forgetest.Server{forge.GitHub: forgetest.GitHub, forge.GitLab: forgetest.GitLab} {
 		t.Run(service.Name, func(t *testing.T) {
 			t.Parallel()
-			test(t, &project{Server: start(t), t: t, service: service, verdict: "drop.score", next: engine.Options{Run: reporttest.Weekly(service.Name, 0)}})
+			test(t, newProject(t, service, start(t)))
 		})
 	}
 }

@@ -64,14 +64,19 @@ func (a *archive) draw() *dashboard.Site {
 
 var tags = regexp.MustCompile(`(?s)<head>.*</head>|<[^>]*>`)
 
-// words gives the text of the page whose name has a prefix.
-func words(site *dashboard.Site, prefix string) string {
-	for name, page := range site.Files {
+// page gives the page whose name has a prefix.
+func page(site *dashboard.Site, prefix string) string {
+	for name, content := range site.Files {
 		if strings.HasPrefix(name, prefix) {
-			return strings.Join(strings.Fields(tags.ReplaceAllString(string(page), " ")), " ")
+			return string(content)
 		}
 	}
 	return ""
+}
+
+// words gives that page's text.
+func words(site *dashboard.Site, prefix string) string {
+	return strings.Join(strings.Fields(tags.ReplaceAllString(page(site, prefix), " ")), " ")
 }
 
 func scored(score float64) map[string]reporttest.Stage {

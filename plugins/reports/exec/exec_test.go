@@ -2,7 +2,10 @@ package exec_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cupel/cupel/engine"
@@ -48,10 +51,51 @@ func TestBadFieldsArePolicyErrors(t *testing.T) {
 	for fields, want := range map[string]string{
 		"command = []":                                "needs a program",
 		"command = [\"a\"]\npath = \"../a\"":          "inside the output folder",
+		"command = [\"a\"]\npath = \"a/\"":            "inside the output folder",
 		"command = [\"a\"]\npath = \"/a\"":            "inside the output folder",
 		"command = [\"a\"]\npath = \"./Result.json\"": "itself",
 	} {
 		_, _, err := report(fields, engine.Options{}).Load()
 		reporttest.Contains(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestASilentProgramLeavesNothingInTheLog(t *testing.T) {
+	t.Parallel()
+	for command, want := range map[string]string{`["true"]`: "", `["printf", "x"]`: "x\n"} {
+		run := report("command = "+command, engine.Options{Publish: true}).Execute(t)
+		run.Ended("report.exec.chat", schema.StepPassed)
+		reporttest.Equal(t, run.Stdout, want)
+	}
+}
+
+func TestTheProgramRunsInTheProjectAndItsInputsAreRemovedAfterIt(t *testing.T) {
+	t.Parallel()
+	root := t.TempDir()
+	run := report(`command = ["sh", "-c", "touch here; echo $CUPEL_BLOCK $CUPEL_INPUTS"]`, engine.Options{Publish: true, Root: root}).Execute(t)
+	inputs, named := strings.CutPrefix(strings.TrimSpace(run.Stdout), "report.exec.chat ")
+	_, inputsErr := os.Stat(inputs)
+	if _, err := os.Stat(filepath.Join(root, "here")); err != nil || !named || inputsErr == nil {
+		t.Errorf("it printed %q; its file: %v; its inputs: %v", run.Stdout, err, inputsErr)
+	}
+}
+
+func TestTheInputsAreThoseThatTheRunHas(t *testing.T) {
+	t.Parallel()
+	const list = `command = ["sh", "-c", "ls $CUPEL_INPUTS"]`
+	all := report(list, engine.Options{Publish: true, Previous: &schema.Result{}, Summarize: reporttest.Summary("text")})
+	reporttest.Equal(t, all.Execute(t).Stdout, "mutation.json\nprevious.json\nsummary.md\n")
+	none := report(list, engine.Options{Publish: true})
+	none.Stages = reporttest.Code(reporttest.Scored(1, 1))
+	reporttest.Equal(t, none.Execute(t).Stdout, "")
+}
+
+func TestAProgramThatIsMissingOrNeverStopsPrintingIsAnError(t *testing.T) {
+	t.Parallel()
+	for command, want := range map[string]string{
+		`["./tools/gone"]`:                        "tools/gone",
+		`["head", "-c", "67208864", "/dev/zero"]`: "head printed more than 64 MiB",
+	} {
+		report("command = "+command+"\npath = \"out\"", engine.Options{Publish: true}).Execute(t).Ended("report.exec.chat", schema.StepErrored, want)
 	}
 }

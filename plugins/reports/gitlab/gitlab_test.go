@@ -2,6 +2,10 @@ package gitlab_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/cupel/cupel/engine"
@@ -56,4 +60,43 @@ func TestAFingerprintStaysWhenLinesMove(t *testing.T) {
 	if before.Fingerprint != after.Fingerprint || after.Location.Lines.Begin != 5 {
 		t.Errorf("%+v became %+v", before, after)
 	}
+}
+
+func TestAnEntryIsOneLineAtThePlaceOfItsFailure(t *testing.T) {
+	t.Parallel()
+	crash := func(id, target, file string, line int) schema.FuzzFinding {
+		return schema.FuzzFinding{ID: id, Target: target, Kind: schema.FindingCrash, Error: "panic", File: file, Line: line, Input: []byte("\x00"), Replay: "cupel replay"}
+	}
+	var got []string
+	for _, entry := range codeQuality(t, map[string]reporttest.Stage{"fuzz.a": {Outcome: engine.Outcome{Result: schema.Fuzz{
+		Targets:  []schema.FuzzTarget{{Name: "FuzzLex", File: "lex_test.go"}, {Name: "FuzzParse", File: "parse_test.go"}},
+		Findings: []schema.FuzzFinding{crash("1", "FuzzLex", "lex.go", 7), crash("2", "FuzzParse", "", 0)},
+	}}}}) {
+		got = append(got, fmt.Sprintf("%s %s %s:%d %s", entry.CheckName, entry.Severity, entry.Location.Path, entry.Location.Lines.Begin, entry.Description))
+	}
+	reporttest.Equal(t, got, []string{
+		`cupel/fuzz critical lex.go:7 crash in FuzzLex: panic Input: "\x00" Replay: cupel replay`,
+		`cupel/fuzz critical parse_test.go:1 crash in FuzzParse: panic Input: "\x00" Replay: cupel replay`,
+	})
+}
+
+func TestPathsStartAtTheRootOfTheRepository(t *testing.T) {
+	t.Parallel()
+	root := filepath.Join(t.TempDir(), "services", "shop")
+	reporttest.Pipe(t, "", "git", "init", filepath.Dir(root))
+	if err := os.Mkdir(root, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	text := reporttest.Case{
+		Policy: `report "gitlab_code_quality" "all" { path = "quality.json" }`, Plugins: []engine.Plugin{gitlab.CodeQuality},
+		Stages: reporttest.Code(reporttest.Shop()), Options: engine.Options{Root: root},
+	}.Execute(t).File("quality.json")
+	reporttest.Equal(t, strings.Count(text, `"path": "shop/my shop/shöp.go"`), 3)
+}
+
+func TestADamagedResultIsNotReportedAsClean(t *testing.T) {
+	t.Parallel()
+	reporttest.Case{
+		Policy: `report "gitlab_code_quality" "all" {}`, Plugins: []engine.Plugin{gitlab.CodeQuality}, Stages: reporttest.Damaged("fuzz.a"),
+	}.Execute(t).Ended("report.gitlab_code_quality.all", schema.StepErrored, "fuzz.a is damaged")
 }

@@ -2,12 +2,14 @@ package junit_test
 
 import (
 	"errors"
+	"regexp"
 	"testing"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
 	"github.com/cupel/cupel/plugins/reports/junit"
 	"github.com/cupel/cupel/plugins/verdicts/assert"
+	"github.com/cupel/cupel/schema"
 )
 
 const policy = `
@@ -49,4 +51,50 @@ func TestEachBlockIsASuite(t *testing.T) {
 func TestHostileTextIsValidXML(t *testing.T) {
 	t.Parallel()
 	reporttest.Contains(t, write(t, reporttest.Code(reporttest.HostileShop())), "&lt;img")
+}
+
+var times = regexp.MustCompile(` time="\d+\.\d{3}"`)
+
+func TestEachWayToEndIsAPassAFailureAnErrorOrASkip(t *testing.T) {
+	t.Parallel()
+	shop := reporttest.Shop()
+	shop.Mutants.List[5].Capped, shop.Mutants.List[6].Status = true, schema.Timeout
+	ended := func(result any, failure string, err error) reporttest.Stage {
+		return reporttest.Stage{Outcome: engine.Outcome{Result: result, Failure: failure}, Err: err}
+	}
+	text := write(t, map[string]reporttest.Stage{
+		"mutation.code":    shop,
+		"mutation.nothing": {Err: errors.New("no tests")},
+		"prove.proven":     ended(schema.Proof{Verdict: schema.Proven}, "", nil),
+		"prove.advisory":   ended(schema.Proof{Verdict: schema.NotProven, Reason: "it passes before too"}, "", nil),
+		"prove.required":   ended(schema.Proof{Verdict: schema.NotProven, Reason: "it fails after"}, "NOT_PROVEN", nil),
+		"prove.unclear":    ended(schema.Proof{Verdict: schema.Inconclusive, Reason: "it is skipped"}, "", errors.New("INCONCLUSIVE")),
+		"prove.nothing":    {Err: errors.New("no base")},
+		"fuzz.parsers": ended(schema.Fuzz{
+			Targets: []schema.FuzzTarget{
+				{Name: "FuzzAlso", Status: schema.StepFailed}, {Name: "FuzzClean", Status: schema.StepPassed},
+				{Name: "FuzzFirst", Status: schema.StepFailed}, {Name: "FuzzUnbuilt", Status: schema.StepErrored, Problem: "it does not build"},
+			},
+			Findings: []schema.FuzzFinding{{Target: "FuzzFirst", AlsoIn: []string{"FuzzAlso"}, Kind: schema.FindingCrash, Error: "panic", Replay: "cupel replay"}},
+		}, "1 finding", nil),
+		"property.laws":    reporttest.Everything()["property.laws"],
+		"property.stopped": ended(schema.Property{Tests: []schema.PropertyTest{{Name: "TestSum"}}}, "", errors.New("the suite did not end")),
+	})
+	reporttest.Golden(t, "endings.xml", times.ReplaceAllString(text, ""))
+}
+
+func TestClassesChooseTheSurvivorsThatFail(t *testing.T) {
+	t.Parallel()
+	text := reporttest.Case{
+		Policy: "report \"junit\" \"all\" {\npath = \"tests.xml\"\nclasses = [\"text\"]\n}", Plugins: []engine.Plugin{junit.Report}, Stages: reporttest.Code(reporttest.Shop()),
+	}.Execute(t).File("tests.xml")
+	reporttest.Contains(t, text, `failures="1"`, "bb03", "<failure", "cc04")
+}
+
+func TestADamagedResultIsNotReportedAsClean(t *testing.T) {
+	t.Parallel()
+	for _, address := range []string{"mutation.a", "prove.a", "fuzz.a", "property.a"} {
+		reporttest.Case{Policy: `report "junit" "all" {}`, Plugins: []engine.Plugin{junit.Report}, Stages: reporttest.Damaged(address)}.
+			Execute(t).Ended("report.junit.all", schema.StepErrored, address+" is damaged")
+	}
 }

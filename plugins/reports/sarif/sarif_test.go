@@ -7,12 +7,17 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
 	"github.com/cupel/cupel/plugins/reports/sarif"
+	"github.com/cupel/cupel/schema"
 )
+
+func run(t *testing.T, fields string, stages map[string]reporttest.Stage) reporttest.Run {
+	return reporttest.Case{Policy: `report "sarif" "all" {` + fields + `}`, Plugins: []engine.Plugin{sarif.Report}, Stages: stages}.Execute(t)
+}
 
 // write gives a file that follows the published schema, without white space between its fields.
 func write(t *testing.T, fields string, stages map[string]reporttest.Stage) string {
 	t.Helper()
-	text := reporttest.Case{Policy: `report "sarif" "all" {` + fields + `}`, Plugins: []engine.Plugin{sarif.Report}, Stages: stages}.Execute(t).File("cupel.sarif")
+	text := run(t, fields, stages).File("cupel.sarif")
 	reporttest.Validate(t, "sarif.schema.json", text)
 	return strings.Join(strings.Fields(text), " ")
 }
@@ -38,4 +43,20 @@ func TestClassesChooseTheSurvivors(t *testing.T) {
 func TestACleanRunHasAnEmptyList(t *testing.T) {
 	t.Parallel()
 	reporttest.Contains(t, write(t, "", reporttest.Code(reporttest.Scored(100, 100))), `"executionSuccessful": true`, `"results": []`)
+}
+
+// Code scanning keeps its alerts by rule and fingerprint, so a change to either reopens them all.
+func TestEachRuleIsDescribedOnceAndFingerprintsStay(t *testing.T) {
+	t.Parallel()
+	stages := reporttest.Everything()
+	delete(stages, "fuzz.parsers")
+	stages["mutation.code"].Mutants.List[6].Status = schema.Killed
+	reporttest.Golden(t, "findings.sarif", run(t, "", stages).File("cupel.sarif")+"\n")
+}
+
+func TestADamagedResultIsNotReportedAsClean(t *testing.T) {
+	t.Parallel()
+	for _, address := range []string{"mutation.a", "fuzz.a", "property.a"} {
+		run(t, "", reporttest.Damaged(address)).Ended("report.sarif.all", schema.StepErrored, address+" is damaged")
+	}
 }

@@ -29,6 +29,7 @@ func TestAssert(t *testing.T) {
 		{floor + `message = "Only ${mutation.code.logic_score}."`, scoreless, schema.Skipped, "mutation.code has no score, as no mutant was detected or survived.", 0},
 		{floor, onlyText, schema.Skipped, "mutation.code has no logic score, as no mutant counts towards it.", 0},
 		{"condition = coalesce(mutation.code.score, 0) >= 80\nmessage = \"Low.\"", scoreless, schema.Fail, "Low.", 1},
+		{"condition = mutation.code.score > 90", partial, schema.Fail, "This is false: mutation.code.score > 90 (mutation.code covered only a part of its mutants.)", 1},
 		{floor, reporttest.Red(), schema.Skipped, "mutation.code could not finish", 3},
 	} {
 		run := reporttest.Case{
@@ -38,4 +39,22 @@ func TestAssert(t *testing.T) {
 			t.Errorf("%s\ngives %s %q and exit %d, want %s %q and %d", test.body, got.Status, got.Message, run.ExitCode(), test.status, test.message, test.exit)
 		}
 	}
+}
+
+func TestEveryBlockThatTheConditionReadsIsAccountedFor(t *testing.T) {
+	t.Parallel()
+	partial := reporttest.Scored(90, 90)
+	partial.Mutation().Complete = false
+	run := reporttest.Case{
+		Policy: `verdict "assert" "all" { condition = fuzz.a.score + mutation.a.score + mutation.b.score > 0 }`, Plugins: []engine.Plugin{assert.Verdict},
+		Stages: map[string]reporttest.Stage{"fuzz.a": partial, "mutation.a": partial, "mutation.b": partial},
+	}.Execute(t)
+	reporttest.Equal(t, run.Verdicts["assert.all"].Message, "(mutation.a covered only a part of its mutants.) (mutation.b covered only a part of its mutants.)")
+}
+
+func TestADamagedResultIsNeverAPass(t *testing.T) {
+	t.Parallel()
+	reporttest.Case{
+		Policy: `verdict "assert" "a" { condition = coalesce(mutation.code.score, 0) == 0 }`, Plugins: []engine.Plugin{assert.Verdict}, Stages: reporttest.Damaged("mutation.code"),
+	}.Execute(t).Ended("verdict.assert.a", schema.StepErrored, "damaged")
 }

@@ -1,6 +1,7 @@
 package drop_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
@@ -44,7 +45,7 @@ func (h *history) run(stage reporttest.Stage, want schema.VerdictStatus, says st
 func TestADropLastsUntilBothScoresAreBack(t *testing.T) {
 	t.Parallel()
 	h := history{t: t}
-	h.run(scored(80.4, 90), schema.Pass, "this one is the baseline")
+	h.run(scored(80.4, 90), schema.Pass, "this one is the baseline: score 80.4%, logic score 90.0%.")
 	h.run(scored(79.9, 89.5), schema.Pass, "No drop: score 80.4% → 79.9%")
 	first := h.run(scored(79.9, 88.9), schema.Warn, "dropped: score 79.9% → 79.9%, logic score 89.5% → 88.9%")
 	h.run(scored(70, 80), schema.Warn, "score 79.9% → 70.0%")
@@ -67,6 +68,7 @@ func TestSomeRunsAreComparedWithNothingAndChangeNothing(t *testing.T) {
 		h.run(partial, schema.Skipped, "part 2 is lost")
 		h.run(scoreless, schema.Skipped, "no score")
 		h.run(reporttest.Red(), schema.Skipped, "measured nothing")
+		h.run(reporttest.Stage{Err: errors.New("no tests")}, schema.Skipped, "measured nothing")
 		h.run(scored(score, score), schema.Skipped, "not of the default branch", func(run *schema.Run) { run.Branch = "topic" })
 		h.run(scored(score, score), schema.Skipped, "not of the default branch", func(run *schema.Run) { run.PullRequest = 4 })
 	}
@@ -106,10 +108,12 @@ func TestThresholdAndSeverity(t *testing.T) {
 	h.run(scored(80.1, 80), schema.Pass, "")
 	h.run(scored(79.7, 80), schema.Fail, "")
 
-	_, _, err := reporttest.Case{
-		Policy: "verdict \"drop\" \"score\" {\nof = mutation.code\nthreshold = -1\n}", Plugins: []engine.Plugin{drop.Verdict}, Stages: reporttest.Code(scored(1, 1)),
-	}.Load()
-	reporttest.Contains(t, fmt.Sprint(err), "from 0 to 100")
+	for threshold, want := range map[string]string{"-0.1": "from 0 to 100", "0": "<nil>", "100": "<nil>", "100.1": "from 0 to 100"} {
+		_, _, err := reporttest.Case{
+			Policy: "verdict \"drop\" \"score\" {\nof = mutation.code\nthreshold = " + threshold + "\n}", Plugins: []engine.Plugin{drop.Verdict}, Stages: reporttest.Code(scored(1, 1)),
+		}.Load()
+		reporttest.Contains(t, fmt.Sprint(err), want)
+	}
 }
 
 func TestARunWithoutTheVerdictCanBeTheOneBefore(t *testing.T) {
@@ -117,4 +121,39 @@ func TestARunWithoutTheVerdictCanBeTheOneBefore(t *testing.T) {
 	before := reporttest.Case{Stages: reporttest.Code(scored(80, 80))}.Execute(t)
 	h := history{t: t, previous: &before.Result}
 	h.run(scored(70, 70), schema.Warn, "80.0% → 70.0%")
+}
+
+func TestAMissingLogicScoreIsNoFall(t *testing.T) {
+	t.Parallel()
+	h, onlyText := history{t: t}, scored(80, 0)
+	onlyText.Mutation().LogicScore = nil
+	h.run(scored(80, 90), schema.Pass, "")
+	h.run(onlyText, schema.Pass, "logic score 90.0% → none")
+	h.run(scored(80, 10), schema.Pass, "logic score none → 10.0%")
+}
+
+func TestTheStateCountsLogicSurvivorsByFileAndFunction(t *testing.T) {
+	t.Parallel()
+	h, stage := history{t: t}, scored(80, 80)
+	stage.Mutation().Functions = []schema.Function{
+		{File: "clean.go", Name: "Clean"},
+		{File: "a.go", Name: "init", LogicSurvivors: 1}, {File: "a.go", Name: "init", LogicSurvivors: 2}, {File: "a.go", Name: "Tax", LogicSurvivors: 4},
+	}
+	reporttest.Equal(t, h.run(stage, schema.Pass, "").Last.LogicSurvivors, map[string]map[string]int{"a.go": {"init": 3, "Tax": 4}})
+}
+
+func TestDamageIsAnErrorAndNoNewBaseline(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		stages   map[string]reporttest.Stage
+		previous *schema.Result
+	}{
+		{reporttest.Damaged("mutation.code"), nil},
+		{reporttest.Code(scored(1, 1)), &reporttest.Stored(t, "mutation.code", "damaged").Result},
+		{reporttest.Code(scored(1, 1)), &schema.Result{Verdicts: map[string]schema.Verdict{"drop.score": {State: []byte("[]")}}}},
+	} {
+		reporttest.Case{
+			Policy: `verdict "drop" "score" { of = mutation.code }`, Plugins: []engine.Plugin{drop.Verdict}, Stages: test.stages, Options: engine.Options{Previous: test.previous},
+		}.Execute(t).Ended("verdict.drop.score", schema.StepErrored, "is damaged")
+	}
 }

@@ -31,8 +31,17 @@ func TestAProgramThatGivesNoAnswerIsNeverAPass(t *testing.T) {
 		{`echo '{"status": "pass"}'; echo broken >&2; exit 4`, "", "sh exited with 4: broken"},
 		{`true`, "", `but it printed ""`},
 		{`echo '{"status": "ok"}'`, "", `"status" is one of`},
+		{`echo '{"status": "pass", "message": 1}'`, "", "one JSON object"},
 		{`sleep 60`, `timeout = "50ms"`, "did not end within 50ms"},
 	} {
 		ask(t, test[0], test[1], nil).Ended("verdict.exec.own", schema.StepErrored, test[2])
+	}
+}
+
+func TestEveryStatusIsTheProgramsToGive(t *testing.T) {
+	t.Parallel()
+	for _, status := range []schema.VerdictStatus{schema.Warn, schema.Skipped} {
+		run := ask(t, fmt.Sprintf(`echo '{"status": %q, "message": "why"}'`, status), "", nil)
+		reporttest.Equal(t, run.Verdicts["exec.own"], schema.Verdict{Status: status, Message: "why"})
 	}
 }
