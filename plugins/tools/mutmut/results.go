@@ -121,8 +121,9 @@ func classify(n *pattern.Node, mutant schema.Mutant) (string, schema.Class) {
 		}
 		return holds
 	})
-	isArgument := n.Parent.Is("argument_list") || n.Parent.Is("keyword_argument")
-	switch replacement := strings.TrimSpace(mutant.Replacement); {
+	isArgument := n.Parent.Is("argument_list", "keyword_argument")
+	// What the whole node becomes counts: an argument that loses its `not` is still there.
+	switch replacement := strings.TrimSpace(n.Slice(n.Start, mutant.Start) + mutant.Replacement + n.Slice(mutant.End, n.End)); {
 	case isArgument && replacement == "None":
 		return string(pattern.NullArgument), schema.Argument
 	case n.Is("argument_list") || isArgument && (replacement == "" || n.Field == "name"):
