@@ -25,9 +25,10 @@ var (
 	// endedOnTime is the fuzzer's own error: what a test logs has a place or a deeper indent.
 	endedOnTime = regexp.MustCompile(`(?m)^--- FAIL: .*\n(?: {4}.*\n)* {4}context deadline exceeded$`)
 
-	hungLine    = regexp.MustCompile(`(?m)^(?:cupel: the input took more than|panic: test timed out after) .*`)
-	memoryLine  = regexp.MustCompile(`(?m)^fatal error: .*(?:out of memory|cannot allocate memory)`)
-	crashLine   = regexp.MustCompile(`(?m)^((?:panic|fatal error): .*?)(?: \[recovered.*)?$`)
+	hungLine   = regexp.MustCompile(`(?m)^(?:cupel: the input took more than|panic: test timed out after) .*`)
+	memoryLine = regexp.MustCompile(`(?m)^fatal error: .*(?:out of memory|cannot allocate memory)`)
+	// While fuzzing, the testing package recovers a panic and logs it.
+	crashLine   = regexp.MustCompile(`(?m)^(?: +.*/testing/testing\.go:\d+: )?((?:panic|fatal error): .*?)(?: \[recovered.*)?$`)
 	stackLine   = regexp.MustCompile(`(?m)^\s*\t(.+\.go):(\d+)(?: |$)`)
 	messageLine = regexp.MustCompile(`(?m)^ +(\S.*?\.go):(\d+): ?(.*)`)
 	// plumbing is a frame of the runtime, the testing package or package watch.
