@@ -6,6 +6,9 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/fuzz"
+	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/schema"
 )
 
 func TestFind(t *testing.T) {
@@ -21,6 +24,38 @@ func TestFind(t *testing.T) {
 			t.Errorf("got %t for:\n%s", got, source)
 		}
 	}
+}
+
+func TestAScriptSeesItsProjectAndItsErrorsAreRead(t *testing.T) {
+	t.Parallel()
+	suite := fixture.Parse(t, "-- lib/setup.py --\n-- lib/fuzz/a.py --\n-- lib/naïve€.py --\n").Suite()
+	suite.Environ = append(suite.Environ, "VIRTUAL_ENV=", "PYTHONPATH=", "PYTHONFAULTHANDLER=1", "PYTHONUNBUFFERED=", "PYTHONHASHSEED=")
+	python := fixture.StandIn(t, &suite, "python", `note "$PWD $1 ${PYTHONPATH#*:} $PYTHONUNBUFFERED,$PYTHONFAULTHANDLER,$PYTHONHASHSEED"; echo 'INFO: Seed: 1'; reply; exit 77`)
+	lib := suite.Path() + "/lib"
+	replay := func(output string) *fuzz.Failure {
+		fuzzer, err := Engine.Build(t.Context(), fuzz.Job{Suite: suite, Target: fuzz.Target{File: "lib/fuzz/a.py"}})
+		fixture.Must(t, err)
+		python.Will(fixture.Print(output))
+		failure, err := fuzzer.Replay(t.Context(), nil)
+		fixture.Must(t, err)
+		return failure
+	}
+	const uncaught = " === Uncaught Python exception: ===\n"
+	traceback := "Traceback (most recent call last):\n  File \"" + lib + "/fuzz/a.py\", line 9, in one\n  File \"" + lib + "/naïve€.py\", line 3, in f\nKeyError: 1"
+	stopped := "=== Timeout: 2s elapsed, timeout=1s ===\n  File \"" + lib + "/naïve€.py\", line 6 in f\n  File \"" + lib + "/fuzz/a.py\", line 9 in one"
+	for output, want := range map[string]fuzz.Failure{
+		uncaught + "KeyError: 1\n" + traceback:                            {Kind: schema.FindingCrash, Type: "KeyError", Message: "KeyError: 1", Output: traceback, Frame: engine.Frame{File: "lib/naïve€.py", Line: 3}},
+		uncaught + "MemoryError: <EMPTY MESSAGE>\nx":                      {Kind: schema.FindingMemory, Type: "MemoryError", Message: "MemoryError", Output: "MemoryError: <EMPTY MESSAGE>\nx"},
+		"noise" + strings.Replace(stopped, "naïve€", `na\xefve\u20ac`, 1): {Kind: schema.FindingTimeout, Output: stopped, Frame: engine.Frame{File: "lib/naïve€.py", Line: 6}},
+		"==1== ERROR: libFuzzer: deadly signal":                           {Kind: schema.FindingCrash, Message: "deadly signal", Output: "==1== ERROR: libFuzzer: deadly signal"},
+	} {
+		fixture.Equal(t, *replay(output), want)
+	}
+	started := lib + " " + lib + "/fuzz/a.py " + lib + ":" + lib + "/src 1,,"
+	fixture.Expect(t, python.Notes(), started+"0")
+	suite.Environ = append(suite.Environ, "PYTHONHASHSEED=7")
+	replay("")
+	fixture.Expect(t, python.Notes(), started+"7")
 }
 
 func FuzzAtherisOutput(f *testing.F) {
