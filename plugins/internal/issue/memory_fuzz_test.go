@@ -14,6 +14,7 @@ func FuzzIssueBody(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(state)
+	f.Add("<!-- cupel-state edited -->")
 	f.Fuzz(func(t *testing.T, text string) {
 		remembered(text)
 		if drop := remembered(state + text); drop.Before == nil || *drop.Before.Score != score {

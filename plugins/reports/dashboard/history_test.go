@@ -142,3 +142,18 @@ func TestAPageListsTheLatestHundredRunsAndKeepsItsName(t *testing.T) {
 	reporttest.Contains(t, words(site, "acme-shop"), "the latest 100 of 101", "2000-01-01", "1901-01-01")
 	reporttest.Lacks(t, words(site, "acme-shop"), "1900-01-01")
 }
+
+func TestEachVerdictHasItsOwnDrop(t *testing.T) {
+	t.Parallel()
+	a := newArchive(t)
+	for range 2 {
+		a.add("acme/shop", "v1", scored(80), func(result *schema.Result) {
+			for _, name := range []string{"a", "b"} {
+				result.Verdicts["drop."+name] = schema.Verdict{Status: schema.Warn, State: []byte(`{"of": "mutation.` + name + `", "before": {}, "last": {}}`)}
+			}
+		})
+	}
+	site := a.draw()
+	reporttest.Contains(t, words(site, "index"), "Open drops 2")
+	reporttest.Equal(t, strings.Count(words(site, "acme-shop"), "none → none none → none 2026-01-10 open"), 2)
+}

@@ -52,6 +52,15 @@ func TestEveryBlockThatTheConditionReadsIsAccountedFor(t *testing.T) {
 	reporttest.Equal(t, run.Verdicts["assert.all"].Message, "(mutation.a covered only a part of its mutants.) (mutation.b covered only a part of its mutants.)")
 }
 
+func TestANullThatIsNoMutationScoreSkipsToo(t *testing.T) {
+	t.Parallel()
+	run := reporttest.Case{
+		Policy: `verdict "assert" "a" { condition = mutation.code.score > fuzz.a.score }`, Plugins: []engine.Plugin{assert.Verdict},
+		Stages: map[string]reporttest.Stage{"mutation.code": reporttest.Scored(90, 90), "fuzz.a": {Outcome: engine.Outcome{Result: struct{}{}}}},
+	}.Execute(t)
+	reporttest.Equal(t, run.Verdicts["assert.a"], schema.Verdict{Status: schema.Skipped, Message: "The condition reads a value that is null."})
+}
+
 func TestADamagedResultIsNeverAPass(t *testing.T) {
 	t.Parallel()
 	reporttest.Case{

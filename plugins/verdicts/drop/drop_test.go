@@ -123,6 +123,14 @@ func TestARunWithoutTheVerdictCanBeTheOneBefore(t *testing.T) {
 	h.run(scored(70, 70), schema.Warn, "80.0% → 70.0%")
 }
 
+func TestWithoutADropNothingIsAccepted(t *testing.T) {
+	t.Parallel()
+	h := history{t: t}
+	h.run(scored(80, 80), schema.Pass, "")
+	h.run(scored(80, 80), schema.Pass, "")
+	reporttest.Equal(t, h.previous.Verdicts["drop.score"].Message, "No drop: score 80.0% → 80.0%, logic score 80.0% → 80.0%.")
+}
+
 func TestAMissingLogicScoreIsNoFall(t *testing.T) {
 	t.Parallel()
 	h, onlyText := history{t: t}, scored(80, 0)
