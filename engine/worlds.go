@@ -166,5 +166,5 @@ func (s *Session) Environ(workspace *world.Workspace) []string {
 	}
 	return append(process.Without(os.Environ(), hidden...),
 		"TMPDIR="+workspace.Temp, "TMP="+workspace.Temp, "TEMP="+workspace.Temp,
-		"GIT_CEILING_DIRECTORIES="+filepath.Dir(workspace.Dir))
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(workspace.Dir), process.Tag())
 }

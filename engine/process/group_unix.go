@@ -51,7 +51,8 @@ func every(interval time.Duration, check func()) (stop func()) {
 	return func() { close(stopped) }
 }
 
-// guardianScript ends the groups that are still listed when its input closes.
+// guardianScript ends the groups that are still listed when its input closes, and then,
+// where there is a /proc, whatever left its group but kept the Tag.
 const guardianScript = `live=
 while read -r verb id; do
 	if [ "$verb" = add ]; then live="$live $id"; continue; fi
@@ -59,11 +60,16 @@ while read -r verb id; do
 	for other in $live; do [ "$other" = "$id" ] || rest="$rest $other"; done
 	live=$rest
 done
-for id in $live; do kill -s KILL -- "-$id"; done`
+for id in $live; do kill -s KILL -- "-$id"; done
+for _ in 1 2 3 4 5; do
+	strays=$(grep -lF -e "$1" /proc/[0-9]*/environ | cut -d/ -f3)
+	[ -n "$strays" ] || break
+	kill -s KILL $strays
+done`
 
 // guardian outlives a cupel that is killed, just long enough to end its tests.
 var guardian = sync.OnceValue(func() io.Writer {
-	cmd := exec.Command("/bin/sh", "-c", guardianScript)
+	cmd := exec.Command("/bin/sh", "-c", guardianScript, "guardian", Tag())
 	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
 	input, err := cmd.StdinPipe()
 	if err != nil || cmd.Start() != nil {

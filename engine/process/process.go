@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"strings"
@@ -22,6 +23,13 @@ const (
 // Unlimited, as Spec.Memory, is for programs that reserve more than they use
 // and watch their own memory, such as libFuzzer.
 const Unlimited = ^uint64(0)
+
+// Tag returns an entry for a Spec's Env. On Linux, every process that inherits it is
+// ended when this program ends, even a daemon that has left its group.
+func Tag() string { return tag }
+
+// It is in the name, so that a cupel among the tests adds its own and keeps this one.
+var tag = "CUPEL_RUN_" + rand.Text() + "=1"
 
 // A Spec describes a process.
 type Spec struct {
