@@ -78,7 +78,7 @@ func TestScripts(t *testing.T) {
 					return nil
 				},
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
-					"exits": scriptExits, "json": scriptJSON, "copytree": scriptCopyTree, "valid": scriptValid, "mutant": scriptMutant,
+					"exits": scriptExits, "json": scriptJSON, "copytree": scriptCopyTree, "valid": scriptValid, "mutant": scriptMutant, "same": scriptSame,
 				},
 			})
 		})
@@ -145,4 +145,19 @@ func scriptMutant(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Fatalf("no such mutant")
+}
+
+// scriptSame is `same OUT OUT`: both runs gave every mutant the same status.
+func scriptSame(ts *testscript.TestScript, _ bool, args []string) {
+	var statuses [2][]string
+	for i, dir := range args {
+		results, err := engine.ReadResults(afero.NewOsFs(), ts.MkAbs(dir))
+		ts.Check(err)
+		for _, mutant := range results.Mutants.List {
+			statuses[i] = append(statuses[i], mutant.ID+" "+string(mutant.Status))
+		}
+	}
+	if !slices.Equal(statuses[0], statuses[1]) {
+		ts.Fatalf("%q\n%q", statuses[0], statuses[1])
+	}
 }
