@@ -19,6 +19,9 @@ package p
 package p
 var a = func() {}
 var
+-- p/first.go --
+package p
+var b = func() {}
 -- p/nested.go --
 package p // comment
 var a = func() { _ = func() {} }
@@ -36,7 +39,7 @@ var a = func() { _ = func() {} }
 	if changed, _ := workspace.Reset(); changed {
 		t.Error("it wrote something")
 	}
-	fixture.Must(t, helper.Apply(workspace, in, []string{"p/generated.go", "p/plain.go", "p/nested.go"}))
+	fixture.Must(t, helper.Apply(workspace, in, []string{"p/generated.go", "p/plain.go", "p/first.go", "p/nested.go"}))
 	for file, want := range map[string]string{
 		"p/nested.go": "package p; import h \"m/p/h\" // comment\nvar a = h.Wrap(func() { _ = h.Wrap(func() {}) })\n",
 		"p/h/h.go":    "package h",

@@ -2,6 +2,7 @@ package libfuzzer
 
 import (
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,8 @@ func TestFuzzingGetsTheLimitsSeedsAndDictionary(t *testing.T) {
 -- fuzz/seeds/parse/a --
 -- fuzz/fuzz_parse_seed_corpus/a --
 -- fuzz/parse_seeds --
+-- fuzz/parse_corpus/a --
+-- fuzz/seed_corpus/a --
 `)
 	workspace := f.Job.Suite.Workspace
 	asked := func(limit time.Duration) string {
@@ -62,7 +65,7 @@ func TestFuzzingGetsTheLimitsSeedsAndDictionary(t *testing.T) {
 	}
 	const rest = " -exact_artifact_path=artifact -report_slow_units=2147483647 kept"
 	fixture.Equal(t, asked(9600*time.Millisecond),
-		"fuzzing -max_total_time=9 -print_final_stats=1 -dict=parse.dict -timeout=2 -rss_limit_mb=64"+rest+" corpus/parse seeds fuzz_parse_seed_corpus")
+		"fuzzing -max_total_time=9 -print_final_stats=1 -dict=parse.dict -timeout=2 -rss_limit_mb=64"+rest+" corpus/parse seeds seed_corpus fuzz_parse_seed_corpus parse_corpus")
 
 	// To libFuzzer, zero is no limit or any seed, and a seed has 31 bits.
 	f.Job.Target, f.Job.Memory, f.Job.Args = Target("a.py")[0], 1, []string{"-max_len=9"}
@@ -75,12 +78,12 @@ func TestFuzzingGetsTheLimitsSeedsAndDictionary(t *testing.T) {
 func TestARoundEndsInAnInputOrSaysWhyNot(t *testing.T) {
 	t.Parallel()
 	f, tool := newFuzzer(t, "-- a --\n")
-	tool.Will(starts + `printf '#7\tNEW    cov: 4\nthrown: KeyError\n'; save bad; exit 77`)
+	tool.Will(starts + `printf '#70\tNEW    cov: 4\nthrown: KeyError\n'; save bad; exit 77`)
 	round, err := f.Fuzz(t.Context(), "kept", time.Second)
 	fixture.Must(t, err)
 	round.Time = 0
 	fixture.Equal(t, round, fuzz.Round{
-		Runs: 7, StartCoverage: 4, Coverage: 4, Input: []byte("bad"), Failure: &fuzz.Failure{Kind: schema.FindingCrash, Type: "KeyError", Message: "thrown", Output: "KeyError"},
+		Runs: 70, StartCoverage: 4, Coverage: 4, Input: []byte("bad"), Failure: &fuzz.Failure{Kind: schema.FindingCrash, Type: "KeyError", Message: "thrown", Output: "KeyError"},
 	})
 
 	for reply, want := range map[string]string{
@@ -92,6 +95,12 @@ func TestARoundEndsInAnInputOrSaysWhyNot(t *testing.T) {
 		tool.Will(reply)
 		if round, err := f.Fuzz(t.Context(), "kept", time.Second); err == nil || err.Error() != want || !strings.HasPrefix(reply, starts) && round.Time != 0 {
 			t.Errorf("%s: got %+v, %v", reply, round, err)
+		}
+	}
+	for _, exit := range []string{"0", "3"} {
+		tool.Will(starts + `printf '#12\tpulse ft\n'; exit ` + exit)
+		if round, err := f.Fuzz(t.Context(), "kept", time.Second); err == nil || round.Runs != 12 {
+			t.Errorf("with an error, the round must keep what is known: %+v, %v", round, err)
 		}
 	}
 	fixture.Refused(t, attempt{Result: process.Result{TimedOut: true}}.problem(), "did not stop when its time was over")
@@ -142,6 +151,8 @@ func TestMinimizingKeepsToTheSameBug(t *testing.T) {
 	if asked := tool.Notes()[0]; !strings.HasPrefix(asked, "replaying -runs=0 -prefer_small=1 ") {
 		t.Errorf("it was asked for %s", asked)
 	}
+	left, _ := filepath.Glob(filepath.Join(f.Job.Suite.Workspace.Scratch, "*"))
+	fixture.Expect(t, left)
 	fixture.Equal(t, minimized("a"), "a")
 	fixture.Equal(t, minimized("abc", "save none; echo thrown: Same; exit 77"), "abc")
 	fixture.Equal(t, minimized("abc", "save a; echo thrown: Same"), "abc")
@@ -154,11 +165,14 @@ func TestCutsAreShorterAndFitOnTheDisk(t *testing.T) {
 	for i := range distinct {
 		distinct[i] = byte(i)
 	}
+	if half := string(distinct[len(distinct)/2:]); !slices.Contains(cuts(distinct), half) || !slices.Contains(cuts(distinct), half[:grid]) {
+		t.Error("a stretch of the grid is missing")
+	}
 	singles := slices.DeleteFunc(cuts(distinct), func(cut string) bool { return len(cut) != len(distinct)-1 })
 	fixture.Equal(t, len(singles), len(distinct))
 
 	// Equal bytes give one cut for each length.
-	for size, pieces := range map[int]int{1 << 10: grid, candidateBytes / 64: 8, candidateBytes/16 + 2: 2} {
+	for size, pieces := range map[int]int{1 << 10: grid, candidateBytes / 64: 8, candidateBytes/4 + 2: 2} {
 		fixture.Equal(t, len(cuts(make([]byte, size))), pieces-1)
 	}
 }

@@ -41,10 +41,10 @@ func TestAScriptSeesItsProjectAndItsErrorsAreRead(t *testing.T) {
 		return failure
 	}
 	const uncaught = " === Uncaught Python exception: ===\n"
-	traceback := "Traceback (most recent call last):\n  File \"" + lib + "/fuzz/a.py\", line 9, in one\n  File \"" + lib + "/naïve€.py\", line 3, in f\nKeyError: 1"
+	traceback := "Traceback (most recent call last):\nOSError\n\nTraceback (most recent call last):\n  File \"" + lib + "/fuzz/a.py\", line 9, in one\n  File \"" + lib + "/naïve€.py\", line 3, in f\nKeyError: 1"
 	stopped := "=== Timeout: 2s elapsed, timeout=1s ===\n  File \"" + lib + "/naïve€.py\", line 6 in f\n  File \"" + lib + "/fuzz/a.py\", line 9 in one"
 	for output, want := range map[string]fuzz.Failure{
-		uncaught + "KeyError: 1\n" + traceback:                            {Kind: schema.FindingCrash, Type: "KeyError", Message: "KeyError: 1", Output: traceback, Frame: engine.Frame{File: "lib/naïve€.py", Line: 3}},
+		uncaught + "KeyError: 1\r\n" + traceback:                          {Kind: schema.FindingCrash, Type: "KeyError", Message: "KeyError: 1", Output: traceback, Frame: engine.Frame{File: "lib/naïve€.py", Line: 3}},
 		uncaught + "MemoryError: <EMPTY MESSAGE>\nx":                      {Kind: schema.FindingMemory, Type: "MemoryError", Message: "MemoryError", Output: "MemoryError: <EMPTY MESSAGE>\nx"},
 		"noise" + strings.Replace(stopped, "naïve€", `na\xefve\u20ac`, 1): {Kind: schema.FindingTimeout, Output: stopped, Frame: engine.Frame{File: "lib/naïve€.py", Line: 6}},
 		"==1== ERROR: libFuzzer: deadly signal":                           {Kind: schema.FindingCrash, Message: "deadly signal", Output: "==1== ERROR: libFuzzer: deadly signal"},
@@ -56,6 +56,10 @@ func TestAScriptSeesItsProjectAndItsErrorsAreRead(t *testing.T) {
 	suite.Environ = append(suite.Environ, "PYTHONHASHSEED=7")
 	replay("")
 	fixture.Expect(t, python.Notes(), started+"7")
+
+	suite.Command = []string{"./absent/poetry", "run", "pytest"}
+	_, err := Engine.Build(t.Context(), fuzz.Job{Suite: suite})
+	fixture.Refused(t, err, "poetry has no environment")
 }
 
 func FuzzAtherisOutput(f *testing.F) {

@@ -19,6 +19,10 @@ import (
 func TestTheFilesThatUseFastCheckRun(t *testing.T) {
 	t.Parallel()
 	suite := fixture.Parse(t, `
+-- arbitraries.js --
+require('fast-check')
+-- test/first.js --
+require('../arbitraries')
 -- direct.spec.js --
 import { it } from '@fast-check/vitest'
 -- laws/index.ts --
@@ -27,6 +31,7 @@ import '../helper.js'
 -- helper.js --
 require('./laws')
 -- test/helped.js --
+import assert from 'node:assert/strict'
 import { holds } from '../helper.js'
 -- test/plain.js --
 import '../lib/sum.js'
@@ -39,12 +44,12 @@ import '../other'
 	job := property.Job{Suite: suite, Files: suite.Workspace.Snapshot.Files(), Runner: &engine.Runner{
 		IsTestFile: func(file string, _ []byte) bool { return strings.HasPrefix(file, "test/") },
 		Run: func(_ context.Context, suite engine.Suite, selection engine.Selection) (*engine.TestRun, error) {
-			fixture.Expect(t, slices.Sorted(slices.Values(selection.Files)), "direct.spec.js", "test/helped.js")
+			fixture.Expect(t, slices.Sorted(slices.Values(selection.Files)), "direct.spec.js", "test/first.js", "test/helped.js")
 			if record == "" {
 				return nil, os.ErrNotExist
 			}
 			file := filepath.Join(process.Getenv(suite.Environ, "CUPEL_PROPERTY_RECORDS"), "1")
-			return &engine.TestRun{Tests: []engine.TestResult{{Name: "sorts (with seed=-12)"}}}, os.WriteFile(file, []byte(record), 0o600)
+			return &engine.TestRun{Tests: []engine.TestResult{{Name: "plain"}, {Name: "sorts (with seed=-12)"}}}, os.WriteFile(file, []byte(record), 0o600)
 		},
 	}}
 	_, _, err := Engine.Run(t.Context(), job)
@@ -56,7 +61,7 @@ import '../other'
 	install()
 	tests, checks, err := Engine.Run(t.Context(), job)
 	fixture.Must(t, err)
-	fixture.Expect(t, tests.Tests, engine.TestResult{Name: "sorts"})
+	fixture.Expect(t, tests.Tests, engine.TestResult{Name: "plain"}, engine.TestResult{Name: "sorts"})
 	fixture.Expect(t, checks, property.Check{Test: "sorts", Examples: 100})
 
 	for text, want := range map[string]string{"": "does not exist", "damaged": "can't read which properties ran"} {
@@ -79,6 +84,7 @@ func TestAPropertyBelongsToTheTestAroundItOrTheOneThatQuotesIt(t *testing.T) {
 		return &engine.Failure{Message: "Property failed\nCounterexample: " + example}
 	}
 	tests := []engine.TestResult{
+		{ID: "first", File: "b.js", Line: 8, EndLine: 9},
 		{ID: "inner", Parent: "outer", File: "a.js", Line: 4, EndLine: 6, Failure: quotes("[1]")},
 		{ID: "outer", File: "a.js", Line: 2, EndLine: 9, Failure: quotes("[1]")},
 		{ID: "no end", File: "a.js", Line: 10},

@@ -20,6 +20,8 @@ func TestEachReleaseGetsTheHookAtItsEntry(t *testing.T) {
 -- node_modules/fast-check/lib/check/runner/Runner.js --
 function assert(p) {}
 function check(p) {}
+-- node_modules/fast-check/lib/esm/check/runner/Runner.js --
+export function check(p) {}
 -- node_modules/fast-check/lib/a/fast-check.js --
 exports.check = require('./check/runner/Runner.js').check
 -- web/node_modules/fast-check/lib/fast-check.js --
@@ -31,8 +33,9 @@ function check(p) {}
 `).Suite().Workspace
 	fixture.Must(t, patchAll(workspace))
 	for file, want := range map[string][2]string{
-		"node_modules/fast-check/lib/check/runner/Runner.js": {`function assert(p) {}` + "\n" + `function check(property, parameters) { return require("./cupel-hook.cjs")({ entry: "check",`, "function cupelOriginal(p) {}\n"},
-		"web/node_modules/fast-check/lib/fast-check.js":      {`export function assert(property, parameters) { return cupelHook({ entry: "assert",`, "function cupelOriginal(p) {}\n\nimport cupelHook from \"./cupel-hook.cjs\";\n"},
+		"node_modules/fast-check/lib/check/runner/Runner.js":     {`function assert(p) {}` + "\n" + `function check(property, parameters) { return require("./cupel-hook.cjs")({ entry: "check",`, "function cupelOriginal(p) {}\n"},
+		"node_modules/fast-check/lib/esm/check/runner/Runner.js": {`export function check(property, parameters) { return cupelHook(`, ";\n"},
+		"web/node_modules/fast-check/lib/fast-check.js":          {`export function assert(property, parameters) { return cupelHook({ entry: "assert",`, "function cupelOriginal(p) {}\n\nimport cupelHook from \"./cupel-hook.cjs\";\n"},
 	} {
 		if got := read(workspace.Dir, file); !strings.HasPrefix(got, want[0]) || !strings.HasSuffix(got, want[1]) || read(workspace.Dir, filepath.Dir(file)+"/"+hookName) != string(hook) {
 			t.Errorf("%s became\n%s", file, got)
@@ -65,6 +68,8 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 			t.Errorf("%s is not patched in the workspace alone", file)
 		}
 	}
+	_, err = os.Readlink(filepath.Join(workspace.Dir, "node_modules/pure-rand"))
+	fixture.Must(t, err)
 	// Other packages stay links, and fast-check still finds them.
 	fixture.Expect(t, []string{
 		read(workspace.Dir, "node_modules/pure-rand/index.js"), read(workspace.Dir, "node_modules/fast-check/node_modules/pure-rand/index.js"),

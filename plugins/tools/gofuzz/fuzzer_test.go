@@ -1,6 +1,7 @@
 package gofuzz
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,8 +24,8 @@ func FuzzA(f *testing.F) {
 	faker.Fuzz(&value)
 	f.Fuzz(func(t *testing.T) { f := faker; f.Fuzz(&value) })
 }
-func helper(f *Faker) { f.Fuzz(&value) }
-func wrong(f *testing.F) { f.Fuzz(); _ = func(f int) {}; f.Fuzz(named) }
+func helper(f *Faker) { f.Fuzz(&value); plain(f) }
+func wrong(other, f *testing.F) { f.Fuzz(); _ = func(f int) {}; f.Fuzz(named) }
 `
 
 // A rig is the target FuzzA, with stand-ins for the go command and the test binary.
@@ -35,7 +36,7 @@ type rig struct {
 
 func newRig(t *testing.T, command ...string) *rig {
 	suite := fixture.Parse(t, project).Suite(command...)
-	suite.Environ = append(suite.Environ, "GODEBUG=")
+	suite.Environ = append(suite.Environ, "GODEBUG=", "GOWORK=/elsewhere/go.work")
 	r := &rig{compiler: fixture.Go(t, &suite), binary: fixture.StandIn(t, &suite, "binary", `shift 2; note "$@"; reply`)}
 	r.job = fuzz.Job{Suite: suite, Timeout: time.Hour, Target: find(suite.Test, "a/a_test.go", []byte("package a\nfunc FuzzA(f *testing.F) {}"))[0]}
 	return r
@@ -79,13 +80,13 @@ func TestATargetIsWatchedAndBuiltWithTheSuitesFlags(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "go", "test", "-tags=db", "-args", "-db")
 	r.job.Args = []string{"-parallel=2", "-own"}
-	r.binary.Will(fuzzed + `note "${PWD##*/} $GODEBUG $CUPEL_FUZZ_TIMEOUT"`)
+	r.binary.Will(fuzzed + `note "${PWD##*/} $GODEBUG $CUPEL_FUZZ_TIMEOUT $GOWORK"`)
 	round, err := r.build(t).Fuzz(t.Context(), "/kept/FuzzA", time.Minute)
 	fixture.Must(t, err)
 	if round.Runs != 12 || round.StartCoverage != 4 || round.Coverage != 9 || round.Time <= 0 || round.Failure != nil {
 		t.Errorf("got %+v", round)
 	}
-	fixture.Expect(t, r.binary.Notes(), "-db "+fuzzing+"1m0s -test.fuzzminimizetime=20x -test.parallel=2 -own", "a fuzzdebug=1 10s")
+	fixture.Expect(t, r.binary.Notes(), "-db "+fuzzing+"1m0s -test.fuzzminimizetime=20x -test.parallel=2 -own", "a fuzzdebug=1 10s off")
 	fixture.Expect(t, r.compiler.Notes(), "test -tags=db -c -vet=off -trimpath=false -fuzz=. -o "+r.job.Suite.Workspace.Cache+"/fuzz/a/fuzz.test.exe .")
 	source, _ := os.ReadFile(filepath.Join(r.job.Suite.Path(), "a/a_test.go"))
 	if text := string(source); strings.Count(text, "Wrap(") != 2 || !strings.Contains(text, "Wrap(func(t") || !strings.Contains(text, "Wrap(named)") {
@@ -133,6 +134,9 @@ func TestARoundEndsInAnInputOrSaysWhyNot(t *testing.T) {
 		{why: "it can't be replayed", replies: list{fuzzed + hangs, ":"}, second: replayed, problem: "the target did not run the input", runs: 12},
 		{why: "the time ends as a failure", replies: list{fuzzed + fixture.Print("--- FAIL: FuzzA (1s)", "    context deadline exceeded") + "; exit 1"}, runs: 12},
 		{why: "the time ends within the corpus", replies: list{began + "; echo PASS", fuzzed}, second: fuzzing + "4x -test.fuzzminimizetime=20x", runs: 12},
+		{why: "and then nothing runs", replies: list{began + "; echo PASS", ":"}, second: fuzzing + "4x -test.fuzzminimizetime=20x", problem: "it ran no input"},
+		{why: "it dies", replies: list{fuzzed + "exit 2"}, problem: "without naming an input", runs: 12},
+		{why: "its input is lost", replies: list{fuzzed + "echo '    Failing input written to testdata/fuzz/FuzzA/gone'"}, problem: "is lost", runs: 12},
 		{why: "the target skips", replies: list{"echo skipped"}, problem: "it ran no input\nskipped"},
 		{why: "its setup fails", replies: list{began + "; " + fails}, problem: "without naming an input:\n    a_test.go:5: bad"},
 	} {
@@ -174,5 +178,20 @@ func TestAnInputIsReplayedAndMinimizedWithoutStaying(t *testing.T) {
 		fixture.Equal(t, string(got), want)
 		fixture.Expect(t, r.binary.Notes(), strings.Replace(fuzzing, "/kept", corpus, 1)+"20s -test.fuzzminimizetime=10s")
 		fixture.Expect(t, r.seeds(), "own")
+		left, _ := filepath.Glob(filepath.Join(corpus, "*"))
+		fixture.Expect(t, left)
+	}
+}
+
+func TestAnInterruptionIsNoResult(t *testing.T) {
+	t.Parallel()
+	fuzzer := newRig(t).build(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, fuzzErr := fuzzer.Fuzz(ctx, "/kept/FuzzA", time.Second)
+	_, replayErr := fuzzer.Replay(ctx, nil)
+	_, minimizeErr := fuzzer.Minimize(ctx, nil, fuzz.Failure{})
+	for _, err := range []error{fuzzErr, replayErr, minimizeErr} {
+		fixture.Refused(t, err, context.Canceled.Error())
 	}
 }

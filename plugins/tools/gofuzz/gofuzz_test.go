@@ -23,13 +23,13 @@ func TestFind(t *testing.T) {
 		"names":          {"a/x_test.go", "package a\n" + target + "func Fuzz(f *testing.F) {}\nfunc Fuzzy(f *testing.F) {}\nfunc FuzzB(s string) {}", nil, []string{"a/FuzzA", "a/Fuzz"}},
 		"windows":        {"x_test.go", "\ufeffpackage a\r\n\r\nfunc FuzzÉ(f *testing.F) {}\r\n", nil, []string{"FuzzÉ"}},
 		"in a string":    {"x_test.go", "package a\nconst s = `\n" + target + "`", nil, nil},
-		"syntax error":   {"x_test.go", "package a\nfunc broken() {\n" + target, nil, []string{"FuzzA"}},
+		"syntax error":   {"x_test.go", "package a\nfunc broken() {\n" + target + "func FuzzB(f *testing.F) {}", nil, []string{"FuzzA", "FuzzB"}},
 		"testdata":       {"testdata/x_test.go", "package a\n" + target, nil, nil},
 		"other system":   {"x_plan9_test.go", "package a\n" + target, nil, nil},
 		"tag off":        {"x_test.go", "//go:build slow\n\npackage a\n" + target, nil, nil},
 		"bad constraint": {"x_test.go", "//go:build (\n\npackage a\n" + target, nil, []string{"FuzzA"}},
 		"a plain test":   {"x_test.go", "package a\nfunc TestFuzz(t *testing.T) {}", nil, nil},
-		"tag on":         {"x_test.go", "//go:build slow\n\npackage a\n" + target, []string{"go", "test", "-tags", "db,slow"}, []string{"FuzzA"}},
+		"tag on":         {"x_test.go", "//go:build slow\n\npackage a\n" + target, []string{"go", "test", "-tags", "db,slow", "-race"}, []string{"FuzzA"}},
 	} {
 		var got []string
 		for _, found := range find(engine.Test{Command: c.command}, c.file, []byte(c.source)) {

@@ -35,7 +35,7 @@ func TestFind(t *testing.T) {
 func TestExplain(t *testing.T) {
 	t.Parallel()
 	for _, frame := range []string{"parse (/w (1)/a é.js:7:2)", "/w (1)/a é.js:7:2", "async parse (file:///w%20(1)/a%20%C3%A9.js:7:2)"} {
-		got := explain(workspace, "==12== Uncaught Exception: TypeError: bad\n    at b (/w (1)/node_modules/b/b.js:1:1)\n    at "+frame+"\n")
+		got := explain(workspace, "==12== Uncaught Exception: TypeError: bad\r\n    at b (/w (1)/node_modules/b/b.js:1:1)\n    at "+frame+"\n")
 		if got.Type != "TypeError" || got.Message != "TypeError: bad" || got.Frame != (engine.Frame{File: "a é.js", Line: 7}) {
 			t.Errorf("%s: got %+v", frame, got)
 		}
@@ -43,8 +43,10 @@ func TestExplain(t *testing.T) {
 	if got := explain(workspace, "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory"); got.Kind != schema.FindingMemory {
 		t.Errorf("got %+v", got)
 	}
-	if got := explain(workspace, "==12== ERROR: libFuzzer: timeout after 3 seconds"); got != nil {
-		t.Errorf("libFuzzer's own error gave %+v", got)
+	for _, output := range []string{"==12== ERROR: libFuzzer: timeout after 3 seconds", "Killed"} {
+		if got := explain(workspace, output); got != nil {
+			t.Errorf("%q gave %+v", output, got)
+		}
 	}
 }
 

@@ -89,15 +89,19 @@ func TestWhatKeepsMutmutFromResultsIsNamed(t *testing.T) {
 	cancel()
 	_, err := Tool.Run(ctx, search, 1)
 	fixture.Must(t, err)
-	found, err := Tool.Run(t.Context(), engine.Search{Suite: search.Suite}, 1)
+	python.Will()
+	_, err = Tool.Run(t.Context(), engine.Search{Suite: search.Suite}, 1)
 	fixture.Must(t, err)
-	fixture.Equal(t, len(found.Mutants), 0)
+	fixture.Expect(t, python.Notes())
 
 	_, err = Tool.Run(t.Context(), engine.Search{Suite: search.Suite, Files: []string{"lib/a.py"}}, 1)
 	fixture.Refused(t, err, "outside the tests' folder")
 	search.Suite.Command = []string{"./absent/python"}
 	_, err = Tool.Run(t.Context(), search, 1)
 	fixture.Refused(t, err, "absent/python")
+	search.Suite.Command = []string{"./absent/poetry", "run", "pytest"}
+	_, err = Tool.Run(t.Context(), search, 1)
+	fixture.Refused(t, err, "poetry has no environment")
 	fixture.Must(t, search.Suite.Workspace.Write("api/pyproject.toml", []byte("[tool.mutmut")))
 	_, err = Tool.Run(t.Context(), search, 1)
 	fixture.Refused(t, err, "pyproject.toml")

@@ -1,6 +1,7 @@
 package mutmut
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -91,8 +92,8 @@ func TestExitCodesMeanWhatTheyDoToMutmut(t *testing.T) {
 		schema.Ignored: {34}, schema.CompileError: {37}, schema.RuntimeError: {2, 35, -11},
 	} {
 		for _, code := range codes {
-			if got, _ := status(&code); got != want {
-				t.Errorf("%d is %s, want %s", code, got, want)
+			if got, reason := status(&code); got != want || want == schema.RuntimeError && !strings.HasSuffix(reason, strconv.Itoa(code)) {
+				t.Errorf("%d is %s (%s), want %s", code, got, reason, want)
 			}
 		}
 	}

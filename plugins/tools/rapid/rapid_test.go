@@ -21,16 +21,18 @@ const project = `
 module m
 -- a_test.go --
 package m
-import ("pgregory.net/rapid"; "m/laws"; other "m/laws")
-func TestBefore(t *testing.T) { rapid.Check(); rapid.Int(one); Check(t, no); laws.Plain() }
+import ("m/laws"; "pgregory.net/rapid"; other "m/laws")
+func TestBefore(t *testing.T) { rapid.Check(); rapid.Int(one); Check(t, no); other.Check(t, no); laws.Plain() }
 func TestDirect(t *testing.T) { rapid.Check(t, direct) }
 func TestAfter(t *testing.T) { value.Holds() }
-var plain, table = 1, rapid.MakeCheck(row)
+var (first = 0; plain, table = 1, rapid.MakeCheck(row))
 func TestTable(t *testing.T) { t.Run("row", table) }
 func (s *suite[T]) TestMethod() { rapid.Check(s.T(), method); s.TestMethod() }
 func TestSuite(t *testing.T) { run(&suite[int]{}) }
 func TestHelper(t *testing.T) { laws.Holds(t); laws.Holds(t) }
 func TestRenamed(t *testing.T) { other.Holds(t) }
+-- laws/doc.go --
+package laws
 -- laws/laws.go --
 package laws
 import . "pgregory.net/rapid"
@@ -92,7 +94,9 @@ func TestEachTestsPropertiesAreOneCheck(t *testing.T) {
 	t.Parallel()
 	fails := &engine.Failure{Message: "[rapid] failed after 2 tests: too big" + advice + "Failed test output:\n[rapid] draw n: 5"}
 	records := `{"Folder": "ROOT/laws", "Test": "TestB", "Examples": 100} {"Folder": "ROOT", "Test": "TestA/row", "Examples": 900} {"Folder": "ROOT/laws", "Test": "TestB", "Examples": 50}`
-	job := newJob(t, project, func(suite engine.Suite, _ engine.Selection) (*engine.TestRun, error) {
+	const second = "-- go.mod --\nmodule m\n-- second/go.mod --\nmodule second\n-- second/a_test.go --\npackage a\nimport \"pgregory.net/rapid\"\nfunc TestA(t *testing.T) { rapid.Check(t, f) }"
+	job := newJob(t, second, func(suite engine.Suite, selection engine.Selection) (*engine.TestRun, error) {
+		fixture.Expect(t, selection.IDs, "second:TestA")
 		file := filepath.Join(process.Getenv(suite.Environ, "CUPEL_PROPERTY_RECORDS"), "1")
 		return &engine.TestRun{Tests: []engine.TestResult{{ID: ".:TestA", Failure: fails}, {ID: ".:TestA/row", Failure: fails}, {ID: "laws:TestB"}}},
 			os.WriteFile(file, []byte(strings.ReplaceAll(records, "ROOT", suite.Path())), 0o600)
