@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 	"strconv"
-	"strings"
 
 	"github.com/cupel/cupel/plugins/internal/pattern"
 )
@@ -41,15 +40,10 @@ func numbers(n node) []pattern.Change {
 func writeNumber(value constant.Value, like string, kind token.Token) string {
 	if kind == token.FLOAT {
 		number, _ := constant.Float64Val(value)
-		if number > 1e14 {
-			// One more or less is lost in the rounding.
-			return like
+		if text, ok := pattern.WriteFloat(number); ok {
+			return text
 		}
-		text := strconv.FormatFloat(number, 'g', 15, 64)
-		if !strings.ContainsAny(text, ".e") {
-			text += ".0"
-		}
-		return text
+		return like
 	}
 	number, exact := constant.Uint64Val(value)
 	if exact && len(like) > 1 && like[0] == '0' {

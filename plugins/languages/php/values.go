@@ -38,11 +38,8 @@ func number(n *pattern.Node) []pattern.Change {
 			return append(dialect.Replace(n, strconv.FormatInt(value+1, 10)), dialect.Replace(n, strconv.FormatInt(value-1, 10))...)
 		}
 	case "float":
-		if value, err := strconv.ParseFloat(strings.ReplaceAll(n.Text, "_", ""), 64); err == nil && value+1 != value {
-			next := strconv.FormatFloat(value+1, 'g', 15, 64)
-			if !strings.ContainsAny(next, ".e") {
-				next += ".0"
-			}
+		value, err := strconv.ParseFloat(strings.ReplaceAll(n.Text, "_", ""), 64)
+		if next, ok := pattern.WriteFloat(value + 1); ok && err == nil {
 			return dialect.Replace(n, next)
 		}
 	}

@@ -93,14 +93,10 @@ func number(n *pattern.Node) []pattern.Change {
 		return []pattern.Change{{Node: n, Text: whole.String() + imaginary}}
 	}
 	value, err := strconv.ParseFloat(strings.ReplaceAll(digits, "_", ""), 64)
-	if err != nil || value+1 == value {
-		return nil
+	if next, ok := pattern.WriteFloat(value + 1); ok && err == nil {
+		return []pattern.Change{{Node: n, Text: next + imaginary}}
 	}
-	next := strconv.FormatFloat(value+1, 'g', 15, 64)
-	if !strings.ContainsAny(next, ".e") {
-		next += ".0"
-	}
-	return []pattern.Change{{Node: n, Text: next + imaginary}}
+	return nil
 }
 
 func lambdaResult(n *pattern.Node) []pattern.Change {
