@@ -124,7 +124,10 @@ func paths(values []string) []string {
 	var all []string
 	for _, value := range values {
 		for each := range strings.SplitSeq(value, ",") {
-			all = append(all, path.Clean(strings.TrimSpace(each)))
+			// Cleaned, the nothing after a last comma would be the whole project.
+			if each = strings.TrimSpace(each); each != "" {
+				all = append(all, path.Clean(each))
+			}
 		}
 	}
 	return all
