@@ -18,6 +18,9 @@ var (
 
 // skip leaves out what does not run, or only speaks to tools.
 func skip(n *pattern.Node) bool {
+	if onlyForTypes(n) {
+		return true
+	}
 	switch n.Kind {
 	case "module":
 		return len(n.Children) > 0 && generated.MatchString(n.Text[:n.Children[0].Start])
@@ -34,7 +37,7 @@ func skip(n *pattern.Node) bool {
 	case "decorated_definition":
 		return slices.ContainsFunc(n.Children, func(child *pattern.Node) bool { return child.Is("decorator") && lastName(child) == "overload" })
 	}
-	return onlyForTypes(n)
+	return false
 }
 
 // onlyForTypes finds the first argument of cast, and the guard and body of `if TYPE_CHECKING:`.

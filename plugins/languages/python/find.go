@@ -2,8 +2,6 @@ package python
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"unicode/utf8"
 
 	"github.com/spf13/afero"
@@ -25,9 +23,13 @@ var grammar = syntax.Grammar{
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+	return findIn(ctx, search, afero.NewBasePathFs(afero.NewOsFs(), search.Suite.Workspace.Dir))
+}
+
+func findIn(ctx context.Context, search engine.Search, project afero.Fs) (*engine.Findings, error) {
 	var notes []string
 	found, err := grammar.FindIn(ctx, search, func(path string) ([]byte, error) {
-		source, err := os.ReadFile(filepath.Join(search.Suite.Workspace.Dir, path))
+		source, err := afero.ReadFile(project, path)
 		if !utf8.Valid(source) {
 			notes = append(notes, path+" is not UTF-8, and has no mutants.")
 			return nil, err
@@ -41,7 +43,7 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 
 	settings := &mutmutconfig.Settings{}
 	if search.OwnSettings {
-		if settings, err = mutmutconfig.Read(afero.NewOsFs(), search.Suite.Path()); err != nil {
+		if settings, err = mutmutconfig.Read(project, search.Suite.Dir); err != nil {
 			return nil, err
 		}
 	}

@@ -38,7 +38,9 @@ func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string)
 	return func(file string) bool {
 		inner, err := filepath.Rel(test.Dir, file)
 		inner = filepath.ToSlash(inner)
-		within := func(root string) bool { return root == "." || inner == root || strings.HasPrefix(inner, root+"/") }
+		within := func(root string) bool {
+			return root == "." && filepath.IsLocal(inner) || inner == root || strings.HasPrefix(inner, root+"/")
+		}
 		return err == nil && slices.ContainsFunc(roots, within) && !pyenv.IsTestSide(inner) && settings.Allows(inner)
 	}, nil
 }
