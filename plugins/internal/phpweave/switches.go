@@ -13,8 +13,8 @@ import (
 const maxUnit = 2000
 
 // switchUnit returns what is copied to switch a mutant on: the statement around
-// it, or the condition of one. A copy of anything less could change the meaning
-// of references, of isset or of a chain with "?->".
+// it, the condition of one, or the body of an arrow function. A copy of anything
+// less could change the meaning of references, of isset or of a chain with "?->".
 func switchUnit(n *pattern.Node) *pattern.Node {
 	for ; n != nil && len(n.Text) <= maxUnit; n = n.Parent {
 		switch {
@@ -36,6 +36,9 @@ func isHead(n *pattern.Node) bool {
 		return n.Field == "initialize" || n.Field == "condition" || n.Field == "update"
 	case holder.Is("case_statement"):
 		return n.Field == "value"
+	case holder.Is("arrow_function"):
+		// The statement that makes the closure may run before the mutant is chosen.
+		return isBranch(n)
 	}
 	return holder.Is("parenthesized_expression") && holder.Field == "condition" &&
 		holder.Parent.Is("if_statement", "else_if_clause", "while_statement", "do_statement", "switch_statement")
