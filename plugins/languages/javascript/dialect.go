@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,10 +43,17 @@ func newDialect() *pattern.Dialect {
 	}
 	d.Parse = func(code string) (*node, error) {
 		// Braces start a block where a statement may stand, so an expression is tried first.
-		return syntax.Snippet(nodejs.Grammar("pattern.tsx"), d, code, "(%s\n)", "%s\n")
+		contexts := []string{"(%s\n)", "%s\n"}
+		if statementKeyword.MatchString(code) {
+			contexts = contexts[1:]
+		}
+		return syntax.Snippet(nodejs.Grammar("pattern.tsx"), d, code, contexts...)
 	}
 	return d
 }
+
+// statementKeyword matches those that the parser takes for a name where only an expression may stand.
+var statementKeyword = regexp.MustCompile(`^(break|const|continue|debugger|for|if|let|return|switch|throw|var|while|with)($|[^\pL\pN_$])`)
 
 func binary(side pattern.Side, operators ...string) pattern.Level {
 	level := pattern.Level{Side: side}

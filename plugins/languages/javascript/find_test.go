@@ -2,21 +2,21 @@ package javascript
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 	"github.com/cupel/cupel/schema"
 )
 
-func search(t *testing.T, name, source string, mutators []engine.Mutator) *syntax.Found {
+func search(t *testing.T, name, source, mutators string) *syntax.Found {
 	t.Helper()
-	found, err := grammar.FindIn(t.Context(), engine.Search{Files: []string{name}, Mutators: mutators},
+	found, err := grammar.FindIn(t.Context(), engine.Search{Files: []string{name}, Mutators: cases.Choose(catalogue, mutators)},
 		func(string) ([]byte, error) { return []byte(source), nil })
 	if err != nil || len(found.Notes) > 0 {
 		t.Fatal(err, found.Notes)
@@ -24,69 +24,18 @@ func search(t *testing.T, name, source string, mutators []engine.Mutator) *synta
 	return found
 }
 
-func only(name string) []engine.Mutator {
-	return slices.DeleteFunc(slices.Clone(catalogue), func(mutator engine.Mutator) bool { return name != "" && mutator.Name != name })
-}
-
-func apply(source string, mutant schema.Mutant) string {
-	return source[:mutant.Start] + mutant.Replacement + source[mutant.End:]
-}
-
-func TestMutants(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct {
-		mutator, source string
-		want            []string
-	}{
-		{"arithmetic", "x = a - b ** c", []string{"x = a + b ** c", "x = a - b * c"}},
-		{"arithmetic", "x = a * 1 + 0; y = 'n' + a + b", nil},
-		{"assignment", "s += 'x'; n += k", []string{"s = 'x'; n += k", "s += 'x'; n -= k"}},
-		{"logical", "x = a && b && c", []string{"x = a && b || c", "x = a && b", "x = c", "x = (a || b) && c", "x = a && c", "x = b && c"}},
-		{"negation", "x = -a * !b", []string{"x = a * !b", "x = -a * b"}},
-		{"condition", "while (a) if (b) c()", []string{"while (false) if (b) c()", "while (a) if (true) c()", "while (a) if (false) c()"}},
-		{"condition", "for (;a < b;) {} while (true) {}", []string{"for (;false;) {} while (true) {}"}},
-		{"number", "f(0xff, 1_000n, .5, 1e300)", []string{"f(0x100, 1_000n, .5, 1e300)", "f(0xff, 1001n, .5, 1e300)", "f(0xff, 1_000n, 1.5, 1e300)"}},
-		{"return_value", "f = () => a > b; g = () => 1", []string{"f = () => true; g = () => 1", "f = () => false; g = () => 1"}},
-		{"remove_statement", "if (a) b(); else c = 1", []string{"if (a) ; else c = 1", "if (a) b(); else ;"}},
-		{"remove_statement", "let a = b\nc()\n;[d] = e", []string{"let a = b\n;[d] = e", "let a = b\nc()\n;"}},
-		{"remove_statement", "switch (a) { case 1: break; default: break }", []string{"switch (a) { case 1:  default: break }"}},
-		{"remove_statement", "exports.a = b; class A extends B { constructor() { super(); return } }", nil},
-		{"loop_control", "for (x of y) switch (x) { case 1: break }", []string{"for (x of []) switch (x) { case 1: break }"}},
-		{"unwrap_call", "x = a.trim().b", []string{"x = a.b"}},
-		{"unwrap_call", "let a\nMath.abs([b][0]).c()", nil},
-		{"collection", "f = () => ({ a, ...b })", []string{"f = () => ({})", "f = () => ({ a})"}},
-		{"collection", "[a, b] = c; module.exports = { a }", nil},
-		{"fallback", "a?.b; a?.[b]; a?.(b)", []string{"a.b; a?.[b]; a?.(b)", "a?.b; a[b]; a?.(b)", "a?.b; a?.[b]; a(b)"}},
-		{"fallback", "function f(a = 1, { b = 2 }) {}", []string{"function f(a = undefined, { b = 2 }) {}", "function f(a = 1, { b = undefined }) {}"}},
-		{"regex", `/^[a$]+?(?:\d)/`, []string{`/[a$]+?(?:\d)/`, `/^[^a$]+?(?:\d)/`, `/^[a$](?:\d)/`, `/^[a$]+?(?:\D)/`}},
-		{"regex", `/^/; /[[a]&&b]/v`, nil},
-		{"null_argument", "f(a, null, ...b)", []string{"f(null, null, ...b)"}},
-		{"drop_argument", "f(a); g(a, b)", []string{"f(a); g(a)"}},
-		{"string", "'use strict'; f('', `a${b}`, tag`c`, { 'k': 1 })", []string{"'use strict'; f('XX', `a${b}`, tag`c`, { 'k': 1 })", "'use strict'; f('', ``, tag`c`, { 'k': 1 })"}},
-		{"", `import a from 'a'; export * from 'b'; const c = require('c'), d = import('d')`, nil},
-		{"", `type L = 'a' | 1 | true; interface I { n: -1 } enum E { A = 1 + 1 } declare const d: 2; let x: Array<'a'> = y as 'b', z = <3>w`, nil},
-		{"", "x = 1 + 2\n//# sourceMappingURL=x.js.map", nil},
-	} {
-		var got []string
-		for _, mutant := range search(t, "a.ts", c.source, only(c.mutator)).Mutants {
-			got = append(got, apply(c.source, mutant))
-		}
-		if diff := cmp.Diff(c.want, got); diff != "" {
-			t.Errorf("%s of %q:\n%s", c.mutator, c.source, diff)
-		}
-	}
-}
-
 func TestFunctionNames(t *testing.T) {
 	t.Parallel()
 	const source = `const LIMIT = 1; const arrow = () => { const inner = [].map(() => 2) }
 class Cart { size = 3; add() { 4 } remove = () => 5 }
-exports.area = function () { 6 }; Old.prototype.run = () => 7; f({ key() { 8 } }, 9)`
+exports.area = function () { 6 }; Old.prototype.run = () => 7; f({ key() { 8 } }, 9)
+const Named = class { size = 1 }, { a = 2 } = { 'b-c': () => 3 }; export default () => 4; table[` + "`\n`" + `] = () => 5
+let wrapped = (function own() { 6 })`
 	var got []string
-	for _, mutant := range search(t, "a.js", source, only("number")).Mutants {
+	for _, mutant := range search(t, "a.js", source, "number").Mutants {
 		got = append(got, mutant.Function)
 	}
-	if diff := cmp.Diff(strings.Fields("LIMIT arrow Cart.size Cart.add Cart.remove area Old.run key <module>"), got); diff != "" {
+	if diff := cmp.Diff(strings.Fields("LIMIT arrow Cart.size Cart.add Cart.remove area Old.run key <module> Named.size <module> b-c default <module> own"), got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -101,7 +50,7 @@ func TestStrykerComments(t *testing.T) {
 		"a = b < c\r\n" +
 		"// Stryker restore ArithmeticOperator\r\n" +
 		"a = b < c + d\r\n"
-	found := search(t, "a.js", source, slices.Concat(only("boundary"), only("arithmetic")))
+	found := search(t, "a.js", source, "boundary arithmetic")
 	honourStryker(found)
 	var got []string
 	for _, mutant := range found.Mutants {
@@ -116,21 +65,54 @@ func TestStrykerComments(t *testing.T) {
 	}
 }
 
-func TestSources(t *testing.T) {
+func TestAStrykerCommentSparesTheNextCodeUnlessALockOverridesIt(t *testing.T) {
 	t.Parallel()
-	files := strings.Fields(`web/index.js web/src/a.ts web/src/build/b.tsx web/src/a.test.ts web/src/a.d.ts web/test/c.js web/dist/a.js
-		web/compiled/a.js web/vite.config.ts web/.eslintrc.js web/examples/x/src/d.js other/e.js`)
-	project := afero.NewMemMapFs()
-	_ = afero.WriteFile(project, "web/tsconfig.json", []byte("{ // built\n\"compilerOptions\": {\"outDir\": \"./compiled\",},}"), 0o644)
-	_ = afero.WriteFile(project, "web/stryker.conf.json", []byte("\ufeff"+`{"mutate": ["src/**/*.@(ts|tsx)", "!src/build/**", "!**/*.d.ts"]}`), 0o644)
-	for own, want := range map[bool][]string{false: files[:3], true: files[1:2]} {
-		chosen, err := sources(project, engine.Test{Dir: "web"}, own)
-		if err != nil {
-			t.Fatal(err)
+	// The ones are spared, and the twos are not.
+	const source = `2// Stryker disable next-line all
+1
+2 // a comment after code
+if (a) {
+  // Stryker disable next-line Regex,Number
+} else 1
+/* Stryker disable next-line number */1
+// Stryker disable next-line all
+/* one */ /* two */
+1
+// Stryker disable StringLiteral
+2
+// Stryker disable all
+1
+// Stryker restore next-line all
+2
+1`
+	asked := engine.Search{Suite: fixture.Parse(t, "-- a.js --\n"+source).Suite(), Files: []string{"a.js"}, Mutators: cases.Choose(catalogue, "number")}
+	for _, asked.OwnSettings = range []bool{false, true} {
+		found, err := Language.Find(t.Context(), asked)
+		fixture.Must(t, err)
+		for _, mutant := range found.Mutants {
+			if (mutant.Status == schema.Ignored) != (asked.OwnSettings && source[mutant.Start] == '1') {
+				t.Errorf("with its own settings %t, the mutant before %q is %q", asked.OwnSettings, source[mutant.End:], mutant.Status)
+			}
 		}
-		got := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !chosen(file) })
-		if diff := cmp.Diff(want, got); diff != "" {
-			t.Errorf("with its own settings %v:\n%s", own, diff)
+		if weaving, err := found.Weave(t.Context(), []int{9}); err != nil || !strings.Contains(string(weaving.Files["a.js"]), "__cupel(9)") {
+			t.Errorf("the last mutant is not woven: %v", err)
 		}
+	}
+	asked.Files = []string{"gone.js"}
+	_, err := Language.Find(t.Context(), asked)
+	fixture.Refused(t, err, "gone.js")
+}
+
+func TestEachFileHasItsOwnCommentsAndWeaving(t *testing.T) {
+	t.Parallel()
+	project := fixture.Parse(t, "-- a.js --\nf(1)\n-- b.js --\n// Stryker disable all\nf(1)")
+	found, err := Language.Find(t.Context(), engine.Search{
+		Suite: project.Suite(), Files: []string{"a.js", "b.js"}, Mutators: cases.Choose(catalogue, "number"), OwnSettings: true,
+	})
+	fixture.Must(t, err)
+	fixture.Expect(t, []schema.MutantStatus{found.Mutants[0].Status, found.Mutants[1].Status}, "", schema.Ignored)
+	weaving, err := found.Weave(t.Context(), cases.Numbers(found))
+	if err != nil || len(weaving.Files) != 2 {
+		t.Errorf("woven are %q, %v", weaving.Files, err)
 	}
 }

@@ -43,6 +43,10 @@ func isValue(n *node, optional bool) bool {
 	case parent.Is("jsx_attribute"):
 		return n.Is("string") && !strings.ContainsAny(n.Text, "&\\\n")
 	default:
+		// The name of an element may have dots.
+		for parent.Is("member_expression") {
+			parent = parent.Parent
+		}
 		return parent.Is("jsx_expression") || !strings.HasPrefix(parent.Kind, "jsx_")
 	}
 }
