@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/gotool"
 	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/weave"
@@ -24,10 +25,22 @@ type finder struct {
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
-	rules, err := dialect.Compile(search.Mutators, search.SpareCalls)
+	loaded, err := load(ctx, search)
 	if err != nil {
 		return nil, err
 	}
+	return loaded.find(ctx, search)
+}
+
+// A checkedProject is all that a search needs from the go command.
+type checkedProject struct {
+	project *gotool.Project
+	program *program.Program
+	// anchored has the module files that were rewritten for the workspace.
+	anchored map[string][]byte
+}
+
+func load(ctx context.Context, search engine.Search) (*checkedProject, error) {
 	project, err := openProject(search.Suite)
 	if err != nil {
 		return nil, err
@@ -37,22 +50,27 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 		return nil, err
 	}
 	loaded, err := program.Load(ctx, project, search.Files)
+	return &checkedProject{project, loaded, anchored}, err
+}
+
+func (c *checkedProject) find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+	rules, err := dialect.Compile(search.Mutators, search.SpareCalls)
 	if err != nil {
 		return nil, err
 	}
-	f := &finder{rules: rules, loom: weave.Loom{Project: project, Program: loaded}, Findings: engine.Findings{Comments: map[string][][2]int{}}}
+	f := &finder{rules: rules, loom: weave.Loom{Project: c.project, Program: c.program}, Findings: engine.Findings{Comments: map[string][][2]int{}}}
 	for _, mutator := range search.Mutators {
 		if !mutator.Custom() {
 			f.builtins = append(f.builtins, mutator)
 		}
 	}
-	if err := f.searchFiles(ctx, loaded, search.Files); err != nil {
+	if err := f.searchFiles(ctx, c.program, search.Files); err != nil {
 		return nil, err
 	}
 	f.Weave = func(ctx context.Context, numbers []int) (*engine.Weaving, error) {
 		weaving, err := f.loom.Weave(ctx, numbers)
 		if err == nil {
-			maps.Copy(weaving.Files, anchored)
+			maps.Copy(weaving.Files, c.anchored)
 		}
 		return weaving, err
 	}

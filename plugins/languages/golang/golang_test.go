@@ -22,6 +22,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -52,6 +53,7 @@ func changedLine(text string, mutant schema.Mutant) string {
 
 func TestCatalogue(t *testing.T) {
 	t.Parallel()
+	fixture.Slow(t)
 	search := searchFor(t, "testdata/catalogue.txtar")
 	search.SpareCalls = []string{"log.$F($$$ARGS)"}
 	search.Mutators = append(slices.Clip(search.Mutators),
@@ -91,6 +93,7 @@ func exportData(path string) (io.ReadCloser, error) {
 
 func TestEveryMutantCompilesAndIsWoven(t *testing.T) {
 	t.Parallel()
+	fixture.Slow(t)
 	search := searchFor(t, "testdata/syntax.txtar")
 	found, err := Language.Find(t.Context(), search)
 	fixture.Must(t, err)
@@ -133,6 +136,10 @@ func TestEveryCutOffFileIsNamed(t *testing.T) {
 	archive := &txtar.Archive{Files: []txtar.File{{Name: "go.mod", Data: []byte("module cut\n")}}}
 	var broken []string
 	for length := range len(whole) + 1 {
+		// Each is a package for the go command to list.
+		if testing.Short() && (len(whole)-length)%6 != 0 {
+			continue
+		}
 		name := fmt.Sprintf("p%d/cut.go", length)
 		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(whole[:length])})
 		if _, err := parser.ParseFile(token.NewFileSet(), "", whole[:length], 0); err != nil {
@@ -163,12 +170,7 @@ func TestAnEditLeavesTheWeavingOfOtherPackagesAlone(t *testing.T) {
 			{Name: "z.go", Data: []byte("package p\n\nfunc Z(n int) int { return n - 1 }\n")},
 		}})))
 		fixture.Must(t, err)
-		var numbers []int
-		for i := range found.Mutants {
-			numbers = append(numbers, i+1)
-		}
-		weaving, err := found.Weave(t.Context(), numbers)
-		fixture.Must(t, err)
+		weaving, _ := weaveAll(t, found)
 		return weaving.Files
 	}
 	before, after := weave("return n + 1"), weave("if n > 9 { return n * 2 }; return n + 1")
@@ -183,9 +185,20 @@ func TestAnEditLeavesTheWeavingOfOtherPackagesAlone(t *testing.T) {
 	}
 }
 
+func TestCodeIsCheckedAsTheVersionOfGoThatItsModuleNames(t *testing.T) {
+	t.Parallel()
+	// Without a go line it is 1.16, which has no type parameters.
+	for line, mutants := range map[string]int{"": 0, "go 1.18": 1} {
+		search := searcher(t, txtar.Parse([]byte("-- go.mod --\nmodule m\n"+line+"\n-- a.go --\npackage p\nfunc _[T any]() { _ = true }")))
+		if found := search(cases.Choose(catalogue, "boolean"), "a.go"); len(found.Mutants) != mutants {
+			t.Errorf("with %q there are %d mutants, and the notes %q", line, len(found.Mutants), found.Notes)
+		}
+	}
+}
+
 func TestBadPatternsAreRejected(t *testing.T) {
 	t.Parallel()
-	for _, rule := range []engine.Rule{{Match: "$A +"}, {Match: "a(); b()"}, {Match: "f($A)", Replace: "g($B)"}, {Match: "}; func g() {"}} {
+	for _, rule := range []engine.Rule{{Match: "$A +"}, {Match: "a(); b()"}, {Match: "f($A)", Replace: "g($B)"}, {Match: "}; func g() {"}, {Match: "f() }; func g() {"}} {
 		if Language.CheckRule(rule) == nil {
 			t.Errorf("%v is accepted", rule)
 		}

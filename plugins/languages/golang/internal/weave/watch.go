@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -54,7 +55,7 @@ func boundary(change program.Change, at inspector.Cursor) string {
 	if change.Text != left+moved+right {
 		return ""
 	}
-	return left + "==" + right
+	return strings.Join(strings.Fields(left+"=="+right), " ")
 }
 
 // enclosingCondition returns the nearest boolean that has a node, if nothing is
