@@ -124,3 +124,22 @@ func TestADropOfAnotherBlockIsNotRecalled(t *testing.T) {
 	job.Policy, job.Stages["mutation.other"] = strings.Replace(job.Policy, "of = mutation.code", "of = mutation.other", 1), scored(70, 70)
 	reporttest.Contains(t, job.Execute(t).Verdicts["drop.score"].Message, "this one is the baseline")
 }
+
+func TestTheRunAfterAnUnreadIssueCanCloseIt(t *testing.T) {
+	t.Parallel()
+	p := dropped(t)
+	p.Fail(forgetest.Fault{Method: http.MethodGet, Status: http.StatusBadRequest})
+	p.run(scored(80, 80))
+	p.only(true)
+	p.run(scored(80, 80))
+	p.only(false)
+}
+
+func TestAnIssueLeftOpenBringsNoDropIntoANewMethod(t *testing.T) {
+	t.Parallel()
+	p, other := dropped(t), scored(50, 50)
+	other.Mutation().Method = "mutmut"
+	p.DenyWrites()
+	p.run(other)
+	reporttest.Contains(t, p.run(other).Message, "No drop: score 50.0% → 50.0%")
+}

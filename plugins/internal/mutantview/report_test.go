@@ -5,10 +5,12 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/cupel/cupel/plugins/internal/mutantview"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
 	"github.com/cupel/cupel/schema"
 )
@@ -45,4 +47,17 @@ func TestThePageAllowsItsOwnScriptAndNothingElse(t *testing.T) {
 	hash := sha256.Sum256([]byte(script))
 	reporttest.Contains(t, html.UnescapeString(page), "default-src 'none'", "script-src 'sha256-"+base64.StdEncoding.EncodeToString(hash[:])+"'")
 	reporttest.Lacks(t, page, "http://", "https://")
+}
+
+func TestThePageOpensOnWhatNeedsAttentionAndCanFilterEveryStatus(t *testing.T) {
+	t.Parallel()
+	var on []string
+	boxes := regexp.MustCompile(`<input type="checkbox" name="(?:status|class)"[^>]*?( checked)?> ([a-z ]+) <b>`).FindAllStringSubmatch(view(t, reporttest.Shop()).page, -1)
+	for _, box := range boxes {
+		if box[1] != "" {
+			on = append(on, box[2])
+		}
+	}
+	reporttest.Equal(t, on, []string{"survived", "uncovered", "undecided", "logic", "argument", "text"})
+	reporttest.Equal(t, len(boxes), len(mutantview.StatusWords)+3)
 }

@@ -49,10 +49,11 @@ func TestSecretsAreNamed(t *testing.T) {
 func TestBadFieldsArePolicyErrors(t *testing.T) {
 	t.Parallel()
 	for fields, want := range map[string]string{
-		"command = []":                                "needs a program",
-		"command = [\"a\"]\npath = \"../a\"":          "inside the output folder",
-		"command = [\"a\"]\npath = \"a/\"":            "inside the output folder",
-		"command = [\"a\"]\npath = \"/a\"":            "inside the output folder",
+		"":                                   "command",
+		"command = []":                       "needs a program",
+		"command = [\"a\"]\npath = \"../a\"": "inside the output folder",
+		"command = [\"a\"]\npath = \"a/\"":   "inside the output folder",
+		"command = [\"a\"]\npath = \"/a\"":   "inside the output folder",
 		"command = [\"a\"]\npath = \"./Result.json\"": "itself",
 	} {
 		_, _, err := report(fields, engine.Options{}).Load()
