@@ -15,7 +15,7 @@ func TestTestsReportToTheHarnessWhichTrustsOnlyStateThatItSees(t *testing.T) {
 	t.Parallel()
 	golden := cases.Read(t, "testdata/harness.txtar")
 	search := searcher(t, golden.Archive)
-	// The size of a float is a hint, so only the other number is mutated.
+	// A capacity and the size of a float are hints, so only one number is mutated.
 	fixture.Expect(t, places(search(cases.Choose(catalogue, "number"), "hints/hints.go")), "hints/hints.go parsed", "hints/hints.go parsed")
 
 	found := search(cases.Choose(catalogue, "boolean"), "plain/plain.go", "shown/shown.go", "shown/user.go")

@@ -45,6 +45,13 @@ func Broken() bool { return true && missing }
 func Newer() bool { for range 3 {}; return true }
 
 func Sound() bool { return true }
+-- m/b.go --
+package p
+
+const (
+	wrong = true && missing
+	right = true
+)
 -- m/cycle/a/a.go --
 package a
 
@@ -78,13 +85,15 @@ package stray
 -- stray_test.go --
 package stray
 `))
-	search.Mutators = cases.Choose(catalogue, "boolean")
+	// Dropping what is missing would compile, but is no mutant of a working program.
+	search.Mutators = cases.Choose(catalogue, "boolean logical")
 	search.Suite.Dir = "m"
 	found, err := Language.Find(t.Context(), search)
 	fixture.Must(t, err)
-	fixture.Expect(t, places(found), "m/a.go limit", "m/a.go List.Empty", "m/a.go Sound", "m/cycle/a/a.go A")
+	fixture.Expect(t, places(found), "m/a.go limit", "m/a.go List.Empty", "m/a.go Sound", "m/b.go right", "m/cycle/a/a.go A")
 	fixture.Expect(t, found.Notes,
 		"m/a.go:9: undefined: missing. Declarations that do not compile have no mutants.",
+		"m/b.go:4: undefined: missing. Declarations that do not compile have no mutants.",
 		"m/cut.go:3: expected '}', found 'EOF'. Declarations that do not compile have no mutants.",
 		"m/cycle/a/a.go:3: could not import m/cycle/b (m/cycle/b is part of an import cycle). Declarations that do not compile have no mutants.",
 		"m/deep.go: it is nested more than 1000 levels deep, and has no mutants.",
@@ -179,13 +188,13 @@ package unloadable
 
 func TestCommentsAreGivenAsTheyAreSaved(t *testing.T) {
 	t.Parallel()
-	const text = "package p /* one\r\ntwo */\n\n// three\nvar _ = 1 /*/ four */\n"
+	const text = "package p /* one\r\ntwo */\n\n// three\n// lines\nvar _ = 1 /*/ four */\n"
 	found := searcher(t, txtar.Parse([]byte("-- go.mod --\nmodule m\n-- a.go --\n"+text)))(nil, "a.go")
 	var got []string
 	for _, span := range found.Comments["a.go"] {
 		got = append(got, text[span[0]:span[1]])
 	}
-	fixture.Expect(t, got, "/* one\r\ntwo */", "// three", "/*/ four */")
+	fixture.Expect(t, got, "/* one\r\ntwo */", "// three", "// lines", "/*/ four */")
 }
 
 func TestASearchThatCannotBeMadeIsAnError(t *testing.T) {
@@ -217,7 +226,7 @@ func TestSourcesAreWhatTheSuiteBuildsWithoutItsTests(t *testing.T) {
 	t.Parallel()
 	files := strings.Fields(`api/a.go api/sub/b.go api/a_test.go api/testdata/c.go api/testutil/d.go api/_old/e.go api/vendor/f/f.go
 		api/a.golden apiary/g.go vendor/x/testutil/h.go`)
-	for dir, want := range map[string][]string{"api": files[:2], ".": {"api/a.go", "api/sub/b.go", "apiary/g.go"}} {
+	for dir, want := range map[string][]string{"./api/": files[:2], ".": {"api/a.go", "api/sub/b.go", "apiary/g.go"}} {
 		chosen, err := Language.Sources(afero.NewMemMapFs(), engine.Test{Dir: dir}, true)
 		fixture.Must(t, err)
 		fixture.Equal(t, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !chosen(file) }), want)
