@@ -55,11 +55,13 @@ func TestScripts(t *testing.T) {
 		`mocha a && mocha b || true`:                                 "mocha|a && mocha|b",
 		`bundle && ava && mocha && jest && deploy`:                   "bundle && mocha",
 		`mocha a && bundle && npm run types && mocha b`:              "tsc && bundle && mocha|a && mocha|b",
-		`npm test`:                        "node",
-		`npm test --workspaces`:           "",
-		`pnpm -r test`:                    "",
-		`ava`:                             "",
-		`mocha $(find test -name '*.js')`: "the test script of \".\" needs a shell for $(...): give the test block a `command` without it",
+		`node build.js && jest && mocha`:                             "node|build.js && jest",
+		`jest && node --test && jest b`:                              "jest && jest|b",
+		`npm test`:                                                   "node",
+		`npm test --workspaces`:                                      "",
+		`pnpm -r test`:                                               "",
+		`ava`:                                                        "",
+		`mocha $(find test -name '*.js')`:                            "the test script of \".\" needs a shell for $(...): give the test block a `command` without it",
 	} {
 		scripts := map[string]string{"test": script, "lint": "node check.js", "unit": "jest --env node", "build": "tsc -p .", "types": "tsc"}
 		if got := read(t, manifest{Scripts: scripts}); got != want {

@@ -46,6 +46,8 @@ func TestAScriptComesDownToItsPrograms(t *testing.T) {
 		`node --test t/a.js; node t/a.js more; node -r`:    "node|--test|t/a.js && node|t/a.js|more && node|-r",
 		`node -- t/a.js`:                                   "node|--test|t/a.js",
 		`node t/b.js`:                                      "node|t/b.js",
+		`mocha "$(echo $OWN)"; npx -y; npm -s run`:         "mocha|$(echo $OWN)",
+		`'bin\mocha.cmd' x`:                                "mocha|x",
 		`turbo run test`:                                   "delegates",
 		`yarn workspaces foreach run unit`:                 "delegates",
 	} {

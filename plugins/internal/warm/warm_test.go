@@ -26,7 +26,7 @@ func newWorker(t *testing.T, replies ...string) (*Worker, *fixture.Tool) {
 
 func TestATrialAndItsRunCrossTheWire(t *testing.T) {
 	t.Parallel()
-	w, helper := newWorker(t, ready, fixture.Print(`{"tests": [{"id": "a", "status": "failed", "failure": {"kind": "crash"}, "seconds": 0.25, "end_line": 3, "reached": [2]}], `+
+	w, helper := newWorker(t, ready, fixture.Print(`{"tests": [{"id": "a", "status": "failed", "failure": {"kind": "crash"}, "seconds": 0.25, "end_line": 3, "reached": [2]}, {"id": "b"}], `+
 		`"output": "printed", "startup": {"g": [1]}, "contained": true, "entered": [9], "followed": true}`))
 	w.Detail = func(trial engine.Trial) any { return trial.Mutant * 2 }
 	run, err := w.Run(t.Context(), engine.Trial{Mutant: 4, FailFast: true, Steps: 7, Timeout: 90500 * time.Millisecond})
@@ -34,8 +34,8 @@ func TestATrialAndItsRunCrossTheWire(t *testing.T) {
 	fixture.Expect(t, helper.Notes(), "start",
 		`{"mutant":4,"tests":[],"whole":false,"trace":false,"follow":false,"fail_fast":true,"fresh":false,"probe":false,"steps":7,"timeout":90.5,"detail":8}`)
 	fixture.Equal(t, run, &engine.TestRun{
-		Tests: []engine.TestResult{{ID: "a", Status: engine.TestFailed, Failure: &engine.Failure{Kind: engine.Crash}, Duration: 250 * time.Millisecond, EndLine: 3, Reached: []int{2}}},
-		Ran:   1, Output: "printed", Startup: map[string][]int{"g": {1}}, Contained: true, Entered: []int{9}, Followed: true,
+		Tests: []engine.TestResult{{ID: "a", Status: engine.TestFailed, Failure: &engine.Failure{Kind: engine.Crash}, Duration: 250 * time.Millisecond, EndLine: 3, Reached: []int{2}}, {ID: "b"}},
+		Ran:   2, Output: "printed", Startup: map[string][]int{"g": {1}}, Contained: true, Entered: []int{9}, Followed: true,
 	})
 }
 
@@ -60,7 +60,7 @@ func TestTheTrialAfterAMishapGetsAHelperThatWorks(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w, _ := newWorker(t, append(c.replies, passed)...)
+			w, helper := newWorker(t, append(c.replies, passed)...)
 			w.InProcess = c.inProcess
 			if run, err := w.Run(t.Context(), engine.Trial{Timeout: c.timeout}); c.problem != "" {
 				fixture.Refused(t, err, c.problem)
@@ -71,6 +71,7 @@ func TestTheTrialAfterAMishapGetsAHelperThatWorks(t *testing.T) {
 			run, err := w.Run(t.Context(), engine.Trial{Timeout: time.Minute})
 			fixture.Must(t, err)
 			fixture.Equal(t, run.Ran, 1)
+			fixture.Equal(t, len(helper.Notes()), len(c.replies)+1)
 		})
 	}
 }

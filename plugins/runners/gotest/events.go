@@ -28,8 +28,8 @@ type packageLog struct {
 	crash strings.Builder
 	// loose has the output that belongs to no test.
 	loose tail
-	// passed and failed are both false until the binary ends.
-	passed, failed, unbuilt bool
+	// failed is false until the binary ends.
+	failed, unbuilt bool
 }
 
 // A testLog is what one test did.
@@ -92,7 +92,7 @@ func (p *packageLog) record(next event) {
 	case next.Action == "output":
 		p.print(test, next.Output)
 	case next.Test == "":
-		p.passed, p.failed = next.Action == "pass", next.Action == "fail"
+		p.failed = next.Action == "fail"
 	case next.Action == "run":
 		test = &testLog{name: next.Test, parent: p.parentOf(next.Test), action: "run"}
 		p.tests, p.latest[next.Test] = append(p.tests, test), test

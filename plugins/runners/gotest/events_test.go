@@ -83,6 +83,42 @@ func TestRecordedFailuresAreToldApart(t *testing.T) {
 	}
 }
 
+func TestOnlyARealCrashTakesTheBlame(t *testing.T) {
+	t.Parallel()
+	type list = []string
+	const exited, outside = `failed crash "the process exited during this test"`, `run crash "failed outside any test`
+	// A step is a test and an action, or a test and what it printed.
+	for name, c := range map[string]struct{ steps, want list }{
+		"printed in a test that passes": {list{"A run", "A panic: x", "A pass"}, list{".:A passed", outside + `"`}},
+		"printed in one that fails":     {list{"A run", "A panic: x", "A     --- FAIL: A (0s)", "A fail"}, list{`.:A failed assertion "panic: x"`}},
+		"printed by TestMain":           {list{" panic: x", "A run"}, list{".:A " + exited}},
+		"printed before the last word":  {list{" panic: x", " FAIL"}, list{outside + `\npanic: x"`}},
+		"a test prints that word":       {list{"A run", "A fatal error: x", "A FAIL"}, list{`.:A failed crash "fatal error: x"`}},
+		"or a line of the go command's": {list{"A run", "A x [build failed]", "A fail"}, list{`.:A failed assertion "x [build failed]"`}},
+		"an earlier failure":            {list{"A run", "A --- FAIL: A (0s)", "A fail", "B run", "B panic: x [recovered]"}, list{`.:A failed assertion ""`, `.:B failed crash "panic: x"`}},
+		"a crash between tests":         {list{"A run", "A --- FAIL: A (0s)", "A fail", " panic: x"}, list{`.:A failed assertion ""`, `run crash "panic: x"`}},
+		"a paused test":                 {list{"A run", "B run", "B pause", "C run", "C pass", "C attr"}, list{".:A " + exited, ".:C passed"}},
+		"the last words":                {list{"A run", "A one", "A two", "A three"}, list{`.:A failed crash "the process exited during this test\nthree"`}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			log := &packageLog{latest: map[string]*testLog{}}
+			for _, step := range append(c.steps, " fail") {
+				test, text, _ := strings.Cut(step, " ")
+				if slices.Contains(list{"run", "pause", "pass", "fail", "attr"}, text) {
+					log.record(event{Test: test, Action: text})
+				} else {
+					log.record(event{Test: test, Action: "output", Output: text + "\n"})
+				}
+			}
+			got := log.conclude(nowhere, false)
+			fixture.Equal(t, fixture.Outcomes(&engine.TestRun{Tests: got.tests, Failure: got.failure}), c.want)
+			for _, test := range got.tests {
+				fixture.Equal(t, test.Parent, "")
+			}
+		})
+	}
+}
+
 func TestABuildFailureIsAMissingNameIfItHasOne(t *testing.T) {
 	t.Parallel()
 	read, places := replay(t)

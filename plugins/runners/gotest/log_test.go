@@ -54,12 +54,16 @@ func TestTheLogAndTheExitGiveTheOutcomes(t *testing.T) {
 		"a repeat that dies":      {"1 begin A; 1 end A passed 1; 1 begin A; 1 begin B", process.Result{ExitCode: 3}, list{`run crash "the process died"`}},
 		"a printed panic":         {failedA, process.Result{ExitCode: 1, Output: printed + "panic: x [recovered]\n"}, list{a}},
 		"a panic in a test":       {failedA, process.Result{ExitCode: 2, Output: printed + "panic: x [recovered]\n"}, list{`.:A failed crash "panic: x"`}},
-		"a panic in an example":   {"1 begin Example; 1 end Example passed 1", process.Result{ExitCode: 2, Output: "--- FAIL: Example (0s)\npanic: x\n"}, list{`.:Example failed crash "panic: x"`}},
+		"a panic in an example":   {"1 begin ExampleA; 1 end ExampleA passed 1", process.Result{ExitCode: 2, Output: "--- FAIL: ExampleA (0s)\npanic: x\n"}, list{`.:ExampleA failed crash "panic: x"`}},
 		"a panic after a check":   {failedA + "1 begin B", process.Result{ExitCode: 2, Output: printed + "panic: x\n"}, list{a, `.:B failed crash "panic: x"`}},
 		"a panic outside a test":  {"", process.Result{ExitCode: 2, Output: "panic: x [recovered]\n"}, list{`run crash "panic: x"`}},
 		"an exit after a check":   {failedA + "1 begin B", process.Result{ExitCode: 1, Output: printed}, list{a}},
 		"an endless child":        {"1 begin A; 2 endless; 1 end A passed 1", process.Result{}, list{".:A passed", `run endless "a loop did not end"`}},
-		"a hang":                  {"1 begin A", process.Result{TimedOut: true}, list{`.:A failed clock "the tests passed their time limit"`}},
+		"two failures": {failedA + "1 begin B; 1 end B failed 1; 1 begin C; 1 end C failed 1", process.Result{ExitCode: 1, Output: "--- FAIL: Inner (0s)\n--- FAIL: B (0s)\n" + printed},
+			list{a, `.:B failed assertion ""`, `.:C failed assertion ""`}},
+		"a child's panic":  {"1 begin A", process.Result{ExitCode: 2, Output: "--- FAIL: Inner (0s)\npanic: x [recovered]\n"}, list{`.:A failed crash "panic: x"`}},
+		"an odd exit code": {failedA + "1 begin B", process.Result{ExitCode: 3, Output: printed}, list{a}},
+		"a hang":           {"1 begin A", process.Result{TimedOut: true}, list{`.:A failed clock "the tests passed their time limit"`}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			fixture.Equal(t, fixture.Outcomes(logOf(t, "1 start; "+c.log).conclude(nowhere, c.result)), c.want)

@@ -77,9 +77,11 @@ func TestGoTestIsCalledForWhatIsSelected(t *testing.T) {
 			calls: list{"m/a m/b", "other"}, want: list{`a:TestA failed assertion ""`, "other:TestD passed"}},
 		"fail fast": {selection: engine.Selection{FailFast: true}, replies: list{prints("m/a", "TestA=fail", "=fail") + "false"},
 			calls: list{"-failfast m/a m/b"}, want: list{`a:TestA failed assertion ""`}},
-		"and no failure": {selection: engine.Selection{FailFast: true}, replies: list{":", ":"}, calls: list{"-failfast m/a m/b", "-failfast other"}},
-		"files":          {selection: engine.Selection{Files: list{"a/a_test.go", "b/b_test.go"}}, replies: list{":", ":"}, calls: list{"-run=^TestA$|^TestB$ m/a", "-run=^TestC$ m/b"}},
-		"a helper":       {selection: engine.Selection{Files: list{"a/helper_test.go"}}, replies: list{":"}, calls: list{"-run=^-$ m/a"}},
+		"and no failure":           {selection: engine.Selection{FailFast: true}, replies: list{":", ":"}, calls: list{"-failfast m/a m/b", "-failfast other"}},
+		"files":                    {selection: engine.Selection{Files: list{"a/a_test.go", "b/b_test.go"}}, replies: list{":", ":"}, calls: list{"-run=^TestA$|^TestB$ m/a", "-run=^TestC$ m/b"}},
+		"subtests":                 {command: "go test -run=Test ./a", replies: list{prints("m/b", "TestC=pass", "TestC/x=pass", "=pass")}, calls: list{"-run=Test m/a m/b"}, want: list{"b:TestC passed", "b:TestC/x passed"}},
+		"a file with a type error": {selection: engine.Selection{Files: list{"b/b_test.go"}}, replies: list{"echo b/b_test.go:2:1: bad; false"}, calls: list{"-run=^TestC$ m/b"}, want: list{`run build "bad" b/b_test.go:2`}},
+		"a helper":                 {selection: engine.Selection{Files: list{"a/helper_test.go"}}, replies: list{":"}, calls: list{"-run=^-$ m/a"}},
 		"the command's flags": {command: "go test -short -exec=sudo -run=Test/row -skip=Slow ./... -args -db", selection: engine.Selection{IDs: list{"a:TestA", "a:TestB/a.b"}},
 			replies: list{prints("m/a", "TestA=pass", "TestB=fail", "=fail")}, want: list{"a:TestA passed", `a:TestB failed assertion ""`},
 			calls: list{`-short -exec=sudo -run=^TestA$/row|^TestB$/^a\.b$ -skip=Slow m/a -args -db`}},
@@ -118,6 +120,9 @@ func TestGoTestIsCalledForWhatIsSelected(t *testing.T) {
 	fixture.Equal(t, run.Output, "printed\nwarned\n")
 	_, err = Runner.Run(t.Context(), suite, onlyA)
 	fixture.Refused(t, err, `no test has the ID "a:TestA"`)
+	tool.Will(prints("m/a", "TestA=pass", "=pass"))
+	_, err = Runner.Run(t.Context(), suite, engine.Selection{IDs: list{"a:TestA", "a:TestGone"}})
+	fixture.Refused(t, err, `no test has the ID "a:TestGone"`)
 }
 
 func TestWhatGoCannotListIsAnError(t *testing.T) {
@@ -129,7 +134,9 @@ func TestWhatGoCannotListIsAnError(t *testing.T) {
 		fixture.Refused(t, err, want)
 	}
 	suite.Command = []string{"make"}
-	_, err := Runner.Run(t.Context(), suite, engine.Selection{})
+	_, err := Runner.Toolchain(t.Context(), suite)
+	fixture.Refused(t, err, "the go runner needs")
+	_, err = Runner.Run(t.Context(), suite, engine.Selection{})
 	fixture.Refused(t, err, "the go runner needs")
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
@@ -108,6 +107,7 @@ func TestATrialThatCannotTellIsAnError(t *testing.T) {
 		{engine.Trial{Tests: []string{"a:TestA", "TestB"}}, "", "no test of a"},
 		{engine.Trial{Tests: testA}, logs("TestB=passed"), "did not run all"},
 		{engine.Trial{Tests: testA, Whole: true}, logs(), "did not run all"},
+		{engine.Trial{Tests: []string{"a:TestA", "a:TestB"}}, logs("TestA=passed"), "did not run all"},
 		{engine.Trial{Tests: testA}, ":", "did not find the folder"},
 		{engine.Trial{Trace: true}, ":", "did not find the folder"},
 	} {
@@ -134,41 +134,21 @@ func TestATraceSeparatesOverlapsAndGoesOnAfterACrash(t *testing.T) {
 		logs("begin TestA", "begin TestB", "hit 0", "end TestA passed 1", "end TestB passed 1"), logs("begin TestA", "hit 0", "end TestA passed 1"), logs("TestB=passed"),
 	}, "a: trace, "+onlyTestA+"|^TestB$", "a: trace, "+onlyTestA, "a: trace, -test.run=^TestB$")
 	fixture.Expect(t, reaches(run), "a:TestA passed [1] 0 steps 1ns", "a:TestB passed [] 0 steps 1ns")
+
+	// What neither does alone is put down to both.
+	both := engine.Trial{Trace: true, Tests: []string{"a:TestA", "a:TestB"}}
+	overlap := logs("begin TestA", "begin TestB", "hit 0", "hit 2", "hit 3", "hit 5", "end TestA passed 1", "end TestB passed 1")
+	run = r.try(t, w, both, []string{overlap, logs("begin TestA", "hit 0", "hit 2", "end TestA passed 1"), logs("TestB=passed")},
+		"a: trace, "+onlyTestA+"|^TestB$", "a: trace, "+onlyTestA, "a: trace, -test.run=^TestB$")
+	fixture.Expect(t, reaches(run), "a:TestA passed [1 4 5 101] 0 steps 1ns", "a:TestB passed [5 101] 0 steps 1ns")
+	run = r.try(t, w, both, []string{overlap, logs(), logs("TestB=passed")}, "a: trace, "+onlyTestA+"|^TestB$", "a: trace, "+onlyTestA, "a: trace, -test.run=^TestB$")
+	fixture.Equal(t, reaches(run)[0], "a:TestA passed [1 4 5 101] 0 steps 1ns")
+	r.try(t, w, both, []string{overlap + "exit 3"}, "a: trace, "+onlyTestA+"|^TestB$")
+	r.binary.Will(overlap, ":")
+	_, err := w.Run(t.Context(), both)
+	fixture.Refused(t, err, "did not find the folder")
+
 	r.try(t, w, engine.Trial{Trace: true, Tests: []string{"b:TestC"}, FailFast: true}, []string{dies}, "b: trace, -test.run=^TestC$ -test.failfast")
-}
-
-func TestABinaryStaysForAsLongAsItAnswers(t *testing.T) {
-	t.Parallel()
-	r := newRig(t, twoModules, "go", "test", "./a", "./b")
-	r.plan.Resident = map[string]bool{"a": true}
-	w := r.worker(t)
-	type list = []string
-	trial, passes := engine.Trial{Tests: testA, FailFast: true}, logs("TestA=passed")
-	const request, failed = `"" "^TestA$" true`, `a:TestA failed assertion "no"`
-	fails := logs("TestA=failed") + fixture.Print("--- FAIL: TestA (0s)", "    x.go:1: no")
-	fixture.Expect(t, fixture.Outcomes(r.try(t, w, trial, list{fails + "; code=1"}, "a: resident", request)), failed)
-	fixture.Expect(t, fixture.Outcomes(r.try(t, w, trial, list{passes}, request)), "a:TestA passed")
-	r.try(t, w, engine.Trial{Tests: testA, Fresh: true}, list{passes}, "a: "+onlyTestA)
-	r.try(t, w, engine.Trial{Tests: testA, Trace: true}, list{passes}, "a: trace, "+onlyTestA)
-	// A signal may be the worker's own, so a new process has to tell.
-	r.try(t, w, trial, list{"kill -9 $$", passes}, request, "a: "+onlyTestA+" -test.failfast")
-	r.try(t, w, trial, list{passes}, "a: resident", request)
-
-	r.binary.Will("sleep 600", "sleep 600")
-	for _, fresh := range []bool{false, true} {
-		run, err := w.Run(t.Context(), engine.Trial{Tests: testA, Fresh: fresh, Timeout: time.Millisecond})
-		fixture.Must(t, err)
-		fixture.Equal(t, run.Failure.Kind, engine.Clock)
-	}
-}
-
-func TestSomeFlagsNeedAProcessForEachTrial(t *testing.T) {
-	t.Parallel()
-	for flags, want := range map[string]string{"-race": "", "-cpu=2 -short -skip=Slow -args -db": " -test.skip=Slow -test.cpu=2 -test.short -db", "-exec=env": ""} {
-		r := newRig(t, twoModules, strings.Fields("go test ./a "+flags)...)
-		r.plan.Resident = map[string]bool{"a": true}
-		r.try(t, r.worker(t), engine.Trial{Tests: testA}, []string{logs("TestA=passed")}, "a: "+onlyTestA+want)
-	}
 }
 
 func TestAFilterTooLongForACommandLineRunsAllTests(t *testing.T) {

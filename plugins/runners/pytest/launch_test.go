@@ -23,6 +23,8 @@ func TestPytestIsAskedForTheSelectionUntilAllOfItRan(t *testing.T) {
 	}{
 		"IDs name their files": {engine.Selection{IDs: list{"a.py::x", "a.py::y"}}, false, list{says("a.py::x=passed")}, list{"a.py::x passed"},
 			[]request{{Files: a, Tests: list{"a.py::x", "a.py::y"}}}},
+		"of several files": {engine.Selection{IDs: list{"a.py::x", "b.py::y"}}, false, list{":"}, nil,
+			[]request{{Files: append(a, filepath.Join(suite.Path(), "b.py")), Tests: list{"a.py::x", "b.py::y"}}}},
 		"files win": {engine.Selection{Files: list{"a.py"}, IDs: list{"b.py::x"}}, false, list{says(unloadable, `{"Unknown": ["b.py::x"]}`)}, list{`run missing "ImportError"`},
 			[]request{{Files: a, Tests: list{"b.py::x"}}}},
 		"a crash hides no test": {engine.Selection{}, false, list{says(unloadable, "x=passed", "y="), says("z=passed")}, list{"x passed", "y" + died, "z passed", `run missing "ImportError"`},
@@ -63,6 +65,11 @@ func TestACommandThatLoadsNoPluginIsExplained(t *testing.T) {
 		`echo '{' >"$CUPEL_PYTEST_EVENTS"`: "can't read what the pytest plugin wrote",
 	} {
 		suite.Command = []string{"sh", "-c", script}
+		_, err := Runner.Run(t.Context(), suite, engine.Selection{})
+		fixture.Refused(t, err, want)
+	}
+	for command, want := range map[string]string{"./absent": "absent", "./absent/poetry run pytest": "poetry has no environment"} {
+		suite.Command = strings.Fields(command)
 		_, err := Runner.Run(t.Context(), suite, engine.Selection{})
 		fixture.Refused(t, err, want)
 	}

@@ -32,6 +32,7 @@ func TestAMutantIsContainedIfItsTestsLeaveWhatTheyAlwaysDo(t *testing.T) {
 		{"they wrote a temporary file", list{temp + "litter; " + unchanged}, false},
 		{"they used tmp_path", list{temp + "pytest-of-me; " + unchanged}, true},
 		{"they change the same without it", list{leaves("x", 1), leaves("x", 1)}, true},
+		{"and again", list{leaves("x", 1)}, true},
 		{"they change something else", list{leaves("y", 1)}, false},
 		{"a new server needs a new control", list{leaves("y", 2), leaves("y", 2)}, true},
 		{"the control wrote a file", list{leaves("y", 3), ": >litter; " + leaves("y", 3)}, false},

@@ -90,6 +90,7 @@ func TestPythonWeavesEachFilesEditsAndMarks(t *testing.T) {
 func TestTheFirstTrialMustEndInASurvey(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, 1)
+	r.refuses(engine.Trial{Trace: true}, "echo not JSON", "can't read what the pytest plugin wrote")
 	r.refuses(engine.Trial{Trace: true}, passes, "without running its exit handlers")
 	r.refuses(engine.Trial{Trace: true}, says(`{"Survey": {"Shadow": "site-packages/shop.py"}}`), "import site-packages/shop.py, an installed copy")
 	run := r.try(engine.Trial{Trace: true}, list{`[ "$CUPEL_PYTHON_PRELOAD" -a -d "$CUPEL_PYTHON_BUILD" -a -f "$CUPEL_PYTHON_MARKS" ] && ` + says(unloadable)}, "survey trace []")
@@ -109,7 +110,15 @@ func TestATrialStartsFromTheLatestForkBeforeItsMutantIsUsed(t *testing.T) {
 	r.try(engine.Trial{Mutant: 4, Tests: testA, Whole: true}, list{passes}, "configured 4 []")
 	fixture.Expect(t, fixture.Outcomes(r.try(engine.Trial{Mutant: 5, Probe: true}, list{"code=3"}, "collected 5 [] watched")), `run crash "pytest ended with exit code 3"`)
 	r.refuses(engine.Trial{Tests: testA, Timeout: time.Minute}, says(`{"Unknown": ["a"]}`), "pytest has no test a")
-	r.refuses(engine.Trial{Tests: testA, Timeout: time.Minute}, "exit 7", "it exited 7")
+	fixture.Expect(t, fixture.Outcomes(r.try(engine.Trial{}, list{"code=5"}, "collected 0 []")), `run crash "pytest found no tests"`)
+	// A server that has answered before is started again, and the trial has no result.
+	for _, trial := range []engine.Trial{{}, {Follow: true}, {Mutant: 3}, {Mutant: 5, Probe: true}} {
+		trial.Tests, trial.Timeout = testA, time.Minute
+		r.refuses(trial, "exit 7", "it exited 7")
+	}
+	r.refuses(engine.Trial{Tests: testA, Timeout: time.Minute}, "echo not JSON", "can't read what the pytest plugin wrote")
+	r.try(engine.Trial{Mutant: 3, Tests: testA, Probe: true}, list{passes}, "configured 3 [a] watched")
+	r.try(engine.Trial{Mutant: 3}, list{fails}, "configured 3 []")
 
 	r.surveyed(`"OwnEnding": true`)
 	r.try(engine.Trial{Mutant: 5}, list{passes}, "started 5 []")
@@ -125,6 +134,7 @@ func TestWhereNoServerStartsEachTrialGetsAProcess(t *testing.T) {
 	r.surveyed("")
 	fixture.Must(t, os.WriteFile(r.tool.Path+".deaf", nil, 0o600))
 	r.try(engine.Trial{Mutant: 2, Tests: testA}, list{passes, passes}, "trial 0 []", "trial 2 [a]")
+	fixture.Must(t, os.Remove(r.tool.Path+".deaf"))
 	r.try(engine.Trial{Trace: true, Tests: testA}, list{passes}, "survey trace [a]")
 }
 
@@ -189,4 +199,18 @@ func TestAFollowedTrialNamesTheFunctionsThatMayHaveRun(t *testing.T) {
 		run.Followed, r.try(engine.Trial{Mutant: 7, Tests: testA, Follow: true}, list{runs}, "collected 7 [a]").Followed,
 		r.try(engine.Trial{Mutant: 2, Tests: testA}, list{runs}, "collected 2 [a]").Followed,
 	}, true, false, false)
+}
+
+func TestAnEarlierForkGetsTimeToCollect(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 9)
+	r.surveyed(`"Collecting": [3]`)
+	known := r.survey.Load()
+	known.startup, known.duration = 2*time.Second, 10*time.Second
+	r.try(engine.Trial{Mutant: 2, Tests: testA}, list{passes}, "collected 2 [a]")
+	fixture.Equal(t, calls(t, r.tool)[0].trial.Timeout, 60)
+	// The whole suite gets time for its other tests too.
+	r.try(engine.Trial{Mutant: 3, Tests: testA}, list{says(`{"Unknown": ["a"]}`), passes}, "configured 3 [a]", "configured 3 []")
+	asked := calls(t, r.tool)
+	fixture.Expect(t, []float64{asked[0].trial.Timeout, asked[1].trial.Timeout}, 66, 106)
 }
