@@ -32,6 +32,9 @@ func TestCommandsLoseWhatWatchesMeasuresOrRunsSideBySide(t *testing.T) {
 		{jest.Runner, "node --x node_modules/.bin/jest --coverage -w 2 --ci", "node --x jest/cli.js --ci --runner=jest-runner.cjs --cacheDirectory=jest" + jestEnd, "",
 			"node --x --expose-internals jest/cli.js --ci --runner=jest-runner.cjs --cacheDirectory=jest-woven" + jestEnd},
 		{vitest.Runner, "vitest watch --ui --coverage --coverage.enabled=true --globals", "node vitest-host.cjs --globals", "", ""},
+		{vitest.Runner, "vitest run --changed main src", "node vitest-host.cjs src", "", ""},
+		{vitest.Runner, "vitest --changed --globals", "node vitest-host.cjs --globals", "", ""},
+		{vitest.Runner, "vitest src --changed", "node vitest-host.cjs src", "", ""},
 		{vitest.Runner, "vitest src", "node vitest-host.cjs src", "", ""},
 		{vitest.Runner, "vitest", "node vitest-host.cjs", "", ""},
 	} {
