@@ -12,6 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/afero"
+	"golang.org/x/mod/semver"
 
 	"github.com/cupel/cupel/plugins/internal/mutantview"
 	"github.com/cupel/cupel/plugins/internal/page"
@@ -110,7 +111,7 @@ func (o overview) Policies() []policyUse {
 		}
 	}
 	slices.SortFunc(uses, func(a, b policyUse) int {
-		return cmp.Or(strings.Compare(a.Source, b.Source), strings.Compare(b.Version, a.Version))
+		return cmp.Or(strings.Compare(a.Source, b.Source), semver.Compare(b.Version, a.Version), strings.Compare(b.Version, a.Version))
 	})
 	return uses
 }

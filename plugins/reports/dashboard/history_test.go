@@ -157,3 +157,11 @@ func TestEachVerdictHasItsOwnDrop(t *testing.T) {
 	reporttest.Contains(t, words(site, "index"), "Open drops 2")
 	reporttest.Equal(t, strings.Count(words(site, "acme-shop"), "none → none none → none 2026-01-10 open"), 2)
 }
+
+func TestTheNewestPolicyComesFirst(t *testing.T) {
+	t.Parallel()
+	a := newArchive(t)
+	a.add("acme/shop", "v9", scored(80))
+	a.add("acme/bank", "v10", scored(80))
+	reporttest.Contains(t, words(a.draw(), "index"), "v10 acme/bank git::")
+}
