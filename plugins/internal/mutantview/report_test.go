@@ -29,6 +29,9 @@ func TestMutantsFollowThePublishedSchema(t *testing.T) {
 }
 
 func TestThePageWorks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts node")
+	}
 	t.Parallel()
 	pages, err := json.Marshal(map[string]string{
 		"shop": view(t, reporttest.Shop()).page, "hostile": view(t, reporttest.HostileShop()).page, "red": view(t, reporttest.Red()).page,
