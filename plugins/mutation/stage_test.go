@@ -245,7 +245,7 @@ func TestARunThatStopsKeepsWhatItHasAndSaysWhy(t *testing.T) {
 		stop(nil)
 		result := outcome.Result.(*schema.Mutation)
 		p.equal([]any{[]string{test.want}, test.at - 1, 3 - test.at}, []any{result.Incomplete, result.Killed, result.Pending})
-		p.equal(test.cause == errTimeLimit && test.reason == "", err == nil)
+		p.equal(errors.Is(test.cause, errTimeLimit) && test.reason == "", err == nil)
 		p.mentions(err, test.reason)
 	}
 }

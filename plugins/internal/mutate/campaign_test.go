@@ -175,9 +175,10 @@ func TestAnAuditCorrectsAWrongResult(t *testing.T) {
 		wrong, unbuilt := survey.Mutants[0], survey.Mutants[1]
 		wrong.Status, wrong.KilledBy = schema.NoCoverage, nil
 		project.Meddle = func(asked toy.Run, run *engine.TestRun) error {
-			if asked.Mutant == 2 {
-				run.Failure = &engine.Failure{Kind: engine.Build}
-			} else if asked.Mutant == 3 {
+			switch asked.Mutant {
+			case 2:
+				failWith(engine.Build, run)
+			case 3:
 				return errors.New("can't tell")
 			}
 			return nil

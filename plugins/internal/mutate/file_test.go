@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -58,5 +59,17 @@ func TestMutantsThatGiveOneProgramAreOne(t *testing.T) {
 		if file.isNew(schema.Mutant{Start: step.start, End: step.end, Replacement: step.replacement}) != step.isNew {
 			t.Errorf("%+v", step)
 		}
+	}
+}
+
+func TestAPragmaSparesMutantsThatStartOrEndOnItsLine(t *testing.T) {
+	const text = "a\nb /* x\npragma: no mutate\npragma: no mutate */\nc\nd # pragma: no mutate\ne\n"
+	file := newFile(text, [][2]int{{4, 47}, {52, 71}})
+	for span, want := range map[[2]int]string{
+		{0, 2}: "1-1 ", {1, 3}: "1-2 ", {2, 2}: "2-2 ", {2, 10}: "2-3 Ignored", {27, 49}: "4-5 Ignored", {48, 50}: "5-5 ", {50, 51}: "6-6 Ignored", {48, 73}: "5-7 ",
+	} {
+		mutant := &Mutant{Mutant: schema.Mutant{Start: span[0], End: span[1]}}
+		file.label(mutant)
+		equal(t, want, fmt.Sprint(mutant.Line, "-", mutant.EndLine, " ", mutant.Status))
 	}
 }

@@ -70,7 +70,7 @@ func (p *project) measure(t fataler, test func(*Survey) error) (*Survey, error) 
 	request := p.request
 	request.Session, err = engine.NewSession(registry, &schema.Policy{}, engine.Options{Root: p.Root, CacheDir: p.Cache, Jobs: p.jobs, Observer: p})
 	must(t, err)
-	defer request.Session.Close()
+	defer request.Close()
 	request.World, err = request.Session.World(context.Background(), "")
 	must(t, err)
 	survey, err := Find(context.Background(), request)

@@ -135,7 +135,7 @@ func (p *Project) runPlain(_ context.Context, suite engine.Suite, selection engi
 func (p *Project) prepare(_ context.Context, preparation engine.Preparation) (*engine.FastPath, error) {
 	fast := &engine.FastPath{NotViable: map[int]string{}, Start: func(_ context.Context, suite engine.Suite) (engine.Worker, error) {
 		_, err := os.Stat(filepath.Join(suite.Workspace.Dir, "switch"))
-		return worker{p, suite.Path()}, err
+		return worker{p, suite}, err
 	}}
 	for index, line := range readLines(preparation.Suite.Path(), CodeFile) {
 		if strings.Contains(line, "rejected") {
@@ -147,14 +147,14 @@ func (p *Project) prepare(_ context.Context, preparation engine.Preparation) (*e
 
 type worker struct {
 	*Project
-	dir string
+	in engine.Suite
 }
 
 func (w worker) Run(_ context.Context, trial engine.Trial) (*engine.TestRun, error) {
-	if _, err := os.Stat(filepath.Join(w.dir, "switch")); err != nil {
+	if _, err := os.Stat(filepath.Join(w.in.Workspace.Dir, "switch")); err != nil {
 		return nil, err
 	}
-	return w.run(w.dir, Run{trial, true})
+	return w.run(w.in.Path(), Run{trial, true})
 }
 
 func (worker) Close() error { return nil }

@@ -1,0 +1,111 @@
+package mutate
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/schema"
+)
+
+// monorepo has two suites, whose tests have the same names in another order.
+func monorepo(t *testing.T) *project {
+	project := newProject(t, "f", "a")
+	project.request.Tests = []engine.Test{{Runner: "toy", Dir: "api"}, {Runner: "toy", Dir: "web"}}
+	must(t, errors.Join(project.Add("api/code.toy", "f\nf\n"), project.Add("api/tests.toy", "\n\na check:1 touch:2\n"),
+		project.Add("web/code.toy", "f\nf # pragma: no mutate\nf\n"), project.Add("web/tests.toy", "a touch:1\na check:3\n")))
+	return project
+}
+
+func TestEachSuiteJudgesItsOwnMutantsAndIsRememberedApart(t *testing.T) {
+	t.Parallel()
+	project := monorepo(t)
+	equal(t, []string{"Killed by t3", "Survived", "Survived", "NoCoverage", "Killed by t2"}, verdicts(project.judge(t, remember)))
+
+	// The first suite is left out, so the remembered tests get other numbers.
+	survey, err := project.measure(t, func(survey *Survey) error { return survey.Test(t.Context(), survey.Mutants[2:], remember) })
+	must(t, err)
+	equal(t, []string{"Pending", "Pending", "Survived cached", "NoCoverage cached", "Killed by t2 cached"}, verdicts(survey))
+	open, _ := filepath.Glob(filepath.Join(survey.Store.Dir, "w*", "scratch"))
+	equal(t, nil, open)
+
+	survey, err = project.measure(t, func(survey *Survey) error {
+		survey.tests.indexOf(schema.TestName{Name: "earlier"})
+		return survey.Test(t.Context(), survey.Mutants[2:], remember)
+	})
+	must(t, err)
+	equal(t, "Killed by t2 cached", verdicts(survey)[4])
+	equal(t, "t1", survey.tests.list[survey.Mutants[2].CoveredBy[0]].Name)
+}
+
+func TestOnlyTheChosenMutantsAreWovenAndASurveyCanBeTestedAgain(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f; f; f", "a check:1 check:2 check:3")
+	var woven [][]int
+	_, err := project.measure(t, func(survey *Survey) error {
+		findings, mutants := survey.areas[0].findings, survey.Mutants
+		weave := findings.Weave
+		findings.Weave = func(ctx context.Context, numbers []int) (*engine.Weaving, error) {
+			if woven = append(woven, numbers); len(numbers) == 1 {
+				return nil, errors.New("no weaving")
+			}
+			return weave(ctx, numbers)
+		}
+		must(t, errors.Join(survey.Test(t.Context(), []*Mutant{mutants[2], mutants[0]}, remember), survey.Test(t.Context(), mutants, remember)))
+		equal(t, []string{"Killed by t1", "Killed by t1 slowly", "Killed by t1"}, verdicts(survey))
+		mentions(t, survey.Notes, "no weaving")
+
+		findings.Weave, mutants[0].Status = nil, schema.Pending
+		defer func() { equal(t, "Killed by t1", verdicts(survey)[0]) }()
+		return survey.Test(t.Context(), mutants, Method{})
+	})
+	must(t, err)
+	equal(t, [][]int{{1, 3}, {2}}, woven)
+}
+
+func TestAnOutsideToolGetsEachSuitesChosenFilesAndThePragmaStillHolds(t *testing.T) {
+	t.Parallel()
+	project := monorepo(t)
+	find := project.Language.Find
+	project.Language.Find = func(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+		findings, err := find(ctx, search)
+		findings.Comments = map[string][][2]int{"web/code.toy": {{4, 23}}}
+		return findings, err
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var comments map[string][][2]int
+	tool := &engine.MutationTool{Name: "outside", Language: "toy", Run: func(_ context.Context, search engine.Search, _ int) (*engine.Findings, error) {
+		if comments != nil {
+			stop()
+		}
+		return &engine.Findings{Comments: comments, Mutants: []schema.Mutant{{File: search.Files[0], Start: 2, End: 3, Replacement: "x", Status: schema.Killed}}}, nil
+	}}
+	delegate := func(files ...string) (*Survey, error) {
+		return project.measure(t, func(survey *Survey) error {
+			return survey.Delegate(ctx, tool, func(file string) bool { return slices.Contains(files, file) })
+		})
+	}
+	survey, err := delegate("api/code.toy", "web/code.toy")
+	must(t, err)
+	equal(t, []string{"Killed", "Ignored"}, verdicts(survey))
+	equal(t, []string{"running outside on 1 file", "running outside on 1 file"}, project.said)
+
+	comments = map[string][][2]int{}
+	survey, err = delegate("web/code.toy")
+	equal(t, true, errors.Is(err, context.Canceled))
+	equal(t, []string{"Killed"}, verdicts(survey))
+}
+
+func TestASearchThatFailsInOneSuiteGoesNoFurther(t *testing.T) {
+	t.Parallel()
+	project := monorepo(t)
+	project.Language.Find = func(_ context.Context, search engine.Search) (*engine.Findings, error) {
+		return &engine.Findings{}, map[string]error{"api": errors.New("no parser")}[search.Suite.Dir]
+	}
+	_, err := project.try(t, Method{})
+	mentions(t, err, "no parser")
+}
