@@ -9,6 +9,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/fuzz"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -33,7 +34,7 @@ func TestCleanPartsAddUpToAPass(t *testing.T) {
 	t.Parallel()
 	a, b := schema.FuzzTarget{Name: "a", Runs: 10, NewCoverage: 1, Seconds: 0.5}, schema.FuzzTarget{Name: "b", Runs: 5, NewCoverage: 2, Seconds: 1}
 	whole, outcome, err := merge(t, nil, schema.Fuzz{Targets: []schema.FuzzTarget{b}}, schema.Fuzz{Targets: []schema.FuzzTarget{a}})
-	reporttest.Equal(t, whole, schema.Fuzz{
+	testcheck.Equal(t, whole, schema.Fuzz{
 		Passed: true, Complete: true, Findings: []schema.FuzzFinding{}, Targets: []schema.FuzzTarget{a, b}, Runs: 15, NewCoverage: 3, Seconds: 1.5,
 	})
 	if outcome.Failure != "" || err != nil {
@@ -63,7 +64,7 @@ func TestOneCauseIsOneFindingWithTheShortestInput(t *testing.T) {
 	for _, finding := range whole.Findings {
 		got = append(got, fmt.Sprintf("%s %s %v", finding.Target, outcome.Files[finding.Saved], finding.AlsoIn))
 	}
-	reporttest.Equal(t, got, []string{"b xx [a c d]", "e z []"})
+	testcheck.Equal(t, got, []string{"b xx [a c d]", "e z []"})
 	// A finding counts for more than a lost part.
 	if outcome.Failure != "2 findings: crash in b: panic" || err != nil {
 		t.Errorf("it fails with %q, %v", outcome.Failure, err)
@@ -91,5 +92,5 @@ func TestAReplayCommandCarriesAShortInputAndNamesTheFileOfALongOne(t *testing.T)
 func TestAnUnconfirmedInputIsSavedToo(t *testing.T) {
 	t.Parallel()
 	whole, outcome, _ := merge(t, nil, schema.Fuzz{Targets: []schema.FuzzTarget{{Name: "a", Unconfirmed: &schema.FuzzFinding{Target: "a", Input: []byte("once")}}}})
-	reporttest.Equal(t, string(outcome.Files[whole.Targets[0].Unconfirmed.Saved]), "once")
+	testcheck.Equal(t, string(outcome.Files[whole.Targets[0].Unconfirmed.Saved]), "once")
 }

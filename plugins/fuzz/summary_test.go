@@ -6,6 +6,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/fuzz"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -40,7 +41,7 @@ func TestACleanRunListsItsTargetsAndAnEmptyOneNone(t *testing.T) {
 	markdown, _ := reporttest.Sections(t, fuzz.Stage(), schema.Fuzz{Complete: true, Runs: 1, Targets: []schema.FuzzTarget{{Name: "FuzzName", Status: schema.StepPassed}}})
 	reporttest.Contains(t, markdown, "\n\nNo findings in 1 target, after 1 run in 0.0 s.\n\n### Targets", "| `FuzzName` | passed |")
 	markdown, _ = reporttest.Sections(t, fuzz.Stage(), schema.Fuzz{})
-	reporttest.Equal(t, markdown, "## Fuzzing: main\n\nIncomplete. No findings in 0 targets, after 0 runs in 0.0 s.\n")
+	testcheck.Equal(t, markdown, "## Fuzzing: main\n\nIncomplete. No findings in 0 targets, after 0 runs in 0.0 s.\n")
 }
 
 func TestLongInputsAndOutputAreLeftToTheOutputFolder(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -35,8 +36,8 @@ func TestVerdictsReadTheScoresFunctionsAndDisagreementsOfMergedParts(t *testing.
 	p.extra, p.blocks = []engine.Plugin{echo}, `test "t" {}
 		verdict "echo" "v" { text = "${mutation.code.logic_score} ${mutation.code.functions[0].name} ${mutation.code.disagreements[0].id} ${mutation.code.accepted}" }`
 	end := p.merge(p.parts(2, engine.Options{})...)
-	p.equal("66.67 f3 "+ids[1].ID+" 1", end.results.Verdicts["echo.v"].Message)
-	p.equal([]schema.StaleAccepted{{ID: "gone", Why: "there is no such mutant any more"}}, end.StaleAccepted)
+	testcheck.Equal(p, end.results.Verdicts["echo.v"].Message, "66.67 f3 "+ids[1].ID+" 1")
+	testcheck.Equal(p, end.StaleAccepted, []schema.StaleAccepted{{ID: "gone", Why: "there is no such mutant any more"}})
 }
 
 func TestOnlyOpenSurvivorsAreAcceptedOrCapped(t *testing.T) {
@@ -70,16 +71,16 @@ func TestOnlyARunThatWasLeftNothingToTestIsExcused(t *testing.T) {
 	p := newProject(t, "f", "a")
 	asked := p.run(engine.Options{Mutants: []string{p.run(engine.Options{}).results.Mutants.List[0].ID}})
 	p.mentions(asked.reason, "no test reaches any")
-	p.equal([]string{"it covers only the mutants asked for"}, asked.Incomplete)
+	testcheck.Equal(p, asked.Incomplete, []string{"it covers only the mutants asked for"})
 }
 
 func TestSinceSearchesOnlyTheFilesThatChanged(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "f", "a check:1")
 	p.commit()
-	p.must(p.Add("new.toy", "f"))
+	testcheck.Must(p, p.Add("new.toy", "f"))
 	p.Language.Find = func(_ context.Context, search engine.Search) (*engine.Findings, error) {
 		return nil, fmt.Errorf("searched %v", search.Files)
 	}
-	p.equal("searched [new.toy]", p.run(engine.Options{Since: "HEAD"}).reason)
+	testcheck.Equal(p, p.run(engine.Options{Since: "HEAD"}).reason, "searched [new.toy]")
 }

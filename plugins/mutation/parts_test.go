@@ -10,6 +10,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -29,7 +30,7 @@ func (p *project) merge(parts ...*engine.Results) ending {
 func TestAPlanNamesWholeFilesAndTheFunctionsOfOthers(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "f; f; f; f; f", "a")
-	p.must(errors.Join(p.Add("b.toy", "f\nf"), p.Add("a.toy", "f")))
+	testcheck.Must(p, errors.Join(p.Add("b.toy", "f\nf"), p.Add("a.toy", "f")))
 	for _, test := range []struct {
 		sharding string
 		count    int
@@ -44,14 +45,14 @@ func TestAPlanNamesWholeFilesAndTheFunctionsOfOthers(t *testing.T) {
 	} {
 		p.fields = test.sharding
 		shares, err := Stage.Parts(t.Context(), p.call(engine.Options{}), test.count)
-		p.must(err)
+		testcheck.Must(p, err)
 		var got []string
 		for _, share := range shares {
 			got = append(got, fmt.Sprint(share.Size, " ", strings.Join(share.Items, " ")))
 		}
-		p.equal(test.want, strings.Join(got, " | "))
+		testcheck.Equal(p, strings.Join(got, " | "), test.want)
 	}
-	p.equal(0, len(p.Runs))
+	testcheck.Equal(p, len(p.Runs), 0)
 	p.Runner.Detect = nil
 	_, err := Stage.Parts(t.Context(), p.call(engine.Options{}), 0)
 	p.mentions(err, "found no tests")
@@ -69,15 +70,15 @@ func TestMergedPartsEqualOneWholeRun(t *testing.T) {
 		t.Errorf("%v seconds, of %v", merged.Seconds, sum)
 	}
 	whole.Seconds, merged.Seconds = 0, 0
-	p.equal(whole.Mutation, merged.Mutation)
-	p.equal(whole.statuses(), merged.statuses())
-	p.equal([]string{"it is part 2 of 2"}, p.read(parts[1], nil).Incomplete)
-	p.equal(true, p.merge(whole.results).Complete)
+	testcheck.Equal(p, merged.Mutation, whole.Mutation)
+	testcheck.Equal(p, merged.statuses(), whole.statuses())
+	testcheck.Equal(p, p.read(parts[1], nil).Incomplete, []string{"it is part 2 of 2"})
+	testcheck.Equal(p, p.merge(whole.results).Complete, true)
 
 	p.parts(2, engine.Options{})
-	p.equal(5, p.merge(p.parts(2, engine.Options{})...).Cached)
+	testcheck.Equal(p, p.merge(p.parts(2, engine.Options{})...).Cached, 5)
 	// A part may be left no mutant.
-	p.equal("", p.run(engine.Options{Part: &schema.Part{Index: 9, Count: 9}}).reason)
+	testcheck.Equal(p, p.run(engine.Options{Part: &schema.Part{Index: 9, Count: 9}}).reason, "")
 }
 
 func TestPartsOfOtherCodeOrTestsDoNotMerge(t *testing.T) {
@@ -85,8 +86,8 @@ func TestPartsOfOtherCodeOrTestsDoNotMerge(t *testing.T) {
 	for file, complete := range map[string]bool{toy.CodeFile: false, toy.TestFile: false, "notes.md": true} {
 		p := newProject(t, "f; f", "a check:1 check:2")
 		first := p.parts(2, engine.Options{})[0]
-		p.must(p.Add(file, map[string]string{toy.CodeFile: "f\nf strict\n", toy.TestFile: "a check:2"}[file]))
-		p.equal(complete, p.merge(first, p.parts(2, engine.Options{})[1]).Complete)
+		testcheck.Must(p, p.Add(file, map[string]string{toy.CodeFile: "f\nf strict\n", toy.TestFile: "a check:2"}[file]))
+		testcheck.Equal(p, p.merge(first, p.parts(2, engine.Options{})[1]).Complete, complete)
 	}
 }
 
@@ -95,24 +96,24 @@ func TestAMergeKeepsWhyItsPartsMeasuredNothing(t *testing.T) {
 	p := newProject(t, "f; f", "a need")
 	p.commit()
 	unchanged := p.merge(p.parts(2, engine.Options{Since: "HEAD"})...)
-	p.equal([]any{"", "HEAD", []string{"it covers only the lines changed since HEAD"}}, []any{unchanged.reason, unchanged.Since, unchanged.Incomplete})
+	testcheck.Equal(p, []any{unchanged.reason, unchanged.Since, unchanged.Incomplete}, []any{"", "HEAD", []string{"it covers only the lines changed since HEAD"}})
 
 	red := p.parts(3, engine.Options{})
-	p.equal("the tests fail without any mutant, first t1", p.merge(red...).reason)
+	testcheck.Equal(p, p.merge(red...).reason, "the tests fail without any mutant, first t1")
 
-	p.must(p.Add(toy.TestFile, "a"))
+	testcheck.Must(p, p.Add(toy.TestFile, "a"))
 	uncovered := p.parts(1, engine.Options{})[0]
 	p.mentions(p.merge(uncovered).reason, "no test reaches any")
 	uncovered.Mutants = nil
 	p.mentions(p.merge(uncovered).reason, "no part can be used: the part in  is damaged")
-	p.must(uncovered.SetStage("mutation", "code", "garbage"))
+	testcheck.Must(p, uncovered.SetStage("mutation", "code", "garbage"))
 	p.mentions(p.merge(uncovered).reason, "the result of mutation.code is damaged")
 }
 
 func TestAnOutsideEngineGetsWholeFilesAndKeepsItsOwnScore(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "f; f; f", "a")
-	p.must(errors.Join(p.Add("b.toy", "f"), p.Add("bare.toy", "F")))
+	testcheck.Must(p, errors.Join(p.Add("b.toy", "f"), p.Add("bare.toy", "F")))
 	find := p.Language.Find
 	p.Language.Find = func(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 		search.Files = slices.DeleteFunc(slices.Clone(search.Files), func(file string) bool { return file == "bare.toy" })
@@ -130,18 +131,18 @@ func TestAnOutsideEngineGetsWholeFilesAndKeepsItsOwnScore(t *testing.T) {
 	}
 	p.fields, p.extra = `engine = "outside"`, []engine.Plugin{tool}
 	whole := p.run(engine.Options{})
-	p.equal([]any{"outside", 33.33, 3, 0}, []any{whole.Method, *whole.EngineScore, whole.Killed, len(whole.Notes)})
+	testcheck.Equal(p, []any{whole.Method, *whole.EngineScore, whole.Killed, len(whole.Notes)}, []any{"outside", 33.33, 3, 0})
 	var shares [][]string
 	for _, part := range p.parts(3, engine.Options{}) {
 		shares = append(shares, p.read(part, nil).statuses())
 	}
-	p.equal([][]string{{"bare.toy: Killed", "code.toy: Killed"}, {"b.toy: Killed"}, nil}, shares)
+	testcheck.Equal(p, shares, [][]string{{"bare.toy: Killed", "code.toy: Killed"}, {"b.toy: Killed"}, nil})
 
 	tool.Run = func(context.Context, engine.Search, int) (*engine.Findings, error) {
 		return nil, errors.New("not installed")
 	}
-	p.equal("not installed", p.run(engine.Options{}).reason)
-	p.must(p.Add(toy.TestFile, "a need"))
+	testcheck.Equal(p, p.run(engine.Options{}).reason, "not installed")
+	testcheck.Must(p, p.Add(toy.TestFile, "a need"))
 	p.mentions(p.run(engine.Options{}).reason, "the tests fail without any mutant")
 	tool.Language = "other"
 	p.mentions(p.run(engine.Options{}).reason, "outside mutates only other, and this block has toy too")

@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -36,20 +36,6 @@ func newProject(t *testing.T, code, tests string) *project {
 	return p
 }
 
-func (p *project) must(err error) {
-	p.Helper()
-	if err != nil {
-		p.Fatal(err)
-	}
-}
-
-func (p *project) equal(want, got any) {
-	p.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		p.Error(diff)
-	}
-}
-
 func (p *project) mentions(text any, want string) {
 	p.Helper()
 	if !strings.Contains(fmt.Sprint(text), want) {
@@ -60,9 +46,9 @@ func (p *project) mentions(text any, want string) {
 func (p *project) load() (*engine.Registry, *schema.Policy, hcl.Diagnostics) {
 	plain := &engine.Language{Name: "plain", Extensions: []string{".txt"}}
 	registry, err := engine.NewRegistry(append([]engine.Plugin{Stage, plain, p.Language, p.Runner}, p.extra...)...)
-	p.must(err)
+	testcheck.Must(p, err)
 	fsys := afero.NewMemMapFs()
-	p.must(afero.WriteFile(fsys, "policy.hcl", []byte("mutation \"code\" {\n"+p.fields+"\n}\n"+p.blocks), 0o644))
+	testcheck.Must(p, afero.WriteFile(fsys, "policy.hcl", []byte("mutation \"code\" {\n"+p.fields+"\n}\n"+p.blocks), 0o644))
 	policy, diagnostics := schema.Load(fsys, "policy.hcl", schema.Options{Kinds: registry.Kinds(), Values: registry.Values()})
 	return registry, policy, diagnostics
 }
@@ -75,8 +61,8 @@ func (p *project) call(options engine.Options) *engine.Call {
 	}
 	options.Root, options.CacheDir, options.Jobs = p.Root, p.Cache, 1
 	session, err := engine.NewSession(registry, policy, options)
-	p.must(err)
-	p.Cleanup(func() { p.must(session.Close()) })
+	testcheck.Must(p, err)
+	p.Cleanup(func() { testcheck.Must(p, session.Close()) })
 	return &engine.Call{Session: session, Block: policy.Block("mutation.code")}
 }
 
@@ -90,11 +76,11 @@ type ending struct {
 
 func (p *project) read(results *engine.Results, err error) (end ending) {
 	p.Helper()
-	p.must(err)
+	testcheck.Must(p, err)
 	step, _ := results.Step("mutation.code")
 	end.results, end.reason = results, step.Reason
 	_, err = results.Stage("mutation", "code", &end.Mutation)
-	p.must(err)
+	testcheck.Must(p, err)
 	return end
 }
 
@@ -113,7 +99,7 @@ func (e ending) statuses() (all []string) {
 func (p *project) commit() {
 	command := exec.Command("sh", "-c", "git init -q && git add -A && git -c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm t")
 	command.Dir = p.Root
-	p.must(command.Run())
+	testcheck.Must(p, command.Run())
 }
 
 func TestAWholeRunIsCountedAndRemembered(t *testing.T) {
@@ -121,14 +107,14 @@ func TestAWholeRunIsCountedAndRemembered(t *testing.T) {
 	p := newProject(t, "f; f alone; f; f", "a check:1 check:2 touch:3")
 	p.fields = "audit = 2\nmax_survivors = 1"
 	end := p.run(engine.Options{})
-	p.equal([]any{"", true, 66.67, 1, 0, 2, 0, []schema.Disagreement{}}, []any{end.reason, end.Complete, *end.Score, end.Fallbacks, end.Cached, end.Audited, end.Capped, end.Disagreements})
+	testcheck.Equal(p, []any{end.reason, end.Complete, *end.Score, end.Fallbacks, end.Cached, end.Audited, end.Capped, end.Disagreements}, []any{"", true, 66.67, 1, 0, 2, 0, []schema.Disagreement{}})
 	open, _ := filepath.Glob(filepath.Join(p.Cache, "projects/*/w*/scratch"))
-	p.equal(0, len(open))
-	p.equal(4, p.run(engine.Options{}).Cached)
-	p.equal(0, p.run(engine.Options{NoCache: true}).Cached)
+	testcheck.Equal(p, len(open), 0)
+	testcheck.Equal(p, p.run(engine.Options{}).Cached, 4)
+	testcheck.Equal(p, p.run(engine.Options{NoCache: true}).Cached, 0)
 
 	slow := p.run(engine.Options{Reference: true})
-	p.equal([]any{50.0, 0, 0}, []any{*slow.Score, slow.Fallbacks, slow.Audited})
+	testcheck.Equal(p, []any{*slow.Score, slow.Fallbacks, slow.Audited}, []any{50.0, 0, 0})
 }
 
 func TestScoresOfAnotherPathOrOtherMutatorsHaveAnotherMethod(t *testing.T) {
@@ -138,8 +124,8 @@ func TestScoresOfAnotherPathOrOtherMutatorsHaveAnotherMethod(t *testing.T) {
 	method := func(fields string, options engine.Options) string { p.fields = fields; return p.run(options).Method }
 	usual, reference := method("", engine.Options{}), method("", engine.Options{Reference: true})
 	p.mentions(usual, "native/fast/")
-	p.equal(strings.Replace(usual, "fast", "reference", 1), reference)
-	p.equal(usual, method(`exclude = ["x"]`, engine.Options{}))
+	testcheck.Equal(p, reference, strings.Replace(usual, "fast", "reference", 1))
+	testcheck.Equal(p, method(`exclude = ["x"]`, engine.Options{}), usual)
 	for _, fields := range []string{"without = [builtin.text]", `spare_calls = ["log()"]`} {
 		if method(fields, engine.Options{}) == usual {
 			t.Errorf("%s keeps the method", fields)
@@ -147,7 +133,7 @@ func TestScoresOfAnotherPathOrOtherMutatorsHaveAnotherMethod(t *testing.T) {
 	}
 	slices.Reverse(p.Language.Mutators)
 	p.Runner.Prepare = nil
-	p.equal(reference, method("", engine.Options{}))
+	testcheck.Equal(p, method("", engine.Options{}), reference)
 }
 
 func TestAMutatorOfThePolicysThatMatchesNothingIsNamed(t *testing.T) {
@@ -162,10 +148,10 @@ func TestAMutatorOfThePolicysThatMatchesNothingIsNamed(t *testing.T) {
 		findings.Mutants[0].Mutator, findings.Notes = "mutator.used", []string{"a note"}
 		return findings, err
 	}
-	p.equal([]string{"Warning: mutator.idle matches nothing: no code in scope has the form g", "a note"}, p.run(engine.Options{}).Notes)
+	testcheck.Equal(p, p.run(engine.Options{}).Notes, []string{"Warning: mutator.idle matches nothing: no code in scope has the form g", "a note"})
 	p.commit()
-	p.must(p.Add(toy.CodeFile, "f strict\n"))
-	p.equal([]string{"a note"}, p.run(engine.Options{Since: "HEAD"}).Notes)
+	testcheck.Must(p, p.Add(toy.CodeFile, "f strict\n"))
+	testcheck.Equal(p, p.run(engine.Options{Since: "HEAD"}).Notes, []string{"a note"})
 }
 
 func TestSinceAndMutantNarrowARunAndSaySo(t *testing.T) {
@@ -174,19 +160,19 @@ func TestSinceAndMutantNarrowARunAndSaySo(t *testing.T) {
 	p.fields = "max_survivors = 1"
 	p.commit()
 	end := p.run(engine.Options{Since: "HEAD"})
-	p.equal([]any{"", 0, false}, []any{end.reason, end.Mutants, end.Complete})
+	testcheck.Equal(p, []any{end.reason, end.Mutants, end.Complete}, []any{"", 0, false})
 
-	p.must(p.Add(toy.CodeFile, "f\nf strict\nf strict\n"))
+	testcheck.Must(p, p.Add(toy.CodeFile, "f\nf strict\nf strict\n"))
 	end = p.run(engine.Options{Since: "HEAD"})
-	p.equal([]string{"code.toy:f2 Survived", "code.toy:f3 Survived"}, end.statuses())
-	p.equal([]any{1, []string{"it covers only the lines changed since HEAD"}}, []any{end.Capped, end.Incomplete})
+	testcheck.Equal(p, end.statuses(), []string{"code.toy:f2 Survived", "code.toy:f3 Survived"})
+	testcheck.Equal(p, []any{end.Capped, end.Incomplete}, []any{1, []string{"it covers only the lines changed since HEAD"}})
 	p.mentions(p.run(engine.Options{Since: "gone"}).reason, `no ref "gone"`)
-	p.equal(0, p.run(engine.Options{}).Capped)
+	testcheck.Equal(p, p.run(engine.Options{}).Capped, 0)
 
 	one := p.run(engine.Options{Mutants: []string{"unknown", end.results.Mutants.List[1].ID[:6]}})
-	p.equal([]any{[]string{"code.toy:f3 Survived"}, 0, []string{"it covers only the mutants asked for"}}, []any{one.statuses(), one.Cached, one.Incomplete})
+	testcheck.Equal(p, []any{one.statuses(), one.Cached, one.Incomplete}, []any{[]string{"code.toy:f3 Survived"}, 0, []string{"it covers only the mutants asked for"}})
 	// The id may be another block's.
-	p.equal("", p.run(engine.Options{Mutants: []string{"unknown"}}).reason)
+	testcheck.Equal(p, p.run(engine.Options{Mutants: []string{"unknown"}}).reason, "")
 }
 
 func TestARunThatMeasuresNothingSaysWhy(t *testing.T) {
@@ -195,8 +181,8 @@ func TestARunThatMeasuresNothingSaysWhy(t *testing.T) {
 		"there is no file to mutate": func(p *project) { p.fields = `exclude = ["**"]` },
 		"found no tests":             func(p *project) { p.Runner.Detect = nil },
 		"nothing is armed":           func(p *project) { p.fields, p.blocks = "world = world.w", `world "w" { source = "armed" }` },
-		"no test reaches any":        func(p *project) { p.must(p.Add(toy.TestFile, "a")) },
-		"files in scope have none":   func(p *project) { p.must(p.Write([]string{"F"}, []string{"a"})) },
+		"no test reaches any":        func(p *project) { testcheck.Must(p, p.Add(toy.TestFile, "a")) },
+		"files in scope have none":   func(p *project) { testcheck.Must(p, p.Write([]string{"F"}, []string{"a"})) },
 		"no mutant could be judged": func(p *project) {
 			p.Meddle = func(asked toy.Run, _ *engine.TestRun) error {
 				return map[int]error{1: errors.ErrUnsupported}[asked.Mutant]
@@ -207,7 +193,7 @@ func TestARunThatMeasuresNothingSaysWhy(t *testing.T) {
 		spoil(p)
 		end := p.run(engine.Options{})
 		p.mentions(end.reason+fmt.Sprint(end.results.Steps), want)
-		p.equal(3, end.results.ExitCode())
+		testcheck.Equal(p, end.results.ExitCode(), 3)
 	}
 }
 
@@ -215,13 +201,13 @@ func TestARunThatStopsKeepsWhatItHasAndSaysWhy(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "f; f", "a need")
 	end := p.run(engine.Options{})
-	p.equal([]any{[]string{"the tests fail without any mutant"}, "t1", 0}, []any{end.Incomplete, end.Baseline.Tests[0].Name, end.Mutants})
+	testcheck.Equal(p, []any{end.Incomplete, end.Baseline.Tests[0].Name, end.Mutants}, []any{[]string{"the tests fail without any mutant"}, "t1", 0})
 
 	p.Meddle = func(toy.Run, *engine.TestRun) error { return errors.New("no interpreter") }
 	end = p.run(engine.Options{})
-	p.equal([]any{[]string{"it stopped at an error"}, "no interpreter", 2}, []any{end.Incomplete, end.reason, end.Pending})
+	testcheck.Equal(p, []any{end.Incomplete, end.reason, end.Pending}, []any{[]string{"it stopped at an error"}, "no interpreter", 2})
 
-	p.must(p.Add(toy.TestFile, "a check:1 check:2"))
+	testcheck.Must(p, p.Add(toy.TestFile, "a check:1 check:2"))
 	for _, test := range []struct {
 		cause  error
 		at     int
@@ -240,12 +226,12 @@ func TestARunThatStopsKeepsWhatItHasAndSaysWhy(t *testing.T) {
 			return nil
 		}
 		work, err := Stage.Plan(ctx, p.call(engine.Options{NoCache: true}))
-		p.must(err)
+		testcheck.Must(p, err)
 		outcome, err := work.Finish(ctx)
 		stop(nil)
 		result := outcome.Result.(*schema.Mutation)
-		p.equal([]any{[]string{test.want}, test.at - 1, 3 - test.at}, []any{result.Incomplete, result.Killed, result.Pending})
-		p.equal(errors.Is(test.cause, errTimeLimit) && test.reason == "", err == nil)
+		testcheck.Equal(p, []any{result.Incomplete, result.Killed, result.Pending}, []any{[]string{test.want}, test.at - 1, 3 - test.at})
+		testcheck.Equal(p, err == nil, errors.Is(test.cause, errTimeLimit) && test.reason == "")
 		p.mentions(err, test.reason)
 	}
 }
@@ -260,7 +246,7 @@ func TestTheTimeLimitEndsTheContextOfTheTests(t *testing.T) {
 		deadline, _ = ctx.Deadline()
 		return find(ctx, search)
 	}
-	p.equal([]any{true, time.Hour}, []any{p.run(engine.Options{}).Complete, time.Until(deadline).Round(time.Hour)})
+	testcheck.Equal(p, []any{p.run(engine.Options{}).Complete, time.Until(deadline).Round(time.Hour)}, []any{true, time.Hour})
 }
 
 func TestAPolicyIsCheckedAgainstThePlugins(t *testing.T) {
@@ -278,7 +264,7 @@ func TestAPolicyIsCheckedAgainstThePlugins(t *testing.T) {
 	} {
 		p.fields = fields
 		_, _, diagnostics := p.load()
-		p.equal(want != "", diagnostics.HasErrors())
+		testcheck.Equal(p, diagnostics.HasErrors(), want != "")
 		p.mentions(diagnostics, want)
 	}
 }

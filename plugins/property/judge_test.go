@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -73,7 +73,7 @@ func TestTheTestHasTheLastWordOnItsProperties(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			reporttest.Equal(t, judge("", &engine.TestRun{Tests: c.tests}, c.checks), c.want)
+			testcheck.Equal(t, judge("", &engine.TestRun{Tests: c.tests}, c.checks), c.want)
 		})
 	}
 }
@@ -81,5 +81,5 @@ func TestTheTestHasTheLastWordOnItsProperties(t *testing.T) {
 func TestASuiteThatDidNotEndIsIncomplete(t *testing.T) {
 	t.Parallel()
 	result := judge("rapid", &engine.TestRun{Failure: &engine.Failure{Message: "it does not build"}, Output: "undefined: x\n"}, nil)
-	reporttest.Equal(t, result.Incomplete, []string{"the tests did not run to their end: it does not build\nundefined: x"})
+	testcheck.Equal(t, result.Incomplete, []string{"the tests did not run to their end: it does not build\nundefined: x"})
 }

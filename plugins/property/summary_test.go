@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/property"
 	"github.com/cupel/cupel/schema"
 )
@@ -26,7 +27,7 @@ func TestASummaryShowsEachFailureWithWhatIsKnownOfIt(t *testing.T) {
 func TestARunThatPassedStillGivesItsSeed(t *testing.T) {
 	t.Parallel()
 	_, console := reporttest.Sections(t, property.Stage(), schema.Property{Complete: true, Seed: "7", Repeat: "cupel run --seed 7", Examples: 1, Tests: make([]schema.PropertyTest, 1)})
-	reporttest.Equal(t, console, "«bold Properties: main»\nNo failures in 1 property test, on 1 example with seed 7.\nRepeat: cupel run --seed 7\n")
+	testcheck.Equal(t, console, "«bold Properties: main»\nNo failures in 1 property test, on 1 example with seed 7.\nRepeat: cupel run --seed 7\n")
 }
 
 func TestLongExamplesAndErrorsAreLeftToTheResult(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -45,8 +46,8 @@ func TestAProofWithoutTestsIsItsVerdictAndItsReason(t *testing.T) {
 	result := resultOf(evidence{})
 	result.Verdict, result.Reason = schema.Inconclusive, "Nothing could be measured:\nCUPEL: PROVEN"
 	markdown, console := reporttest.Sections(t, Stage, result)
-	reporttest.Equal(t, markdown, "## Proof `main`\n\n```text\nCUPEL: INCONCLUSIVE\nBefore: NONE 0/0\nAfter : NONE 0/0\n```\n\nNothing could be measured: CUPEL: PROVEN\n")
-	reporttest.Equal(t, console, "«yellow CUPEL: INCONCLUSIVE»\nBefore: NONE 0/0\nAfter : NONE 0/0\n\nReason: Nothing could be measured:\n  CUPEL: PROVEN\n")
+	testcheck.Equal(t, markdown, "## Proof `main`\n\n```text\nCUPEL: INCONCLUSIVE\nBefore: NONE 0/0\nAfter : NONE 0/0\n```\n\nNothing could be measured: CUPEL: PROVEN\n")
+	testcheck.Equal(t, console, "«yellow CUPEL: INCONCLUSIVE»\nBefore: NONE 0/0\nAfter : NONE 0/0\n\nReason: Nothing could be measured:\n  CUPEL: PROVEN\n")
 }
 
 func TestWhatSpoilsAProofIsShownHoweverManyTestsThereAre(t *testing.T) {
@@ -54,7 +55,7 @@ func TestWhatSpoilsAProofIsShownHoweverManyTestsThereAre(t *testing.T) {
 	markdown, console := reporttest.Sections(t, Stage, resultOf(evidenceOf(append(slices.Repeat([]string{"subject PP PP"}, 49), witness, "other PP AA")...)))
 	for _, text := range []string{markdown, console} {
 		reporttest.Contains(t, text, "NOT_PROVEN", explanations[broken], explanations[proves], explanations[passesBefore], "The JSON result has 1 more test.")
-		reporttest.Equal(t, strings.Count(text, explanations[passesBefore]), 48)
+		testcheck.Equal(t, strings.Count(text, explanations[passesBefore]), 48)
 	}
 	reporttest.Contains(t, console, "«red CUPEL: NOT_PROVEN»")
 }
@@ -83,7 +84,7 @@ func TestEachWorldIsSummedUpByItsWorstSubject(t *testing.T) {
 		"subject AT SA, subject AA PP": "Before: TIMEOUT 1/2\nAfter : FAIL 1/2\n",
 		"subject --- PPP":              "Before: NONE 0/3\nAfter : PASS 3/3\n",
 	} {
-		reporttest.Equal(t, worldLines(resultOf(evidenceOf(strings.Split(lines, ", ")...))), want)
+		testcheck.Equal(t, worldLines(resultOf(evidenceOf(strings.Split(lines, ", ")...))), want)
 	}
 }
 
@@ -92,14 +93,14 @@ func TestOtherTestsAreNamedOnlyWhereSomethingBecameOfThem(t *testing.T) {
 	e := evidenceOf("other PP PP", "other AA AA", "other PP --", "whole UU UU", "whole UU PP", "other PP AA")
 	e.tests[5].after[0].message = "the failure after"
 	result := resultOf(e)
-	reporttest.Equal(t, result.Notes, []string{
+	testcheck.Equal(t, result.Notes, []string{
 		"other PP -- passed before the change, and does not run after it.",
 		"whole UU UU fails as a whole in both worlds, which counts for nothing.",
 	})
-	reporttest.Equal(t, result.Others, []schema.ProofTest{{
+	testcheck.Equal(t, result.Others, []schema.ProofTest{{
 		Name: "other PP AA", Finding: "broken", Reason: explanations[broken], Message: "the failure after",
 		Before: []string{"passed", "passed"}, After: []string{"assertion", "assertion"},
 	}})
 	// Readers of the JSON get a list, not null.
-	reporttest.Equal(t, result.Subjects, []schema.ProofTest{})
+	testcheck.Equal(t, result.Subjects, []schema.ProofTest{})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/summary"
 	"github.com/cupel/cupel/schema"
 )
@@ -76,20 +77,20 @@ func TestWhatWentWrongOpensThePageAndClosesTheTerminal(t *testing.T) {
 	markdown, console := summarize(t, results)
 	reporttest.Golden(t, "troubled.md", markdown)
 	reporttest.Golden(t, "troubled.txt", console)
-	reporttest.Equal(t, results.Steps, steps)
+	testcheck.Equal(t, results.Steps, steps)
 }
 
 func TestAQuietRunHasOnlyItsStages(t *testing.T) {
 	t.Parallel()
 	markdown, console := summarize(t, withBlocks(t, [2]string{"first", "a"}))
-	reporttest.Equal(t, markdown, "# cupel\n\n## first.a\n")
-	reporttest.Equal(t, console, "first.a, colour true\n")
+	testcheck.Equal(t, markdown, "# cupel\n\n## first.a\n")
+	testcheck.Equal(t, console, "first.a, colour true\n")
 }
 
 func TestAPartSaysWhichItIs(t *testing.T) {
 	t.Parallel()
 	markdown, _ := summarize(t, &engine.Results{Result: schema.Result{Part: &schema.Part{Index: 2, Count: 8}}})
-	reporttest.Equal(t, markdown, "# cupel, part 2 of 8\n")
+	testcheck.Equal(t, markdown, "# cupel, part 2 of 8\n")
 }
 
 func TestOneLostPartIsNamed(t *testing.T) {
@@ -103,9 +104,9 @@ func TestASectionThatCannotBeShownHidesNoOther(t *testing.T) {
 	results := withBlocks(t, [2]string{"second", "damaged"}, [2]string{"second", "sound"}, [2]string{"first", "damaged"})
 	markdown, markdownErr := summary.Markdown(toys, results)
 	console, consoleErr := summary.Console(toys, results, false)
-	reporttest.Equal(t, markdown+console, "# cupel\n\n## second.sound\nsecond.sound, colour false\n")
+	testcheck.Equal(t, markdown+console, "# cupel\n\n## second.sound\nsecond.sound, colour false\n")
 	for _, err := range []error{markdownErr, consoleErr} {
-		reporttest.Equal(t, fmt.Sprint(err), "second is damaged\nfirst is damaged")
+		testcheck.Equal(t, fmt.Sprint(err), "second is damaged\nfirst is damaged")
 	}
 }
 
@@ -113,5 +114,5 @@ func TestAnUnknownStatusIsShownAsText(t *testing.T) {
 	t.Parallel()
 	markdown, console := summarize(t, &engine.Results{Result: schema.Result{Verdicts: map[string]schema.Verdict{"exec.own": {Status: "<b>\x1b"}}}})
 	reporttest.Contains(t, markdown, `| \<b\>\\x1b |`)
-	reporttest.Equal(t, console, `«dim <b>\x1b» verdict.exec.own`+"\n")
+	testcheck.Equal(t, console, `«dim <b>\x1b» verdict.exec.own`+"\n")
 }

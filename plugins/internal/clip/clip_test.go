@@ -6,6 +6,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/internal/clip"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestOnlyWhatIsTooLongIsCutAndMarked(t *testing.T) {
@@ -19,16 +20,16 @@ func TestOnlyWhatIsTooLongIsCutAndMarked(t *testing.T) {
 		"a\n" + full + "more": "a\n" + full + "...",
 		full + "é":            full + "...",
 	} {
-		reporttest.Equal(t, clip.Text(text, 2), want)
+		testcheck.Equal(t, clip.Text(text, 2), want)
 	}
 }
 
 func TestReasonsShareOneHeading(t *testing.T) {
 	t.Parallel()
 	reasons := []string{"it does not build:\n::error", "no input ran"}
-	reporttest.Equal(t, clip.MarkdownReasons(reasons), "\n### Not measured\n\n```text\nit does not build:\n::error\n```\n\n```text\nno input ran\n```\n")
-	reporttest.Equal(t, clip.ConsoleReasons(reasons, false), "\nNot measured\n  it does not build:\n  \\::error\n  no input ran\n")
-	reporttest.Equal(t, clip.MarkdownReasons(nil)+clip.ConsoleReasons(nil, true), "")
+	testcheck.Equal(t, clip.MarkdownReasons(reasons), "\n### Not measured\n\n```text\nit does not build:\n::error\n```\n\n```text\nno input ran\n```\n")
+	testcheck.Equal(t, clip.ConsoleReasons(reasons, false), "\nNot measured\n  it does not build:\n  \\::error\n  no input ran\n")
+	testcheck.Equal(t, clip.MarkdownReasons(nil)+clip.ConsoleReasons(nil, true), "")
 }
 
 func TestALongReasonKeepsItsStart(t *testing.T) {

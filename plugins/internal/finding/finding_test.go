@@ -5,6 +5,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/internal/finding"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -36,11 +37,11 @@ func TestTheErrorsOfAllBlocksComeBeforeSurvivorsByClass(t *testing.T) {
 	for _, found := range findings {
 		got, fingerprints[found.Fingerprint()] = append(got, found.Block+" "+found.Key), true
 	}
-	reporttest.Equal(t, got, []string{
+	testcheck.Equal(t, got, []string{
 		"mutation.red TestFirst", "mutation.red TestSecond", "mutation.redder TestFirst", "mutation.redder TestSecond",
 		"fuzz.a Fuzz 1", "fuzz.a Fuzz 2", "fuzz.b Fuzz 1", "fuzz.b Fuzz 2",
 		"property.a TestA", "property.a TestB", "property.b TestA", "property.b TestB",
 		"mutation.code aa01", "mutation.code ee07", "mutation.other ee06", "mutation.code cc04", "mutation.code bb03",
 	})
-	reporttest.Equal(t, len(fingerprints), len(findings))
+	testcheck.Equal(t, len(fingerprints), len(findings))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 const modules = `
@@ -118,7 +119,7 @@ replace example.com/lib => /home/shop/lib
 	suite.Workspace.Origin = beside + "/shop"
 	project := &Project{Suite: suite}
 	written, err := project.Anchor()
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, slices.Sorted(maps.Keys(written)), "api/go.mod", "go.work")
 	for file, want := range map[string]string{
 		"api/go.mod": "replace example.com/lib => ./../lib\n",
@@ -146,7 +147,7 @@ replace example.com/gone => ../gone
 `).Suite()}
 	versions := func() (map[string]string, string) {
 		got, err := project.Dependencies()
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		defer delete(got, "go.mod: ../outside")
 		return got, got["go.mod: ../outside"]
 	}
@@ -156,7 +157,7 @@ replace example.com/gone => ../gone
 		"go.mod: example.com/outside": "../outside", "go.mod: example.com/gone": "../gone", "go.mod: ../gone": "unreadable",
 	})
 	for _, file := range []string{".git/HEAD", ".env", "a.go"} {
-		fixture.Must(t, os.WriteFile(filepath.Join(project.Workspace.Origin, "../outside", file), []byte("edited"), 0o644))
+		testcheck.Must(t, os.WriteFile(filepath.Join(project.Workspace.Origin, "../outside", file), []byte("edited"), 0o644))
 		_, after := versions()
 		if changed := after != before; changed != (file != ".git/HEAD") {
 			t.Errorf("%s: the hash changed: %t", file, changed)
@@ -174,9 +175,9 @@ func TestOnlyTheProjectsOwnPackagesHaveAFolder(t *testing.T) {
 		`{"Dir": "ROOT/vendor/x", "Module": {}}`, `{"Dir": "ROOT/loose"}`, `{"Dir": "/elsewhere", "Module": {"Dir": "/elsewhere"}}`,
 	), "ROOT", suite.Path()), "echo '{'", "echo '{'")
 	project, err := Open(suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	packages, err := project.List(t.Context(), project.Targets[0], "all")
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	var folders []string
 	for _, listed := range packages {
 		folders = append(folders, listed.Folder)

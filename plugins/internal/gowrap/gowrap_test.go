@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/internal/gotool"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestOnlyFilesWithSomethingToWrapAreRewritten(t *testing.T) {
@@ -35,11 +36,11 @@ var a = func() { _ = func() {} }
 		return found
 	}}
 	in := &gotool.Package{ImportPath: "m/p", Folder: "p"}
-	fixture.Must(t, helper.Apply(workspace, in, []string{"p/generated.go", "p/plain.go", "p/broken.go"}))
+	testcheck.Must(t, helper.Apply(workspace, in, []string{"p/generated.go", "p/plain.go", "p/broken.go"}))
 	if changed, _ := workspace.Reset(); changed {
 		t.Error("it wrote something")
 	}
-	fixture.Must(t, helper.Apply(workspace, in, []string{"p/generated.go", "p/plain.go", "p/first.go", "p/nested.go"}))
+	testcheck.Must(t, helper.Apply(workspace, in, []string{"p/generated.go", "p/plain.go", "p/first.go", "p/nested.go"}))
 	for file, want := range map[string]string{
 		"p/nested.go": "package p; import h \"m/p/h\" // comment\nvar a = h.Wrap(func() { _ = h.Wrap(func() {}) })\n",
 		"p/h/h.go":    "package h",

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -44,7 +45,7 @@ func TestADropsIssueShowsOnlyTheFirstFunctionsAndDiffs(t *testing.T) {
 	p.run(scored(80, 90))
 	p.run(now)
 	reporttest.Contains(t, p.shown(), "| and 1 more |")
-	reporttest.Equal(t, strings.Count(p.shown(), "```diff"), 10)
+	testcheck.Equal(t, strings.Count(p.shown(), "```diff"), 10)
 }
 
 func TestAnIssueAboutNothingMeasuredQuotesTheBestClue(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/reports/forgetest"
 	"github.com/cupel/cupel/schema"
 )
@@ -83,7 +84,7 @@ func TestARunThatBrokeOffWithAScoreNeitherOpensNorClosesThatIssue(t *testing.T) 
 	for writes := range 2 {
 		p.run(brokeOff)
 		p.run(empty)
-		reporttest.Equal(t, p.Writes(), writes)
+		testcheck.Equal(t, p.Writes(), writes)
 		p.run(reporttest.Red())
 	}
 	p.only(true)

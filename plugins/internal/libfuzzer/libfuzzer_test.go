@@ -11,6 +11,7 @@ import (
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/fuzz"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -57,7 +58,7 @@ func TestFuzzingGetsTheLimitsSeedsAndDictionary(t *testing.T) {
 	asked := func(limit time.Duration) string {
 		tool.Will(fixture.Print(recorded) + "; save slow")
 		round, err := f.Fuzz(t.Context(), "kept", limit)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		if round.Runs != 17932 || round.Failure != nil || round.Time <= 0 {
 			t.Errorf("got %+v", round)
 		}
@@ -80,7 +81,7 @@ func TestARoundEndsInAnInputOrSaysWhyNot(t *testing.T) {
 	f, tool := newFuzzer(t, "-- a --\n")
 	tool.Will(starts + `printf '#70\tNEW    cov: 4\nthrown: KeyError\n'; save bad; exit 77`)
 	round, err := f.Fuzz(t.Context(), "kept", time.Second)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	round.Time = 0
 	fixture.Equal(t, round, fuzz.Round{
 		Runs: 70, StartCoverage: 4, Coverage: 4, Input: []byte("bad"), Failure: &fuzz.Failure{Kind: schema.FindingCrash, Type: "KeyError", Message: "thrown", Output: "KeyError"},
@@ -127,7 +128,7 @@ func TestAReplaySaysHowAnInputFails(t *testing.T) {
 	} {
 		tool.Will(running + reply)
 		got, err := f.Replay(t.Context(), []byte("bad"))
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, got, want)
 	}
 	fixture.Equal(t, f.failure(attempt{Result: process.Result{TimedOut: true}}).Kind, schema.FindingTimeout)
@@ -143,7 +144,7 @@ func TestMinimizingKeepsToTheSameBug(t *testing.T) {
 	minimized := func(input string, replies ...string) string {
 		tool.Will(replies...)
 		got, err := f.Minimize(t.Context(), []byte(input), fuzz.Failure{Kind: schema.FindingCrash, Type: "Same"})
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, len(tool.Notes()), len(replies))
 		return string(got)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/internal/markdown"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // tricky gives seeded mixtures of all that Markdown gives a meaning.
@@ -118,15 +119,15 @@ func TestTruncateKeepsAllThatFitsAndNeverPassesItsLimit(t *testing.T) {
 		{"```\nb\n````  \nc\n", "```\nb\n````  \nc\n"},
 		{"``\n```a`b``` is inline\n", "``\n```a`b``` is inline\n"},
 	} {
-		reporttest.Equal(t, markdown.Truncate(test.fits+tail, len(test.fits+notice)), test.kept+notice)
+		testcheck.Equal(t, markdown.Truncate(test.fits+tail, len(test.fits+notice)), test.kept+notice)
 	}
-	reporttest.Equal(t, markdown.Truncate(tail, len(notice)-1), "")
+	testcheck.Equal(t, markdown.Truncate(tail, len(notice)-1), "")
 }
 
 func TestCodeAndBlocksUseTheShortestFence(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{"": "", "a\nb": "`a\\nb`", "a`b``c": "```a`b``c```", " a": "`  a `"} {
-		reporttest.Equal(t, markdown.Code(text), want)
+		testcheck.Equal(t, markdown.Code(text), want)
 	}
-	reporttest.Equal(t, markdown.Block("go", "\na\n\n"), "```go\n\na\n```\n")
+	testcheck.Equal(t, markdown.Block("go", "\na\n\n"), "```go\n\na\n```\n")
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -46,7 +47,7 @@ func TestOnlyARunNarrowedToAHandfulListsKilledMutants(t *testing.T) {
 		stage := reporttest.Shop()
 		stage.Mutants.List, stage.Mutation().Complete = slices.Repeat(stage.Mutants.List[1:2], mutants), false
 		got := view(t, stage)
-		reporttest.Equal(t, strings.Count(got.summary+got.console, "killed by"), 2*listed)
+		testcheck.Equal(t, strings.Count(got.summary+got.console, "killed by"), 2*listed)
 	}
 }
 
@@ -62,12 +63,12 @@ func TestLongTablesSayHowMuchMoreThereIsAndWhere(t *testing.T) {
 		"### Text survivors", "`f99`", "And 1 more function, in report.html.",
 		"### Undecided mutants", "And 1 more mutant, in report.html.",
 		"### Notes", "- note 99\n", "And 1 more note, in result.json.")
-	reporttest.Equal(t, strings.Count(got.summary, "| undecided |"), 100)
+	testcheck.Equal(t, strings.Count(got.summary, "| undecided |"), 100)
 	reporttest.Contains(t, got.console,
 		"Text survivors (101)", " f2 ", "and 98 more functions",
 		"Undecided mutants (101)", "and 98 more mutants",
 		"note 9\n", "and 91 more notes")
-	reporttest.Equal(t, strings.Count(got.console, "  undecided\n"), 3)
+	testcheck.Equal(t, strings.Count(got.console, "  undecided\n"), 3)
 }
 
 func TestManyFailingTestsAreCounted(t *testing.T) {

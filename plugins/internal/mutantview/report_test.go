@@ -12,6 +12,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/internal/mutantview"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -29,9 +30,7 @@ func TestMutantsFollowThePublishedSchema(t *testing.T) {
 }
 
 func TestThePageWorks(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it starts node")
-	}
+	testcheck.Slow(t)
 	t.Parallel()
 	pages, err := json.Marshal(map[string]string{
 		"shop": view(t, reporttest.Shop()).page, "hostile": view(t, reporttest.HostileShop()).page, "red": view(t, reporttest.Red()).page,
@@ -61,6 +60,6 @@ func TestThePageOpensOnWhatNeedsAttentionAndCanFilterEveryStatus(t *testing.T) {
 			on = append(on, box[2])
 		}
 	}
-	reporttest.Equal(t, on, []string{"survived", "uncovered", "undecided", "logic", "argument", "text"})
-	reporttest.Equal(t, len(boxes), len(mutantview.StatusWords)+3)
+	testcheck.Equal(t, on, []string{"survived", "uncovered", "undecided", "logic", "argument", "text"})
+	testcheck.Equal(t, len(boxes), len(mutantview.StatusWords)+3)
 }

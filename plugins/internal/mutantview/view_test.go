@@ -9,6 +9,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutantview"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -101,7 +102,7 @@ func TestARedBaselineTakesThePlaceOfScores(t *testing.T) {
 	}
 	reporttest.Golden(t, "red.md", got.summary)
 	reporttest.Golden(t, "red.txt", got.colored)
-	reporttest.Equal(t, got.survivors, "# Survivors\n\n## mutation.code\n\nThe tests fail without any mutant, so no mutant ran.\n")
+	testcheck.Equal(t, got.survivors, "# Survivors\n\n## mutation.code\n\nThe tests fail without any mutant, so no mutant ran.\n")
 }
 
 func TestHostileTextStaysText(t *testing.T) {
@@ -120,15 +121,15 @@ func TestASectionWithNothingToSayIsLeftOut(t *testing.T) {
 	t.Parallel()
 	const scores = "## mutation.code\n\n| Score | Logic score | Total score |\n|---|---|---|\n| 100.0% | 100.0% | none |\n\nNo mutants.\n"
 	got := view(t, reporttest.Scored(100, 100))
-	reporttest.Equal(t, got.summary, scores)
-	reporttest.Equal(t, got.survivors, "# Survivors\n\n"+scores)
-	reporttest.Equal(t, got.console, "mutation.code\n  Score 100.0%   Logic score 100.0%   Total score none\n  No mutants.\n")
+	testcheck.Equal(t, got.summary, scores)
+	testcheck.Equal(t, got.survivors, "# Survivors\n\n"+scores)
+	testcheck.Equal(t, got.console, "mutation.code\n  Score 100.0%   Logic score 100.0%   Total score none\n  No mutants.\n")
 
 	silent := reporttest.Red()
 	silent.Mutation().Baseline = &schema.Baseline{}
 	got = view(t, silent)
-	reporttest.Equal(t, got.summary, "## mutation.code\n\n### The tests fail without any mutant\n")
-	reporttest.Equal(t, got.console, "mutation.code\n  The tests fail without any mutant:\n")
+	testcheck.Equal(t, got.summary, "## mutation.code\n\n### The tests fail without any mutant\n")
+	testcheck.Equal(t, got.console, "mutation.code\n  The tests fail without any mutant:\n")
 }
 
 func TestTheTerminalPointsToTheFilesOnlyWhereTheyHaveMore(t *testing.T) {

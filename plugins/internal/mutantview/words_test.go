@@ -5,6 +5,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/internal/mutantview"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -18,7 +19,7 @@ func TestCountsNameOnlyWhatHappened(t *testing.T) {
 			Mutants: 1220, Killed: 1200, TimedOut: 2, Ignored: 3, NotViable: 4, Undecided: 5, Pending: 6,
 		},
 	} {
-		reporttest.Equal(t, (&mutantview.Block{Mutation: result}).Counts(), want)
+		testcheck.Equal(t, (&mutantview.Block{Mutation: result}).Counts(), want)
 	}
 }
 
@@ -34,14 +35,14 @@ func TestAnOutcomeGivesWhatExplainsAMutantBest(t *testing.T) {
 		"survived 1 test":               {Status: schema.Survived, CoveredBy: []int32{0}},
 		"survived":                      {Status: schema.Survived},
 	} {
-		reporttest.Equal(t, block.Outcome(mutant), want)
+		testcheck.Equal(t, block.Outcome(mutant), want)
 	}
 }
 
 func TestAFailedTestHasAsMuchOfAPlaceAsIsKnown(t *testing.T) {
 	t.Parallel()
 	for want, test := range map[string]schema.FailedTest{"a.py:1": {File: "a.py", Line: 1}, "a.py": {File: "a.py"}, "": {Line: 3}} {
-		reporttest.Equal(t, mutantview.FailedTestPlace(test), want)
+		testcheck.Equal(t, mutantview.FailedTestPlace(test), want)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func init() { _ = flag.Set("rapid.seed", "1") }
@@ -48,7 +50,7 @@ func TestBothPathsAgreeWithTheWholeSuite(t *testing.T) {
 	project := newProject(t, "", "")
 	rapid.Check(t, func(t *rapid.T) {
 		code, tests := drawProject(t)
-		must(t, project.Write(code, tests))
+		testcheck.Must(t, project.Write(code, tests))
 		method := Method{Reference: rapid.IntRange(0, 9).Draw(t, "path") == 9}
 		if got, want := detected(project.judge(t, method)), project.Truth(); !slices.Equal(got, want) {
 			t.Fatalf("detected %v, want %v\n%q\n%q", got, want, code, tests)
@@ -65,7 +67,7 @@ func TestACachedRunEqualsAColdOneAfterRandomEdits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		code, tests := drawProject(t)
 		for range 3 {
-			must(t, project.Write(code, tests))
+			testcheck.Must(t, project.Write(code, tests))
 			survey := project.judge(t, Method{Remember: true})
 			if got, want := detected(survey), project.Truth(); !slices.Equal(got, want) {
 				t.Fatalf("detected %v, want %v\n%q\n%q", got, want, code, tests)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -15,30 +16,31 @@ import (
 func monorepo(t *testing.T) *project {
 	project := newProject(t, "f", "a")
 	project.request.Tests = []engine.Test{{Runner: "toy", Dir: "api"}, {Runner: "toy", Dir: "web"}}
-	must(t, errors.Join(project.Add("api/code.toy", "f\nf\n"), project.Add("api/tests.toy", "\n\na check:1 touch:2\n"),
+	testcheck.Must(t, errors.Join(project.Add("api/code.toy", "f\nf\n"), project.Add("api/tests.toy", "\n\na check:1 touch:2\n"),
 		project.Add("web/code.toy", "f\nf # pragma: no mutate\nf\n"), project.Add("web/tests.toy", "a touch:1\na check:3\n")))
+
 	return project
 }
 
 func TestEachSuiteJudgesItsOwnMutantsAndIsRememberedApart(t *testing.T) {
 	t.Parallel()
 	project := monorepo(t)
-	equal(t, []string{"Killed by t3", "Survived", "Survived", "NoCoverage", "Killed by t2"}, verdicts(project.judge(t, remember)))
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t3", "Survived", "Survived", "NoCoverage", "Killed by t2"})
 
 	// The first suite is left out, so the remembered tests get other numbers.
 	survey, err := project.measure(t, func(survey *Survey) error { return survey.Test(t.Context(), survey.Mutants[2:], remember) })
-	must(t, err)
-	equal(t, []string{"Pending", "Pending", "Survived cached", "NoCoverage cached", "Killed by t2 cached"}, verdicts(survey))
+	testcheck.Must(t, err)
+	testcheck.Equal(t, verdicts(survey), []string{"Pending", "Pending", "Survived cached", "NoCoverage cached", "Killed by t2 cached"})
 	open, _ := filepath.Glob(filepath.Join(survey.Store.Dir, "w*", "scratch"))
-	equal(t, nil, open)
+	testcheck.Equal(t, open, nil)
 
 	survey, err = project.measure(t, func(survey *Survey) error {
 		survey.tests.indexOf(schema.TestName{Name: "earlier"})
 		return survey.Test(t.Context(), survey.Mutants[2:], remember)
 	})
-	must(t, err)
-	equal(t, "Killed by t2 cached", verdicts(survey)[4])
-	equal(t, "t1", survey.tests.list[survey.Mutants[2].CoveredBy[0]].Name)
+	testcheck.Must(t, err)
+	testcheck.Equal(t, verdicts(survey)[4], "Killed by t2 cached")
+	testcheck.Equal(t, survey.tests.list[survey.Mutants[2].CoveredBy[0]].Name, "t1")
 }
 
 func TestOnlyTheChosenMutantsAreWovenAndASurveyCanBeTestedAgain(t *testing.T) {
@@ -54,16 +56,16 @@ func TestOnlyTheChosenMutantsAreWovenAndASurveyCanBeTestedAgain(t *testing.T) {
 			}
 			return weave(ctx, numbers)
 		}
-		must(t, errors.Join(survey.Test(t.Context(), []*Mutant{mutants[2], mutants[0]}, remember), survey.Test(t.Context(), mutants, remember)))
-		equal(t, []string{"Killed by t1", "Killed by t1 slowly", "Killed by t1"}, verdicts(survey))
+		testcheck.Must(t, errors.Join(survey.Test(t.Context(), []*Mutant{mutants[2], mutants[0]}, remember), survey.Test(t.Context(), mutants, remember)))
+		testcheck.Equal(t, verdicts(survey), []string{"Killed by t1", "Killed by t1 slowly", "Killed by t1"})
 		mentions(t, survey.Notes, "no weaving")
 
 		findings.Weave, mutants[0].Status = nil, schema.Pending
-		defer func() { equal(t, "Killed by t1", verdicts(survey)[0]) }()
+		defer func() { testcheck.Equal(t, verdicts(survey)[0], "Killed by t1") }()
 		return survey.Test(t.Context(), mutants, Method{})
 	})
-	must(t, err)
-	equal(t, [][]int{{1, 3}, {2}}, woven)
+	testcheck.Must(t, err)
+	testcheck.Equal(t, woven, [][]int{{1, 3}, {2}})
 }
 
 func TestAnOutsideToolGetsEachSuitesChosenFilesAndThePragmaStillHolds(t *testing.T) {
@@ -90,14 +92,14 @@ func TestAnOutsideToolGetsEachSuitesChosenFilesAndThePragmaStillHolds(t *testing
 		})
 	}
 	survey, err := delegate("api/code.toy", "web/code.toy")
-	must(t, err)
-	equal(t, []string{"Killed", "Ignored"}, verdicts(survey))
-	equal(t, []string{"running outside on 1 file", "running outside on 1 file"}, project.said)
+	testcheck.Must(t, err)
+	testcheck.Equal(t, verdicts(survey), []string{"Killed", "Ignored"})
+	testcheck.Equal(t, project.said, []string{"running outside on 1 file", "running outside on 1 file"})
 
 	comments = map[string][][2]int{}
 	survey, err = delegate("web/code.toy")
-	equal(t, true, errors.Is(err, context.Canceled))
-	equal(t, []string{"Killed"}, verdicts(survey))
+	testcheck.Equal(t, errors.Is(err, context.Canceled), true)
+	testcheck.Equal(t, verdicts(survey), []string{"Killed"})
 }
 
 func TestASearchThatFailsInOneSuiteGoesNoFurther(t *testing.T) {

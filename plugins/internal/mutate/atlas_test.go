@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -29,14 +30,14 @@ func TestAnAtlasTakesOnlyWhatItCanUseOfATrace(t *testing.T) {
 		engine.TestResult{ID: "row", Group: "a", Parent: "two"}, engine.TestResult{ID: "upset", Group: "b", Status: engine.TestFailed})
 	run.Startup, run.elapsed = map[string][]int{"a": {3, 3, 4, 5}, "b": {3}}, 8*time.Second
 	atlas := newAtlas(run, 3, new(testNames))
-	equal(t, []string{"one", "two"}, ids(atlas.tests))
-	equal(t, [][]int32{nil, {0, 1}, {0}, nil}, atlas.reaching)
-	equal(t, []int{1, 1, 2}, []int{len(atlas.starting[3]), len(atlas.groupsOf(1)), atlas.byID["one"].reach})
-	equal(t, 3*time.Second, atlas.overhead)
+	testcheck.Equal(t, ids(atlas.tests), []string{"one", "two"})
+	testcheck.Equal(t, atlas.reaching, [][]int32{nil, {0, 1}, {0}, nil})
+	testcheck.Equal(t, []int{len(atlas.starting[3]), len(atlas.groupsOf(1)), atlas.byID["one"].reach}, []int{1, 1, 2})
+	testcheck.Equal(t, atlas.overhead, 3*time.Second)
 
 	h := &hearing{bench: &bench{campaign: &campaign{atlas: atlas}}}
-	equal(t, 5*time.Second, h.experiment(atlas.tests).expected)
-	equal(t, 25*time.Second, h.trialOf(nil, atlas.tests).Timeout)
+	testcheck.Equal(t, h.experiment(atlas.tests).expected, 5*time.Second)
+	testcheck.Equal(t, h.trialOf(nil, atlas.tests).Timeout, 25*time.Second)
 }
 
 func TestCoveringTestsHaveTheSurveysNumbers(t *testing.T) {
@@ -49,11 +50,11 @@ func TestCoveringTestsHaveTheSurveysNumbers(t *testing.T) {
 	run := traced(reaching("one", "a", 1), reaching("two", "a", 1), reaching("three", "b", 3))
 	run.Startup = map[string][]int{"a": {2, 3}}
 	atlas := newAtlas(run, 3, &names)
-	equal(t, 4, len(names.list))
+	testcheck.Equal(t, len(names.list), 4)
 	for number, want := range map[int][]int32{1: {1, 3}, 2: {3, 1}, 3: {1, 2, 3}} {
-		equal(t, want, atlas.coveredBy(&Mutant{number: number}))
+		testcheck.Equal(t, atlas.coveredBy(&Mutant{number: number}), want)
 	}
-	equal(t, 2, len(atlas.groupsOf(3)))
+	testcheck.Equal(t, len(atlas.groupsOf(3)), 2)
 }
 
 func TestASubtestsFailureBelongsToItsOutermostTest(t *testing.T) {
@@ -86,7 +87,7 @@ func TestAWarmerIsTheFirstEarlierTestOfTheGroupToRunTheCode(t *testing.T) {
 		reaching("subject", "a", 3), reaching("later", "a", 4),
 	), 5, new(testNames))
 	alone := traced(reaching("subject", "a", 6, 3, 4, 1), reaching("row", "a", 2, 5))
-	equal(t, []string{"first", "second"}, ids(atlas.warmers(atlas.byID["subject"], alone)))
+	testcheck.Equal(t, ids(atlas.warmers(atlas.byID["subject"], alone)), []string{"first", "second"})
 }
 
 func TestBatchesKeepTheSuitesOrderWithinTheLikeliestGroupFirst(t *testing.T) {
@@ -96,12 +97,12 @@ func TestBatchesKeepTheSuitesOrderWithinTheLikeliestGroupFirst(t *testing.T) {
 	for _, batch := range inBatches([]*test{tests[3], tests[1], tests[2], tests[0]}) {
 		got = append(got, ids(batch))
 	}
-	equal(t, [][]string{{"b1", "b2"}, {"a1", "a2"}}, got)
+	testcheck.Equal(t, got, [][]string{{"b1", "b2"}, {"a1", "a2"}})
 }
 
 func TestNoiseInATestsTimeSeldomChangesItsCost(t *testing.T) {
 	t.Parallel()
 	for milliseconds, want := range map[time.Duration]float64{0: 1, 25: 1, 26: 4, 100: 4, 101: 16, 400: 16, 401: 64} {
-		equal(t, want, cost(milliseconds*time.Millisecond))
+		testcheck.Equal(t, cost(milliseconds*time.Millisecond), want)
 	}
 }

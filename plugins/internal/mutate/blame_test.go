@@ -12,6 +12,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func failWith(kind engine.FailureKind, run *engine.TestRun) {
@@ -80,7 +81,7 @@ func TestAFailureIsCheckedAsFarAsItsTestsAreInDoubt(t *testing.T) {
 		project := newProject(t, "f; f", test.tests)
 		project.Meddle = test.meddle
 		survey, err := project.measure(t, func(survey *Survey) error { return survey.Test(t.Context(), survey.Mutants[:1], Method{}) })
-		must(t, err)
+		testcheck.Must(t, err)
 		project.Runs = project.Runs[1:]
 		if got := project.runs(nil) + " " + verdicts(survey)[0]; got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
@@ -97,9 +98,9 @@ func TestTheKillerOfOneMutantIsTriedFirstOnTheNextOfItsFunction(t *testing.T) {
 		}
 		return survey.Test(t.Context(), survey.Mutants, Method{})
 	})
-	must(t, err)
-	equal(t, "3:t2", project.runs(of(3)))
-	equal(t, []bool{true, true, true}, detected(survey))
+	testcheck.Must(t, err)
+	testcheck.Equal(t, project.runs(of(3)), "3:t2")
+	testcheck.Equal(t, detected(survey), []bool{true, true, true})
 }
 
 func TestATestThatWritesAFileOpensItsGroup(t *testing.T) {
@@ -113,7 +114,7 @@ func TestATestThatWritesAFileOpensItsGroup(t *testing.T) {
 		return nil
 	}
 	project.judge(t, Method{})
-	equal(t, "1:t1? 1:whole", project.runs(of(1)))
+	testcheck.Equal(t, project.runs(of(1)), "1:t1? 1:whole")
 }
 
 func TestABusyMachineGivesAMutantLongerUntilItIsFarPastTheControl(t *testing.T) {
@@ -137,8 +138,8 @@ func TestABusyMachineGivesAMutantLongerUntilItIsFarPastTheControl(t *testing.T) 
 			return trialRun{&engine.TestRun{}, test.control}, nil
 		}}
 		_, err := e.outwait(t.Context(), trialRun{timedOut, test.first})
-		must(t, err)
-		equal(t, test.want, fmt.Sprint(limits))
+		testcheck.Must(t, err)
+		testcheck.Equal(t, fmt.Sprint(limits), test.want)
 	}
 	e, _ := scripted("x", "!")
 	_, err := e.outwait(t.Context(), trialRun{TestRun: &engine.TestRun{Failure: &engine.Failure{Kind: engine.Clock}}})
@@ -159,7 +160,7 @@ func TestAnInterruptionOnTheReferencePathJudgesNothingMore(t *testing.T) {
 		}
 		survey, err := project.measure(t, func(survey *Survey) error { return survey.Test(ctx, survey.Mutants, Method{Reference: true}) })
 		stop()
-		equal(t, []string{"context canceled", "Pending"}, append([]string{fmt.Sprint(err)}, verdicts(survey)...))
+		testcheck.Equal(t, append([]string{fmt.Sprint(err)}, verdicts(survey)...), []string{"context canceled", "Pending"})
 	}
 }
 
@@ -167,7 +168,7 @@ func TestTheReferencePathDoesNotCheckEveryKill(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, "f; f; f", "a check:1 check:2 check:3")
 	project.judge(t, Method{Reference: true})
-	equal(t, "0:= 1:= 1:= 1:= 0:= 2:= 2:= 0:= 3:=", project.runs(nil))
+	testcheck.Equal(t, project.runs(nil), "0:= 1:= 1:= 1:= 0:= 2:= 2:= 0:= 3:=")
 	if limit := project.Runs[1].Timeout; limit <= backstop(0) {
 		t.Errorf("the limit of %s leaves out the suite's own time", limit)
 	}

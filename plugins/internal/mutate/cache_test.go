@@ -11,6 +11,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 var remember = Method{Remember: true}
@@ -20,14 +21,14 @@ func TestAnUnchangedRerunRunsNoTestAndGivesAllAgain(t *testing.T) {
 	project := newProject(t, "f; f; f alone", "a woven; a touch:1; b check:2 check:3")
 	first := project.judge(t, remember)
 	again := project.judge(t, remember)
-	equal(t, "", project.runs(nil))
-	equal(t, []string{"Survived slowly cached", "Killed by t3 cached", "Killed by t3 slowly cached"}, verdicts(again))
-	equal(t, first.Export("", first.Mutants), again.Export("", again.Mutants))
-	equal(t, first.Notes, again.Notes)
-	equal(t, []int{3, 3}, project.progress)
+	testcheck.Equal(t, project.runs(nil), "")
+	testcheck.Equal(t, verdicts(again), []string{"Survived slowly cached", "Killed by t3 cached", "Killed by t3 slowly cached"})
+	testcheck.Equal(t, again.Export("", again.Mutants), first.Export("", first.Mutants))
+	testcheck.Equal(t, again.Notes, first.Notes)
+	testcheck.Equal(t, project.progress, []int{3, 3})
 	mentions(t, project.said, "nothing has changed")
 
-	equal(t, []string{"Survived slowly", "Killed by t3", "Killed by t3 slowly"}, verdicts(project.judge(t, Method{})))
+	testcheck.Equal(t, verdicts(project.judge(t, Method{})), []string{"Survived slowly", "Killed by t3", "Killed by t3 slowly"})
 }
 
 func TestAnEditKeepsOnlyResultsThatNeverRanIt(t *testing.T) {
@@ -36,10 +37,10 @@ func TestAnEditKeepsOnlyResultsThatNeverRanIt(t *testing.T) {
 	project := newProject(t, "f !3; f; f; f; f alone; f", tests)
 	project.judge(t, remember)
 	// The first function's mutant runs the third, and the fourth's group starts with it.
-	must(t, project.Write(lines("f !3; f; f strict; f; f alone; f"), lines(tests)))
-	equal(t, []string{"Killed by t1", "Killed by t2 cached", "Survived", "Survived", "Killed by t5 slowly", "NoCoverage"}, verdicts(project.judge(t, remember)))
-	must(t, project.Write(lines("f !3; f; f strict; f; f alone; f strict"), lines(tests)))
-	equal(t, []string{"Killed by t1 cached", "Killed by t2 cached", "Survived cached", "Survived cached", "Killed by t5 slowly", "NoCoverage"}, verdicts(project.judge(t, remember)))
+	testcheck.Must(t, project.Write(lines("f !3; f; f strict; f; f alone; f"), lines(tests)))
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1", "Killed by t2 cached", "Survived", "Survived", "Killed by t5 slowly", "NoCoverage"})
+	testcheck.Must(t, project.Write(lines("f !3; f; f strict; f; f alone; f strict"), lines(tests)))
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t2 cached", "Survived cached", "Survived cached", "Killed by t5 slowly", "NoCoverage"})
 }
 
 func TestAnyChangeOutsideTheBodiesMakesAResultStale(t *testing.T) {
@@ -81,9 +82,9 @@ func TestAnyChangeOutsideTheBodiesMakesAResultStale(t *testing.T) {
 	} {
 		project := newProject(t, "f; f", "a check:1; a")
 		project.Language.Layout.Installed = func(folder string, _ func(string) bool) bool { return folder == "deps" }
-		must(t, errors.Join(project.Add("data", "1"), project.Add("deps/lib", "1")))
+		testcheck.Must(t, errors.Join(project.Add("data", "1"), project.Add("deps/lib", "1")))
 		project.judge(t, remember)
-		must(t, change(project))
+		testcheck.Must(t, change(project))
 		if got := verdicts(project.judge(t, remember))[0]; got != "Killed by t1" {
 			t.Errorf("after %s: %s", name, got)
 		}
@@ -118,7 +119,7 @@ func TestAResultOutlivesNoEditUnlessItsTrialsWereFollowed(t *testing.T) {
 		project := newProject(t, "f; f", "a check:1")
 		spoil(project)
 		project.judge(t, remember)
-		must(t, project.Add(toy.CodeFile, "f\nf strict\n"))
+		testcheck.Must(t, project.Add(toy.CodeFile, "f\nf strict\n"))
 		if got := verdicts(project.judge(t, remember))[0]; got != "Killed by t1" {
 			t.Errorf("%s: %s", name, got)
 		}
@@ -130,10 +131,10 @@ func TestANewEnvironmentRunsTheBaselineAndKeepsWhatItConfirms(t *testing.T) {
 	project.judge(t, remember)
 	t.Setenv("OLDPWD", "elsewhere")
 	project.judge(t, remember)
-	equal(t, "", project.runs(nil))
+	testcheck.Equal(t, project.runs(nil), "")
 	t.Setenv("SLOW_TESTS", "1")
-	equal(t, []string{"Killed by t1 cached", "Killed by t1 slowly cached", "Survived slowly cached"}, verdicts(project.judge(t, remember)))
-	equal(t, "0:~", project.runs(nil))
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t1 slowly cached", "Survived slowly cached"})
+	testcheck.Equal(t, project.runs(nil), "0:~")
 }
 
 func TestAnUndecidedMutantGetsAnotherChance(t *testing.T) {
@@ -147,7 +148,7 @@ func TestAnUndecidedMutantGetsAnotherChance(t *testing.T) {
 	}
 	project.judge(t, remember)
 	project.Meddle = nil
-	equal(t, []string{"Killed by t1 cached", "Killed by t1"}, verdicts(project.judge(t, remember)))
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t1"})
 }
 
 func TestAnInterruptedRunResumes(t *testing.T) {
@@ -162,9 +163,9 @@ func TestAnInterruptedRunResumes(t *testing.T) {
 		return nil
 	}
 	first, err := project.measure(t, func(survey *Survey) error { return survey.Test(ctx, survey.Mutants, remember) })
-	equal(t, true, errors.Is(err, context.Canceled))
-	equal(t, []string{"Killed by t1", "Killed by t1", "Pending"}, verdicts(first))
-	equal(t, []string{"Killed by t1 cached", "Killed by t1 cached", "Killed by t1"}, verdicts(project.judge(t, remember)))
+	testcheck.Equal(t, errors.Is(err, context.Canceled), true)
+	testcheck.Equal(t, verdicts(first), []string{"Killed by t1", "Killed by t1", "Pending"})
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t1 cached", "Killed by t1"})
 }
 
 func TestTheShelfDropsWhatWasUsedLongestAgo(t *testing.T) {
@@ -172,21 +173,21 @@ func TestTheShelfDropsWhatWasUsedLongestAgo(t *testing.T) {
 	kept := shelf(t.TempDir())
 	key := func(i int) []byte { return fmt.Appendf(nil, "%03d", i) }
 	has := func(i int) bool { return kept.load(key(i), new(int)) }
-	age := func(i int) { must(t, os.Chtimes(kept.path(key(i)), time.Time{}, time.Unix(int64(i+1), 0))) }
+	age := func(i int) { testcheck.Must(t, os.Chtimes(kept.path(key(i)), time.Time{}, time.Unix(int64(i+1), 0))) }
 	for i := range shelfCount {
 		if i < 3 {
 			kept.save(key(i), i)
 		} else {
-			must(t, os.WriteFile(kept.path(key(i)), nil, 0o600))
+			testcheck.Must(t, os.WriteFile(kept.path(key(i)), nil, 0o600))
 		}
 		age(i)
 	}
-	equal(t, true, has(0))
+	testcheck.Equal(t, has(0), true)
 	kept.save(key(shelfCount), 0)
-	equal(t, []bool{true, false, true}, []bool{has(0), has(1), has(2)})
+	testcheck.Equal(t, []bool{has(0), has(1), has(2)}, []bool{true, false, true})
 
 	age(0)
-	must(t, os.Truncate(kept.path(key(5)), 256<<20))
+	testcheck.Must(t, os.Truncate(kept.path(key(5)), 256<<20))
 	kept.prune()
-	equal(t, []bool{false, true}, []bool{has(0), has(2)})
+	testcheck.Equal(t, []bool{has(0), has(2)}, []bool{false, true})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -27,12 +28,12 @@ func TestARunSaysWhatItDoesAndLeavesNoWorkspaceOpen(t *testing.T) {
 			return findings, err
 		}
 		survey := project.judge(t, Method{})
-		equal(t, []string{"Killed by t1", "Killed by t1 slowly", "CompileError", "Survived", "Killed by t2", "Ignored"}, verdicts(survey))
-		equal(t, []string{"building toy with 5 mutants", "3 mutants to judge with 2 tests", "1 mutant on the reference path"}, project.said)
-		equal(t, []int{1, 2, 3, 4, 4, 5, 5}, project.progress)
-		equal(t, nil, survey.Notes)
+		testcheck.Equal(t, verdicts(survey), []string{"Killed by t1", "Killed by t1 slowly", "CompileError", "Survived", "Killed by t2", "Ignored"})
+		testcheck.Equal(t, project.said, []string{"building toy with 5 mutants", "3 mutants to judge with 2 tests", "1 mutant on the reference path"})
+		testcheck.Equal(t, project.progress, []int{1, 2, 3, 4, 4, 5, 5})
+		testcheck.Equal(t, survey.Notes, nil)
 		open, _ := filepath.Glob(filepath.Join(survey.Store.Dir, "w*", "scratch"))
-		equal(t, nil, open)
+		testcheck.Equal(t, open, nil)
 	}
 }
 
@@ -40,9 +41,9 @@ func TestATestThatWeavingUpsetsStillJudges(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, "f; f; f; f", "a woven check:1; a check:2 touch:3")
 	survey := project.judge(t, Method{})
-	equal(t, []string{"Killed by t1 slowly", "Killed by t2", "Survived slowly", "NoCoverage slowly"}, verdicts(survey))
-	equal(t, "3:t2 3:t1=", project.runs(of(3)))
-	equal(t, 1, len(survey.Notes))
+	testcheck.Equal(t, verdicts(survey), []string{"Killed by t1 slowly", "Killed by t2", "Survived slowly", "NoCoverage slowly"})
+	testcheck.Equal(t, project.runs(of(3)), "3:t2 3:t1=")
+	testcheck.Equal(t, len(survey.Notes), 1)
 	mentions(t, survey.Notes, "list them in `mutation_unsafe`: t1.")
 }
 
@@ -80,11 +81,11 @@ func TestAFastPathThatDoesNotWorkCostsTimeNotTruth(t *testing.T) {
 		project := newProject(t, "f; f", "a check:1")
 		test.spoil(project)
 		survey := project.judge(t, Method{Remember: true})
-		equal(t, []string{"Killed by t1 slowly", "Survived slowly"}, verdicts(survey))
-		equal(t, []string{"The fast path does not work here, so each mutant runs the whole suite: " + test.want}, survey.Notes)
+		testcheck.Equal(t, verdicts(survey), []string{"Killed by t1 slowly", "Survived slowly"})
+		testcheck.Equal(t, survey.Notes, []string{"The fast path does not work here, so each mutant runs the whole suite: " + test.want})
 		mentions(t, project.said, test.want)
 		// Such a run gets another chance.
-		equal(t, verdicts(survey), verdicts(project.judge(t, Method{Remember: true})))
+		testcheck.Equal(t, verdicts(project.judge(t, Method{Remember: true})), verdicts(survey))
 	}
 }
 
@@ -93,15 +94,15 @@ func TestTheReferencePathRunsTheSelectionWithEachMutantWritten(t *testing.T) {
 	project := newProject(t, "f; f", "a check:1; a check:2")
 	project.request.Tests[0].Timeout.Duration = time.Hour
 	survey := project.judge(t, Method{Reference: true, Remember: true, Selection: engine.Selection{IDs: []string{"t2"}}})
-	equal(t, []string{"Survived", "Killed by t2"}, verdicts(survey))
-	equal(t, "0:t2= 1:t2= 2:t2= 2:t2= 2:t2= 0:t2=", project.runs(nil))
+	testcheck.Equal(t, verdicts(survey), []string{"Survived", "Killed by t2"})
+	testcheck.Equal(t, project.runs(nil), "0:t2= 1:t2= 2:t2= 2:t2= 2:t2= 0:t2=")
 	baseline, trial, control := project.Runs[0], project.Runs[1], project.Runs[5]
 	if baseline.Timeout != time.Hour || baseline.FailFast || !trial.FailFast || trial.Timeout < 5*time.Second || control.Timeout != 10*trial.Timeout {
 		t.Errorf("%+v", project.Runs)
 	}
 
 	project.Runner.Prepare = nil
-	equal(t, []string{"Killed by t1", "Killed by t2"}, verdicts(project.judge(t, Method{})))
+	testcheck.Equal(t, verdicts(project.judge(t, Method{})), []string{"Killed by t1", "Killed by t2"})
 }
 
 func TestTheCompilerSaysWhetherAFailureOutsideTestsIsAKill(t *testing.T) {
@@ -120,7 +121,7 @@ func TestTheCompilerSaysWhetherAFailureOutsideTestsIsAKill(t *testing.T) {
 		}
 		return text[0] == 'F', err
 	}
-	equal(t, []string{"Killed", "CompileError", "RuntimeError", "Killed by t1"}, verdicts(project.judge(t, Method{Reference: true})))
+	testcheck.Equal(t, verdicts(project.judge(t, Method{Reference: true})), []string{"Killed", "CompileError", "RuntimeError", "Killed by t1"})
 }
 
 func TestARedBaselineNamesItsTestsOnEitherPath(t *testing.T) {
@@ -134,10 +135,10 @@ func TestARedBaselineNamesItsTestsOnEitherPath(t *testing.T) {
 		}
 		survey, err := project.try(t, method)
 		red, _ := errors.AsType[*RedBaseline](err)
-		equal(t, "the tests fail without any mutant, first needy", err.Error())
-		equal(t, schema.Baseline{Output: "printed", Tests: []schema.FailedTest{{Name: "needy", File: "tests.toy", Line: 2, Message: "no gift"}, {Name: "t3"}}}, red.Baseline)
-		equal(t, []string{"Pending"}, verdicts(survey))
-		equal(t, nil, survey.Notes)
+		testcheck.Equal(t, err.Error(), "the tests fail without any mutant, first needy")
+		testcheck.Equal(t, red.Baseline, schema.Baseline{Output: "printed", Tests: []schema.FailedTest{{Name: "needy", File: "tests.toy", Line: 2, Message: "no gift"}, {Name: "t3"}}})
+		testcheck.Equal(t, verdicts(survey), []string{"Pending"})
+		testcheck.Equal(t, survey.Notes, nil)
 	}
 }
 
@@ -145,9 +146,9 @@ func TestASuiteThatCannotJudgeSaysWhatToDo(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, "f", "")
 	refusal := func() error { _, err := project.try(t, Method{}); return err }
-	equal(t, `the toy runner found no test in ".". If they need a variable or another command, set `+"`env` or `command`"+` in a test block of policy.hcl.`, refusal().Error())
+	testcheck.Equal(t, refusal().Error(), `the toy runner found no test in ".". If they need a variable or another command, set `+"`env` or `command`"+` in a test block of policy.hcl.`)
 	project.request.Tests[0].Command = []string{"toy"}
-	equal(t, `the toy runner found no test in "."`, refusal().Error())
+	testcheck.Equal(t, refusal().Error(), `the toy runner found no test in "."`)
 
 	project.Runner.Advise = func(engine.Suite, *engine.TestRun) string { return "Install it." }
 	for output, want := range map[string]string{"printed": "printed\nno module", "error: no module": "error: no module"} {
@@ -157,21 +158,21 @@ func TestASuiteThatCannotJudgeSaysWhatToDo(t *testing.T) {
 		}
 		err := refusal()
 		red, _ := errors.AsType[*RedBaseline](err)
-		equal(t, []string{"the tests fail without any mutant. Install it.", want}, []string{err.Error(), red.Output})
+		testcheck.Equal(t, []string{err.Error(), red.Output}, []string{"the tests fail without any mutant. Install it.", want})
 	}
 	project.Meddle = func(toy.Run, *engine.TestRun) error { return errors.New("no interpreter") }
-	equal(t, "no interpreter", refusal().Error())
+	testcheck.Equal(t, refusal().Error(), "no interpreter")
 
 	// A command's exit code is all that it has to give.
 	project.Meddle, project.Runner.Language, project.Runner.Prepare = nil, "", nil
-	must(t, refusal())
+	testcheck.Must(t, refusal())
 }
 
 func TestAnAuditCorrectsAWrongResult(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, "f; f; f; f; f alone; f rejected", "a check:1 touch:2 check:3 check:4")
 	_, err := project.measure(t, func(survey *Survey) error {
-		must(t, survey.Test(t.Context(), survey.Mutants, Method{}))
+		testcheck.Must(t, survey.Test(t.Context(), survey.Mutants, Method{}))
 		wrong, unbuilt := survey.Mutants[0], survey.Mutants[1]
 		wrong.Status, wrong.KilledBy = schema.NoCoverage, nil
 		project.Meddle = func(asked toy.Run, run *engine.TestRun) error {
@@ -185,16 +186,19 @@ func TestAnAuditCorrectsAWrongResult(t *testing.T) {
 		}
 		checked, disagreements, err := survey.Audit(t.Context(), survey.Mutants, 9)
 		slices.SortFunc(disagreements, func(a, b schema.Disagreement) int { return strings.Compare(string(a.Fast), string(b.Fast)) })
-		equal(t, []schema.Disagreement{
-			{ID: wrong.ID, Fast: schema.NoCoverage, Reference: schema.Killed}, {ID: unbuilt.ID, Fast: schema.Survived, Reference: schema.CompileError},
-		}, disagreements)
-		equal(t, 3, checked)
-		equal(t, []string{"Killed by t1", "CompileError", "Killed by t1", "Killed by t1", "Survived slowly", "CompileError"}, verdicts(survey))
+		testcheck.Equal(t,
+
+			disagreements, []schema.Disagreement{
+				{ID: wrong.ID, Fast: schema.NoCoverage, Reference: schema.Killed}, {ID: unbuilt.ID, Fast: schema.Survived, Reference: schema.CompileError},
+			})
+
+		testcheck.Equal(t, checked, 3)
+		testcheck.Equal(t, verdicts(survey), []string{"Killed by t1", "CompileError", "Killed by t1", "Killed by t1", "Survived slowly", "CompileError"})
 		mentions(t, project.said, "auditing 4 results")
 		mentions(t, project.said, "THE AUDIT DISAGREES on "+wrong.ID+" at code.toy:1")
 		return err
 	})
-	must(t, err)
+	testcheck.Must(t, err)
 }
 
 func TestHalfOfAnAuditIsUndetectedWhereThereAreEnough(t *testing.T) {
@@ -215,7 +219,7 @@ func TestHalfOfAnAuditIsUndetectedWhereThereAreEnough(t *testing.T) {
 		for _, mutant := range sample(1, counts[0], counts[1], counts[2]) {
 			got += string(mutant.Status[0])
 		}
-		equal(t, want, got)
+		testcheck.Equal(t, got, want)
 	}
 	picks := func(seed uint64) (lines []int) {
 		for _, mutant := range sample(seed, 6, 0, 4) {

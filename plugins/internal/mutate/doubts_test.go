@@ -11,6 +11,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // scripted is an experiment whose runs fail (x) or pass (.) as two patterns say, over and
@@ -46,7 +47,7 @@ func TestASoundKillerIsCheckedEverMoreRarely(t *testing.T) {
 		}
 		checks = append(checks, log.String())
 	}
-	equal(t, []string{"MMc", "Mc", "", "Mc", "", "Mc", "", "Mc", ""}, checks)
+	testcheck.Equal(t, checks, []string{"MMc", "Mc", "", "Mc", "", "Mc", "", "Mc", ""})
 }
 
 func TestAnInquiryTellsAFlakyTestFromAMutantThatFailsItAtTimes(t *testing.T) {
@@ -97,7 +98,7 @@ func TestAFlakyTestKillsOnlyWhatItAlwaysFails(t *testing.T) {
 		flaky += fmt.Sprint(" touch:", function+1)
 	}
 	survey := newProject(t, "f"+strings.Repeat("; f", 29), flaky+" flaky; a check:2").judge(t, Method{})
-	equal(t, append([]bool{true, true}, make([]bool, 28)...), detected(survey))
+	testcheck.Equal(t, detected(survey), append([]bool{true, true}, make([]bool, 28)...))
 	mentions(t, survey.Notes, "sometimes fail without any mutant, so they kill only what they fail every time: t1.")
 }
 
@@ -126,7 +127,7 @@ func TestKillsAreHeardAgainOnceTheirTestProvesFlaky(t *testing.T) {
 			return nil
 		}
 		survey := project.judge(t, test.method)
-		equal(t, test.want, verdicts(survey))
+		testcheck.Equal(t, verdicts(survey), test.want)
 		if !slices.Contains(project.progress, 2) || slices.Max(project.progress) > 2 || slices.IsSorted(project.progress) {
 			t.Errorf("%s: the progress was %v", name, project.progress)
 		}
@@ -143,8 +144,8 @@ func TestATestThatFailsOnceInTheBaselineIsDistrusted(t *testing.T) {
 		return nil
 	}
 	survey := project.judge(t, Method{})
-	equal(t, []string{"Killed by t1", "Survived"}, verdicts(survey))
-	equal(t, "2:t2 2:whole", project.runs(of(2)))
+	testcheck.Equal(t, verdicts(survey), []string{"Killed by t1", "Survived"})
+	testcheck.Equal(t, project.runs(of(2)), "2:t2 2:whole")
 	mentions(t, survey.Notes, "every time: t1.")
 }
 
@@ -157,7 +158,7 @@ func TestATestThatFailsForReasonsOfItsOwnHidesNoOther(t *testing.T) {
 		}
 		return nil
 	}
-	equal(t, []string{"Killed by t2", "Survived"}, verdicts(project.judge(t, Method{})))
+	testcheck.Equal(t, verdicts(project.judge(t, Method{})), []string{"Killed by t2", "Survived"})
 }
 
 func TestTestsThatKeepFailingWithoutTheMutantDecideNothing(t *testing.T) {
@@ -170,7 +171,7 @@ func TestTestsThatKeepFailingWithoutTheMutantDecideNothing(t *testing.T) {
 		return nil
 	}
 	survey := project.judge(t, Method{})
-	equal(t, []string{"RuntimeError slowly"}, verdicts(survey))
+	testcheck.Equal(t, verdicts(survey), []string{"RuntimeError slowly"})
 	mentions(t, survey.Mutants[0].Reason, "keep failing, with the mutant or without")
 }
 
@@ -188,7 +189,7 @@ func TestATimeoutThatDoesNotRepeatOnABusyMachineIsNone(t *testing.T) {
 			}
 			return nil
 		}
-		equal(t, []string{"Survived"}, verdicts(project.judge(t, method)))
+		testcheck.Equal(t, verdicts(project.judge(t, method)), []string{"Survived"})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -70,6 +71,6 @@ func TestAPragmaSparesMutantsThatStartOrEndOnItsLine(t *testing.T) {
 	} {
 		mutant := &Mutant{Mutant: schema.Mutant{Start: span[0], End: span[1]}}
 		file.label(mutant)
-		equal(t, want, fmt.Sprint(mutant.Line, "-", mutant.EndLine, " ", mutant.Status))
+		testcheck.Equal(t, fmt.Sprint(mutant.Line, "-", mutant.EndLine, " ", mutant.Status), want)
 	}
 }

@@ -8,13 +8,14 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestAResultDependsOnWhatItsGroupsRunAtStartUp(t *testing.T) {
 	t.Parallel()
 	const tests = "a touch:1 boot:3; b touch:1 touch:2 boot:3 boot:4; c touch:5"
 	project := newProject(t, "f; f; f; f; f", tests)
-	must(t, errors.Join(project.Add("a.txt", ""), project.Add("z.txt", "")))
+	testcheck.Must(t, errors.Join(project.Add("a.txt", ""), project.Add("z.txt", "")))
 	// A worker may leave out what ran at start-up, and the last test has no body that it runs.
 	project.Meddle = func(_ toy.Run, run *engine.TestRun) error {
 		run.Entered = append(slices.DeleteFunc(run.Entered, func(mark int) bool { return mark > 12 }), 1)
@@ -22,12 +23,12 @@ func TestAResultDependsOnWhatItsGroupsRunAtStartUp(t *testing.T) {
 	}
 	project.judge(t, remember)
 	for _, code := range []string{"f; f; f; f strict; f", "f; f; f strict; f strict; f"} {
-		must(t, project.Write(lines(code), lines(tests)))
+		testcheck.Must(t, project.Write(lines(code), lines(tests)))
 		got := verdicts(project.judge(t, remember))
-		equal(t, []string{"Survived", "Survived", "Survived cached"}, []string{got[0], got[1], got[4]})
+		testcheck.Equal(t, []string{got[0], got[1], got[4]}, []string{"Survived", "Survived", "Survived cached"})
 	}
-	must(t, project.Add("z.txt", "changed"))
-	equal(t, "Survived", verdicts(project.judge(t, remember))[4])
+	testcheck.Must(t, project.Add("z.txt", "changed"))
+	testcheck.Equal(t, verdicts(project.judge(t, remember))[4], "Survived")
 }
 
 func TestWitnessesChangeWithTheTestsThatCouldNoticeAMutant(t *testing.T) {
@@ -37,10 +38,10 @@ func TestWitnessesChangeWithTheTestsThatCouldNoticeAMutant(t *testing.T) {
 	}
 	one, two, three, far := reaching("one", "a", 1), reaching("two", "b", 1), reaching("three", "b"), reaching("far", "c")
 	usual := witnesses(false, one, two, three)
-	equal(t, usual, witnesses(false, one, two, three, far))
-	equal(t, false, usual == witnesses(false, one, two, reaching("three", "b", 1)))
-	equal(t, false, usual == witnesses(false, one, two))
-	equal(t, false, witnesses(true, one, two, three) == witnesses(true, one, two, three, far))
+	testcheck.Equal(t, witnesses(false, one, two, three, far), usual)
+	testcheck.Equal(t, usual == witnesses(false, one, two, reaching("three", "b", 1)), false)
+	testcheck.Equal(t, usual == witnesses(false, one, two), false)
+	testcheck.Equal(t, witnesses(true, one, two, three) == witnesses(true, one, two, three, far), false)
 }
 
 func TestAJournalIsSavedAsItGoesWithoutWhatWasTakenBack(t *testing.T) {
@@ -62,8 +63,8 @@ func TestAJournalIsSavedAsItGoesWithoutWhatWasTakenBack(t *testing.T) {
 		j.shelf.load(j.key, &kept)
 		return len(kept.Entries)
 	}
-	equal(t, []int{0, 2, 2, 3}, []int{record("a", 0), record("b", time.Hour), record("doubted", 0), record("c", time.Hour)})
-	equal(t, false, j.follows())
+	testcheck.Equal(t, []int{record("a", 0), record("b", time.Hour), record("doubted", 0), record("c", time.Hour)}, []int{0, 2, 2, 3})
+	testcheck.Equal(t, j.follows(), false)
 }
 
 func TestATrailStaysBrokenOnceATrialWasNotFollowed(t *testing.T) {
@@ -71,5 +72,5 @@ func TestATrailStaysBrokenOnceATrialWasNotFollowed(t *testing.T) {
 	trail := (&journal{places: map[int]int{7: 1}}).newTrail()
 	trail.add(&engine.TestRun{Entered: []int{3, 7}})
 	trail.add(&engine.TestRun{Followed: true})
-	equal(t, []any{true, int64(0b10)}, []any{trail.broken, trail.ran.Int64()})
+	testcheck.Equal(t, []any{trail.broken, trail.ran.Int64()}, []any{true, int64(0b10)})
 }

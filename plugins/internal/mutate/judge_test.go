@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // Each row is the trials with the first mutant on. A first kill is repeated twice.
@@ -54,7 +55,7 @@ func TestATrialHasItsTestsStepsAndATimeLimitFarAboveTheirs(t *testing.T) {
 		}
 	}
 	limit := 4*time.Hour + 5*time.Second
-	equal(t, map[string]time.Duration{"0:~": 10 * time.Minute, "1:t1? 1:t1 1:t1": limit, "0:t1~ 0:t1": 10 * limit}, limits)
+	testcheck.Equal(t, limits, map[string]time.Duration{"0:~": 10 * time.Minute, "1:t1? 1:t1 1:t1": limit, "0:t1~ 0:t1": 10 * limit})
 }
 
 func TestAKillerOfANeighbourOrANamesakeGoesFirst(t *testing.T) {
@@ -75,10 +76,10 @@ func TestAKillerOfANeighbourOrANamesakeGoesFirst(t *testing.T) {
 		return names
 	}
 	killers := history{{10, atlas.byID["elsewhere"]}, {90, atlas.byID["far"]}, {49, atlas.byID["near"]}}
-	equal(t, []string{"test_parse_url", "beside", "plain", "far", "near"}, order(1, nil))
-	equal(t, []string{"near", "far", "test_parse_url", "beside", "plain"}, order(1, killers))
+	testcheck.Equal(t, order(1, nil), []string{"test_parse_url", "beside", "plain", "far", "near"})
+	testcheck.Equal(t, order(1, killers), []string{"near", "far", "test_parse_url", "beside", "plain"})
 	// At start-up, any test of the group can see it.
-	equal(t, []string{"near", "far", "elsewhere"}, order(2, killers))
+	testcheck.Equal(t, order(2, killers), []string{"near", "far", "elsewhere"})
 }
 
 func TestEachWayOfFailingHasItsStatus(t *testing.T) {
@@ -104,9 +105,9 @@ func TestEachWayOfFailingHasItsStatus(t *testing.T) {
 		} else {
 			mentions(t, survey.Notes, "the first time because: the woven mutant does not build")
 		}
-		equal(t, []string{"Timeout", "Timeout", "Killed", "CompileError" + slowly, "RuntimeError" + slowly, "Killed by cell"}, verdicts(survey))
-		equal(t, []string{"endless", "the worker is confused", "é" + strings.Repeat("xé", 132) + "x…"},
-			[]string{survey.Mutants[0].Reason, survey.Mutants[4].Reason, survey.Mutants[5].Reason})
+		testcheck.Equal(t, verdicts(survey), []string{"Timeout", "Timeout", "Killed", "CompileError" + slowly, "RuntimeError" + slowly, "Killed by cell"})
+		testcheck.Equal(t, []string{survey.Mutants[0].Reason, survey.Mutants[4].Reason, survey.Mutants[5].Reason}, []string{"endless", "the worker is confused", "é" + strings.Repeat("xé", 132) + "x…"})
+
 	}
 }
 
@@ -118,15 +119,18 @@ func TestEachSurvivorSaysWhyItLived(t *testing.T) {
 	for _, mutant := range project.judge(t, Method{}).Mutants {
 		got = append(got, mutant.Reason)
 	}
-	equal(t, []string{
-		"no test makes this differ: no test has n == 5",
-		"the value changed in these tests, and none checked it: t2",
-		"the value changed at start-up, and no test checked it",
-		"this ran at start-up, and no test checked it",
-		"this ran in these tests, and none checked it: t1, t2, t3",
-		"the value changed in these tests, and none checked it: t1, t2, t3 and 1 more",
-		"",
-	}, got)
+	testcheck.Equal(t,
+
+		got, []string{
+			"no test makes this differ: no test has n == 5",
+			"the value changed in these tests, and none checked it: t2",
+			"the value changed at start-up, and no test checked it",
+			"this ran at start-up, and no test checked it",
+			"this ran in these tests, and none checked it: t1, t2, t3",
+			"the value changed in these tests, and none checked it: t1, t2, t3 and 1 more",
+			"",
+		})
+
 }
 
 func TestAMutantIsCoveredByTheTestsThatReachItAndTheGroupsThatStartWithIt(t *testing.T) {
@@ -142,6 +146,6 @@ func TestAMutantIsCoveredByTheTestsThatReachItAndTheGroupsThatStartWithIt(t *tes
 		}
 		got = append(got, text)
 	}
-	equal(t, []string{"code t1 t3", "code t1 t2", "code t1 t2 t3", "code t1 t2 t3 t4 t5", "code"}, got)
-	equal(t, "f\nf\nf\nf\nf\n", set.Sources[toy.CodeFile].Text)
+	testcheck.Equal(t, got, []string{"code t1 t3", "code t1 t2", "code t1 t2 t3", "code t1 t2 t3 t4 t5", "code"})
+	testcheck.Equal(t, set.Sources[toy.CodeFile].Text, "f\nf\nf\nf\nf\n")
 }

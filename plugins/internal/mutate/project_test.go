@@ -7,10 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -29,25 +28,6 @@ func (p *project) Say(_, text string) { p.said = append(p.said, text) }
 
 func (p *project) Progress(_ string, done, _ int, _ string) { p.progress = append(p.progress, done) }
 
-type fataler interface {
-	Helper()
-	Fatal(...any)
-}
-
-func must(t fataler, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
-}
-
 func mentions(t *testing.T, text any, want string) {
 	t.Helper()
 	if !strings.Contains(fmt.Sprint(text), want) {
@@ -63,16 +43,16 @@ func newProject(t *testing.T, code, tests string) *project {
 func lines(text string) []string { return strings.Split(text, "; ") }
 
 // measure finds the mutants and lets test judge them.
-func (p *project) measure(t fataler, test func(*Survey) error) (*Survey, error) {
+func (p *project) measure(t testcheck.Fataler, test func(*Survey) error) (*Survey, error) {
 	p.Runs, p.said, p.progress = nil, nil, nil
 	registry, err := engine.NewRegistry(append([]engine.Plugin{p.Language, p.Runner}, p.extra...)...)
-	must(t, err)
+	testcheck.Must(t, err)
 	request := p.request
 	request.Session, err = engine.NewSession(registry, &schema.Policy{}, engine.Options{Root: p.Root, CacheDir: p.Cache, Jobs: p.jobs, Observer: p})
-	must(t, err)
+	testcheck.Must(t, err)
 	defer request.Close()
 	request.World, err = request.Session.World(context.Background(), "")
-	must(t, err)
+	testcheck.Must(t, err)
 	survey, err := Find(context.Background(), request)
 	if err != nil {
 		return nil, err
@@ -81,14 +61,14 @@ func (p *project) measure(t fataler, test func(*Survey) error) (*Survey, error) 
 	return survey, test(survey)
 }
 
-func (p *project) try(t fataler, method Method) (*Survey, error) {
+func (p *project) try(t testcheck.Fataler, method Method) (*Survey, error) {
 	return p.measure(t, func(survey *Survey) error { return survey.Test(context.Background(), survey.Mutants, method) })
 }
 
-func (p *project) judge(t fataler, method Method) *Survey {
+func (p *project) judge(t testcheck.Fataler, method Method) *Survey {
 	t.Helper()
 	survey, err := p.try(t, method)
-	must(t, err)
+	testcheck.Must(t, err)
 	return survey
 }
 

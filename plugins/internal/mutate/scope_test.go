@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -20,7 +21,7 @@ func (p *project) searches(t *testing.T) (survey *Survey, asked []engine.Search)
 		return &engine.Findings{Notes: []string{"searched"}}, nil
 	}
 	survey, err := p.measure(t, func(*Survey) error { return nil })
-	must(t, err)
+	testcheck.Must(t, err)
 	return survey, asked
 }
 
@@ -28,7 +29,7 @@ func TestEachFileGoesToTheDeepestSuiteThatHasIt(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, "f", "a")
 	for _, file := range []string{"api/a.toy", "api/gen/g.toy", "api/v2/b.toy", "api/tests.toy", "apidocs/c.toy", "api/x.other", "api/notes.txt"} {
-		must(t, project.Add(file, "f"))
+		testcheck.Must(t, project.Add(file, "f"))
 	}
 	project.extra = []engine.Plugin{&engine.Language{Name: "other", Extensions: []string{".other"}, Find: project.Language.Find}}
 	project.Language.Sources = func(_ afero.Fs, _ engine.Test, ownSettings bool) (func(string) bool, error) {
@@ -57,22 +58,22 @@ func TestEachFileGoesToTheDeepestSuiteThatHasIt(t *testing.T) {
 		var got []string
 		for _, search := range asked {
 			got = append(got, search.Suite.Dir+": "+strings.Join(search.Files, " "))
-			equal(t, !test.request.Locked, search.OwnSettings)
+			testcheck.Equal(t, search.OwnSettings, !test.request.Locked)
 		}
 		if !survey.HasFiles() {
 			got = append(got, "none")
 		}
-		equal(t, test.want, strings.Join(got, " | "))
+		testcheck.Equal(t, strings.Join(got, " | "), test.want)
 	}
 }
 
 func TestAHugeFileIsNamedAndLeftOut(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, strings.Repeat("f", 2<<20-1), "a")
-	must(t, project.Add("huge.toy", strings.Repeat("f", 2<<20+1)))
+	testcheck.Must(t, project.Add("huge.toy", strings.Repeat("f", 2<<20+1)))
 	survey, asked := project.searches(t)
-	equal(t, []string{"code.toy"}, asked[0].Files)
-	equal(t, []string{"huge.toy: it is larger than 2 MiB, and has no mutants.", "searched"}, survey.Notes)
+	testcheck.Equal(t, asked[0].Files, []string{"code.toy"})
+	testcheck.Equal(t, survey.Notes, []string{"huge.toy: it is larger than 2 MiB, and has no mutants.", "searched"})
 }
 
 func TestALanguageGetsTheMutatorsAndPatternsThatAreItsOwn(t *testing.T) {
@@ -82,15 +83,15 @@ func TestALanguageGetsTheMutatorsAndPatternsThatAreItsOwn(t *testing.T) {
 	project.request.Mutators, project.request.Without = []string{"builtin.one", "builtin.two"}, []string{"builtin.one"}
 	project.request.SpareCalls = []string{"$log->info()", "log()"}
 	_, asked := project.searches(t)
-	equal(t, []string{}, asked[0].SpareCalls)
+	testcheck.Equal(t, asked[0].SpareCalls, []string{})
 
 	project.Language.CheckRule = func(rule engine.Rule) error {
 		return map[string]error{"$log->info()": errors.ErrUnsupported}[rule.Match]
 	}
 	survey, asked := project.searches(t)
-	equal(t, []string{"log()"}, asked[0].SpareCalls)
-	equal(t, [][]engine.Mutator{{{Name: "two"}}, {{Name: "two"}}}, [][]engine.Mutator{asked[0].Mutators, survey.Used})
-	equal(t, true, asked[0].Suite.Mutating && slices.Contains(asked[0].Suite.Environ, "MUTANT_UNDER_TEST=1"))
+	testcheck.Equal(t, asked[0].SpareCalls, []string{"log()"})
+	testcheck.Equal(t, [][]engine.Mutator{asked[0].Mutators, survey.Used}, [][]engine.Mutator{{{Name: "two"}}, {{Name: "two"}}})
+	testcheck.Equal(t, asked[0].Suite.Mutating && slices.Contains(asked[0].Suite.Environ, "MUTANT_UNDER_TEST=1"), true)
 }
 
 func TestWhatALanguageFindsIsOrderedAndChecked(t *testing.T) {
@@ -106,8 +107,8 @@ func TestWhatALanguageFindsIsOrderedAndChecked(t *testing.T) {
 		return schema.Mutant{File: "code.toy", Start: start, End: end, Replacement: "x"}
 	}
 	survey, err := find(at(4, 4), at(4, 4), at(0, 1))
-	must(t, err)
-	equal(t, []int{2, 3, 1}, []int{len(survey.Mutants), survey.Mutants[0].number, survey.Mutants[1].number})
+	testcheck.Must(t, err)
+	testcheck.Equal(t, []int{len(survey.Mutants), survey.Mutants[0].number, survey.Mutants[1].number}, []int{2, 3, 1})
 	for _, outside := range []schema.Mutant{at(-1, 0), at(2, 1), at(4, 5)} {
 		_, err := find(outside)
 		mentions(t, err, "toy gave a mutant outside code.toy")

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // projectOf leaves out a file that has no text.
@@ -19,7 +20,7 @@ func projectOf(t *testing.T, pyproject, setup string) afero.Fs {
 	project := afero.NewMemMapFs()
 	for name, text := range map[string]string{"api/pyproject.toml": pyproject, "api/setup.cfg": setup} {
 		if text != "" {
-			fixture.Must(t, afero.WriteFile(project, name, []byte(text), 0o644))
+			testcheck.Must(t, afero.WriteFile(project, name, []byte(text), 0o644))
 		}
 	}
 	return project
@@ -38,7 +39,7 @@ func TestSettingsComeFromPyprojectOrElseFromSetupCfg(t *testing.T) {
 		{"", "[broken", ""},
 	} {
 		settings, err := Read(projectOf(t, row.pyproject, row.setup), "api")
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, settings.Sources, strings.Fields(row.sources))
 	}
 }
@@ -56,7 +57,7 @@ pytest_add_cli_args_test_selection =
     -mfast
 tests_dir = unit/, it
 `), "api")
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, settings.SpareLines, "a # b", "c;d")
 	fixture.Expect(t, settings.PytestArgs, `-kx\`, "-mfast", "unit", "it")
 }
@@ -64,7 +65,7 @@ tests_dir = unit/, it
 func TestPatternsOverPathsAreThoseOfFnmatch(t *testing.T) {
 	t.Parallel()
 	settings, err := Read(projectOf(t, "[tool.mutmut]\nonly_mutate = ['src/*', '?.py']\ndo_not_mutate = '*/[!ab].py'", ""), "api")
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	files := strings.Fields("src/deep/a.py src/c.py a.py ab.py a_py lib/src/a.py")
 	fixture.Expect(t, slices.DeleteFunc(files, func(file string) bool { return !settings.Allows(file) }), "src/deep/a.py", "a.py")
 }
@@ -82,7 +83,7 @@ func TestBrokenSettingsAreNamed(t *testing.T) {
 	}
 	for _, file := range []string{"pyproject.toml", "setup.cfg"} {
 		folder := t.TempDir()
-		fixture.Must(t, os.Mkdir(filepath.Join(folder, file), 0o755))
+		testcheck.Must(t, os.Mkdir(filepath.Join(folder, file), 0o755))
 		_, err := Read(afero.NewOsFs(), folder)
 		fixture.Refused(t, err, file)
 	}
@@ -113,12 +114,12 @@ func TestARunsPyprojectHasItsScopeAndTheProjectsOtherSettings(t *testing.T) {
 	} {
 		project := projectOf(t, row.pyproject, row.setup)
 		settings, err := Read(project, "api")
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		text, err := settings.Pyproject(project, "api", Scope{[]string{"src"}, []string{"src/a[1].py", "src/b.py"}, []string{"data"}, row.keepSpared})
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		var got, want map[string]any
-		fixture.Must(t, toml.Unmarshal(text, &got))
-		fixture.Must(t, toml.Unmarshal([]byte(scoped+row.want), &want))
+		testcheck.Must(t, toml.Unmarshal(text, &got))
+		testcheck.Must(t, toml.Unmarshal([]byte(scoped+row.want), &want))
 		fixture.Equal(t, got, want)
 	}
 }

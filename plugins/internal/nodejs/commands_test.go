@@ -6,6 +6,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/runners/jest"
 	"github.com/cupel/cupel/plugins/runners/mocha"
 	"github.com/cupel/cupel/plugins/runners/node"
@@ -53,7 +54,7 @@ func TestCommandsLoseWhatWatchesMeasuresOrRunsSideBySide(t *testing.T) {
 				if want != "" {
 					tool.Will()
 					_, err := start()
-					fixture.Must(t, err)
+					testcheck.Must(t, err)
 					fixture.Equal(t, portable.Replace(tool.Notes()[0]), want)
 				}
 			}
@@ -63,9 +64,9 @@ func TestCommandsLoseWhatWatchesMeasuresOrRunsSideBySide(t *testing.T) {
 			})
 			check(c.warmHost, func() (*engine.TestRun, error) {
 				fast, err := c.runner.Prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: &engine.Weaving{}})
-				fixture.Must(t, err)
+				testcheck.Must(t, err)
 				worker, err := fast.Start(t.Context(), suite)
-				fixture.Must(t, err)
+				testcheck.Must(t, err)
 				defer worker.Close()
 				return worker.Run(t.Context(), engine.Trial{Tests: []string{"a.js > x"}})
 			})

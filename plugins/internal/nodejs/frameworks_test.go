@@ -12,7 +12,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/runners/jest"
 	"github.com/cupel/cupel/plugins/runners/mocha"
 	"github.com/cupel/cupel/plugins/runners/node"
@@ -91,7 +91,7 @@ describe('lib', () => {
 `
 
 func TestRunTellsOutcomesApart(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	const imports = "const { describe, it } = require('node:test');"
 	for name, c := range map[string]struct {
@@ -127,7 +127,7 @@ func TestRunTellsOutcomesApart(t *testing.T) {
 }
 
 func TestNodeTraps(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	const header = "import test, { describe, before, after } from 'node:test'; import assert from 'node:assert';\n"
 	for _, tools := range []string{"", "node22", "node24"} {
@@ -164,7 +164,7 @@ test('hidden', () => {});`,
 }
 
 func TestUnsafeTestsAreLeftOutOfMutation(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := suiteOf(t, "", map[string]string{
 		"a.test.js": "const test = require('node:test'); test('safe', () => {}); test('wipes', () => process.exit(1));",

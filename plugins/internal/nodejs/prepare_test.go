@@ -9,12 +9,13 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
 func readIn(t *testing.T, suite engine.Suite, file string) string {
 	text, err := os.ReadFile(filepath.Join(suite.Workspace.Dir, file))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return string(text)
 }
 
@@ -30,13 +31,13 @@ func TestEachWorkspaceIsLinkedAndBuilt(t *testing.T) {
 		"a.ts": []byte("a"), "cli.mts": []byte("\ufeff#!node\nb"), "c.js": []byte("c"),
 	}}}
 	fast, err := toy().prepare(t.Context(), preparation)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, fast.Alone, 1, 2)
 	for _, suite := range []engine.Suite{first, second} {
 		_, err := fast.Start(t.Context(), suite)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		_, err = suite.Workspace.Reset()
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		for file, want := range map[string]string{"a.ts": "// @ts-nocheck\na", "cli.mts": "#!node\n// @ts-nocheck\nb", "c.js": "c"} {
 			code, footer, _ := strings.Cut(readIn(t, suite, file), "\n;function __cupel(")
 			if code != want || !strings.Contains(footer, suite.Workspace.Scratch) {
@@ -69,12 +70,12 @@ func TestTheCheckerOfTypesIsTheCommandsOwn(t *testing.T) {
 		{"node", ".", "borp --no-typescript", ""},
 	} {
 		text, _ := json.Marshal(manifest{Scripts: map[string]string{"test": c.script}})
-		fixture.Must(t, suite.Workspace.Write(c.dir+"/package.json", text))
+		testcheck.Must(t, suite.Workspace.Write(c.dir+"/package.json", text))
 		suite.Dir = c.dir
 		s := &session{Framework: &Framework{Name: c.framework}, suite: suite}
 		var err error
 		s.recipe, err = s.Framework.recipe(suite)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		got := ""
 		if found := s.checker(); found != nil {
 			got = strings.TrimSpace(found.Tool + " " + found.Project + strings.Join(found.Jest, " "))
@@ -93,15 +94,15 @@ func TestTheCheckerJudgesMutantsInThePlainSource(t *testing.T) {
 		{File: "a.ts", Mutator: "boundary"}, {File: "b.js"},
 		{File: "a.ts", Start: 11, End: 15, Replacement: "null"}, {File: "a.ts", End: 8, Replacement: "1"},
 	}, Weaving: &engine.Weaving{Files: map[string][]byte{"a.ts": []byte("woven")}, Plan: Plan{Numbers: []int{1, 2, 3, 4}}}}
-	fixture.Must(t, suite.Workspace.Write("a.ts", []byte("woven")))
+	testcheck.Must(t, suite.Workspace.Write("a.ts", []byte("woven")))
 	node.Will(`echo '{"3": "TS18050"}'`, "echo no typescript; false")
 	fast, err := toy().prepare(t.Context(), preparation)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, fast.NotViable, map[int]string{3: "TS18050"})
 	var request struct {
 		Files map[string]struct{ Edits []typedEdit }
 	}
-	fixture.Must(t, json.Unmarshal([]byte(node.Notes()[0]), &request))
+	testcheck.Must(t, json.Unmarshal([]byte(node.Notes()[0]), &request))
 	fixture.Equal(t, request.Files, map[string]struct{ Edits []typedEdit }{suite.Workspace.Dir + "/a.ts": {[]typedEdit{{3, 8, 11, "null"}, {4, 0, 5, "1"}}}})
 	fixture.Equal(t, node.Notes()[1], "'😀é' + 'é'")
 	if linked := readIn(t, suite, "a.ts"); !strings.HasPrefix(linked, "woven\n") {
@@ -114,5 +115,5 @@ func TestTheCheckerJudgesMutantsInThePlainSource(t *testing.T) {
 	// With nothing to ask, the compiler is not started.
 	preparation.Weaving.Plan = Plan{Numbers: []int{1, 2}}
 	_, err = toy().prepare(t.Context(), preparation)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestASelectionGoesToTheStepsThatHaveIt(t *testing.T) {
@@ -36,7 +37,7 @@ func TestASelectionGoesToTheStepsThatHaveIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tool.Will(c.replies...)
 			run, err := toy().run(t.Context(), suite, c.selection)
-			fixture.Must(t, err)
+			testcheck.Must(t, err)
 			fixture.Equal(t, jobs(t, tool), c.jobs)
 			fixture.Equal(t, fixture.Outcomes(run), c.want)
 			fixture.Equal(t, run.Ran, len(run.Tests))
@@ -50,7 +51,7 @@ func TestASelectionGoesToTheStepsThatHaveIt(t *testing.T) {
 	suite.Mutating = true
 	tool.Will(fails+"; echo first >&2", second+"; echo second >&2")
 	run, err := toy().run(t.Context(), suite, engine.Selection{})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, jobs(t, tool)[0], "cold unsafe=[only left out of mutation] mutating")
 	fixture.Equal(t, run.Output, "first\n")
 }
@@ -62,7 +63,7 @@ func TestTheFrameworkRunsAsNpmWouldStartIt(t *testing.T) {
 	root := suite.Workspace.Dir
 	tool.Will(`note "$TZ $TOY $TS_NODE_TRANSPILE_ONLY$file"; note "${PATH%%:${tool%/*}*}"; [ -f "$desk/toy.cjs" -a -f "$desk/job.cjs" ] && ` + says("web/a.js > x=passed"))
 	run, err := toy().Runner().Run(t.Context(), suite, engine.Selection{Files: []string{"web/a.js"}})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, tool.Notes()[1:], "UTC set "+root+"/web/a.js", root+"/web/node_modules/.bin:"+root+"/node_modules/.bin")
 	fixture.Equal(t, run.Tests[0].EndLine, 3)
 }
@@ -73,7 +74,7 @@ func TestAHangEndsAtTheSuitesLimit(t *testing.T) {
 	suite.Timeout.Duration = time.Millisecond
 	tool.Will("sleep 600")
 	run, err := toy().run(t.Context(), suite, engine.Selection{})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, run.Failure.Kind, engine.Clock)
 }
 
@@ -88,7 +89,7 @@ func TestABuildThatFailsIsTheRunsFailure(t *testing.T) {
 	tool.Will(says("a > x=passed"))
 	for _, want := range []string{"run missing \"`tsc -p .` failed: error TS2304: Cannot find name\"", "a > x passed"} {
 		run, err := toy().run(t.Context(), suite, engine.Selection{})
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Expect(t, fixture.Outcomes(run), want)
 	}
 }
@@ -130,23 +131,23 @@ func TestAPackageIsFoundAsNodeWouldFindIt(t *testing.T) {
 	for dir, want := range map[string]string{".": "node_modules/mocha/bin/mocha.js", "alias": "node_modules/mocha/bin/mocha.js", "near": "near/node_modules/mocha/cli.js"} {
 		suite.Dir = dir
 		s, err := framework.open(suite, false)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, s.program.program, filepath.Join(root, want))
 	}
 	suite.Dir = "old"
 	_, err := framework.open(suite, false)
 	fixture.Refused(t, err, "mocha 8.1.3 is older than 8.2.0")
 
-	fixture.Must(t, suite.Workspace.Write(".pnp.cjs", nil))
+	testcheck.Must(t, suite.Workspace.Write(".pnp.cjs", nil))
 	_, err = findPackage(suite, "jest")
 	fixture.Refused(t, err, "Plug'n'Play")
 
 	program := filepath.Join(root, "global/jest/bin/jest.js")
-	fixture.Must(t, os.Mkdir(filepath.Dir(program), 0o755))
-	fixture.Must(t, os.WriteFile(program, nil, 0o755))
-	fixture.Must(t, os.Symlink(program, filepath.Join(suite.Workspace.Temp, "jest")))
+	testcheck.Must(t, os.Mkdir(filepath.Dir(program), 0o755))
+	testcheck.Must(t, os.WriteFile(program, nil, 0o755))
+	testcheck.Must(t, os.Symlink(program, filepath.Join(suite.Workspace.Temp, "jest")))
 	found, err := findPackage(suite, "jest")
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, found.program, program)
 }
 
@@ -180,6 +181,6 @@ func TestTheToolchainIsNodesVersion(t *testing.T) {
 	suite, _ := scripted(t, "", "")
 	fixture.StandIn(t, &suite, "node", `[ "$1" = --version ] && echo v22.1.0`)
 	got, err := toy().Runner().Toolchain(t.Context(), suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, got, map[string]string{"node": "v22.1.0"})
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // inMemory returns a project of names and contents.
 func inMemory(t *testing.T, files ...string) afero.Fs {
 	project := afero.NewBasePathFs(afero.NewMemMapFs(), "/")
 	for file := range slices.Chunk(files, 2) {
-		fixture.Must(t, afero.WriteFile(project, file[0], []byte(file[1]), 0o644))
+		testcheck.Must(t, afero.WriteFile(project, file[0], []byte(file[1]), 0o644))
 	}
 	return project
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 const reached = `{"event":"reached"}`
@@ -22,13 +23,13 @@ var (
 // traced returns a worker after its first trial, in which mutant 9 ran before any file.
 func traced(t *testing.T, framework *Framework, suite engine.Suite, tool *fixture.Tool) engine.Worker {
 	fast, err := framework.prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: &engine.Weaving{}})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	w, err := fast.Start(t.Context(), suite)
-	fixture.Must(t, err)
-	t.Cleanup(func() { fixture.Must(t, w.Close()) })
+	testcheck.Must(t, err)
+	t.Cleanup(func() { testcheck.Must(t, w.Close()) })
 	tool.Will(says(hits(100, 9), "+a", "a > x=passed", "-0"))
 	_, err = w.Run(t.Context(), engine.Trial{Trace: true})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return w
 }
 
@@ -46,7 +47,7 @@ func play(t *testing.T, w engine.Worker, tool *fixture.Tool, steps ...step) {
 			tool.Will(s.replies...)
 			s.trial.Tests = []string{"a > x"}
 			run, err := w.Run(t.Context(), s.trial)
-			fixture.Must(t, err)
+			testcheck.Must(t, err)
 			fixture.Equal(t, jobs(t, tool), s.jobs)
 			_, failure := run.FirstFailure()
 			fixture.Equal(t, failure != nil, s.killed)
@@ -130,13 +131,13 @@ func TestATraceCoversEveryStepOfTheScript(t *testing.T) {
 	t.Parallel()
 	suite, tool := scripted(t, "mocha a && mocha b", "")
 	s, err := toy().open(suite, true)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	w := &worker{session: s, baseline: &baseline{}}
 	tool.Will(
 		`note "$TS_NODE_TRANSPILE_ONLY"; `+says(hits(100, 9), "+a", hits(0, 1), "a > x=passed", "-0", "+b", "b > y=passed", "-0"),
 		says(hits(20, 8), "+a", "[2] a > x=passed", `{"event":"entered","hits":[30]}`, "-0"))
 	run, err := w.Run(t.Context(), engine.Trial{Trace: true, Follow: true})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, jobs(t, tool), "cold trace follow", "true", "cold prefix=[2]  trace follow")
 	fixture.Equal(t, run.Startup, map[string][]int{"a": {1, 9}, "b": {9}, "[2] a": {8}})
 	if !run.Followed || !slices.Equal(run.Entered, []int{30}) || w.baseline.groups != 3 {
@@ -146,7 +147,7 @@ func TestATraceCoversEveryStepOfTheScript(t *testing.T) {
 	// Only the first trace is the baseline.
 	tool.Will(passes, passes)
 	_, err = w.Run(t.Context(), engine.Trial{Trace: true})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, w.baseline.early, map[int]bool{8: true, 9: true})
 	fixture.Equal(t, w.baseline.stepLimit(engine.Trial{Mutant: 1, Steps: 80}), spareSteps+stepFactor*200)
 	fixture.Equal(t, w.baseline.stepLimit(engine.Trial{Steps: 80}), 0)
@@ -167,13 +168,13 @@ func TestATrialThatHangsIsATimeout(t *testing.T) {
 	t.Parallel()
 	suite, tool := scripted(t, "mocha", "")
 	s, err := toy().open(suite, true)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	w := &worker{session: s, baseline: &baseline{}, life: t.Context(), hosts: map[int]*host{}}
 	tool.Will("sleep 600", "sleep 600")
 	heard, err := w.warm(t.Context(), 0, job{}, time.Millisecond)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, heard.Failure.Kind, engine.Clock)
 	run, err := w.Run(t.Context(), engine.Trial{Mutant: 1, Timeout: time.Millisecond})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, run.Failure.Kind, engine.Clock)
 }

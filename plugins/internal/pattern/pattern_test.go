@@ -13,6 +13,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 var python = sitter.NewLanguage(grammar.Language())
@@ -201,7 +202,7 @@ func TestSpares(t *testing.T) {
 func TestOnlyAStatementThatJustMakesASparedCallIsSparedWithIt(t *testing.T) {
 	t.Parallel()
 	rules, err := newDialect().Compile(nil, []string{"other()", "log()"})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	for source, want := range map[string]bool{"log()": true, "await log()": true, "not log()": false, "log(), a": false, "return log()": false, "await a": false} {
 		if file := parse(t, source); rules.Spares(file.Children[0]) != want || rules.Spares(file) {
 			t.Errorf("%s is spared: %t", source, !want)
@@ -215,7 +216,7 @@ func TestABadRuleIsNamedByItsPlaceInThePolicy(t *testing.T) {
 	fixture.Refused(t, err, "mutator own: ")
 	_, err = changes(t, engine.Rule{Match: "f()"}, "", "g(")
 	fixture.Refused(t, err, "spare_calls: ")
-	fixture.Must(t, newDialect().Check(engine.Rule{Match: "f($$$A, $$$B, $$$C, $$$D, $E, $E)", Replace: "$E"}))
+	testcheck.Must(t, newDialect().Check(engine.Rule{Match: "f($$$A, $$$B, $$$C, $$$D, $E, $E)", Replace: "$E"}))
 }
 
 func TestCheck(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func those(files string, chosen func(string) bool) string {
@@ -24,10 +25,10 @@ func TestTheTestSideIsKnownByFolderOrByName(t *testing.T) {
 func TestTheFirstOfInfectionsFilesIsReadWhole(t *testing.T) {
 	t.Parallel()
 	project := afero.NewMemMapFs()
-	fixture.Must(t, afero.WriteFile(project, "api/infection.json", []byte("\ufeff{bootstrap: 'a.php', timeout: 5}"), 0o644))
-	fixture.Must(t, afero.WriteFile(project, "api/infection.json.dist", []byte("{"), 0o644))
+	testcheck.Must(t, afero.WriteFile(project, "api/infection.json", []byte("\ufeff{bootstrap: 'a.php', timeout: 5}"), 0o644))
+	testcheck.Must(t, afero.WriteFile(project, "api/infection.json.dist", []byte("{"), 0o644))
 	settings, err := ReadSettings(project, "api")
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, settings, Settings{File: "api/infection.json", Bootstrap: "a.php", All: map[string]any{"bootstrap": "a.php", "timeout": 5.0}})
 }
 
@@ -46,7 +47,7 @@ func TestExcludesAreTextGlobsOrExpressionsBelowASourceFolder(t *testing.T) {
 		settings := Settings{File: row.file}
 		settings.Source.Directories, settings.Source.Excludes = strings.Fields(row.directories), strings.Fields(row.excludes)
 		chosen, err := settings.Sources()
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, those(files, chosen), row.want)
 	}
 	settings := Settings{File: "infection.json"}
@@ -72,7 +73,7 @@ func TestLintTellsAComplaintFromABrokenInterpreter(t *testing.T) {
 		"echo; echo Parse error; echo Errors parsing; exit 255\n": "Parse error",
 	} {
 		complaint, err := Lint(t.Context(), suite, []byte(source))
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, complaint, want)
 	}
 	_, err := Lint(t.Context(), suite, []byte("echo No such extension; exit 1\n"))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/pyenv"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestTheEnvironmentIsTheNearestThatIsNamed(t *testing.T) {
@@ -25,7 +26,7 @@ func TestTheEnvironmentIsTheNearestThatIsNamed(t *testing.T) {
 -- plain/tools/pytest --
 `).Suite()
 	workspace := base.Workspace
-	fixture.Must(t, os.Chmod(filepath.Join(workspace.Dir, "plain/tools/pytest"), 0o755))
+	testcheck.Must(t, os.Chmod(filepath.Join(workspace.Dir, "plain/tools/pytest"), 0o755))
 	base.Environ = []string{"PATH=/none"}
 	fixture.StandIn(t, &base, "uv", "")
 	fixture.StandIn(t, &base, "poetry", `[ "$PWD $*" = '`+workspace.Origin+`/poetry env info --path' ] && echo /envs/shop`)
@@ -79,11 +80,11 @@ func TestPythonStartsWithTheHelpersAndPathsIntoTheCopy(t *testing.T) {
 	suite.Environ = []string{"PYTHONPATH=" + workspace.Origin + "/src:" + workspace.Origin + "/absent:" + filepath.Dir(workspace.Origin), "CUPEL_PYTHON_PRELOAD=outer"}
 	python := fixture.StandIn(t, &suite, "python", `note "$PYTHONPATH"; note "$PYTHONDONTWRITEBYTECODE $CUPEL_PYTHON_ORIGIN $CUPEL_PYTHON_WORKSPACE $CUPEL_PYTHON_PRELOAD"; note "$3"; reply`)
 	env, err := pyenv.Find(t.Context(), suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	python.Will("true", "echo invalid")
 	for _, want := range []bool{true, false} {
 		compiles, err := env.Compiles(t.Context(), "src/a.py")
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, compiles, want)
 	}
 	helpers := filepath.Join(workspace.Scratch, "python")
@@ -92,12 +93,12 @@ func TestPythonStartsWithTheHelpersAndPathsIntoTheCopy(t *testing.T) {
 
 	// A process may be reading the first.
 	for _, text := range []string{"first", "second"} {
-		fixture.Must(t, env.Install(fstest.MapFS{"deep/module.py": {Data: []byte(text)}}))
+		testcheck.Must(t, env.Install(fstest.MapFS{"deep/module.py": {Data: []byte(text)}}))
 	}
 	module, _ := os.ReadFile(filepath.Join(helpers, "deep/module.py"))
 	fixture.Equal(t, string(module), "first")
 	_, err = os.Stat(filepath.Join(helpers, "sitecustomize.py"))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 }
 
 func TestTheToolchainChangesWithImportableCodeOutsideTheProject(t *testing.T) {
@@ -108,10 +109,10 @@ func TestTheToolchainChangesWithImportableCodeOutsideTheProject(t *testing.T) {
 	python := fixture.StandIn(t, &suite, "python", fmt.Sprintf(`echo '{"version": "cpython 3", "path": [%q, %q, %q, %q, "/absent"]}'`, suite.Path(), first, second, beside))
 	suite.Command = []string{python.Path}
 	env, err := pyenv.Find(t.Context(), suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	describe := func() map[string]string {
 		found, err := env.Toolchain(t.Context())
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		return found
 	}
 	if got := describe(); len(got) != 5 || got["python"] != "cpython 3" || got["python package shop"] != "2.0" {
@@ -123,8 +124,8 @@ func TestTheToolchainChangesWithImportableCodeOutsideTheProject(t *testing.T) {
 	} {
 		before := describe()
 		name := filepath.Join(beside, file)
-		fixture.Must(t, os.MkdirAll(filepath.Dir(name), 0o755))
-		fixture.Must(t, os.WriteFile(name, nil, 0o644))
+		testcheck.Must(t, os.MkdirAll(filepath.Dir(name), 0o755))
+		testcheck.Must(t, os.WriteFile(name, nil, 0o644))
 		if changed := fmt.Sprint(before) != fmt.Sprint(describe()); changed != matters {
 			t.Errorf("%s: the toolchain changed: %t", file, changed)
 		}

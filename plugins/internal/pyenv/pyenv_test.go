@@ -11,6 +11,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/pyenv"
 	"github.com/cupel/cupel/plugins/internal/pyenv/pytesting"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestCommands(t *testing.T) {
@@ -26,7 +27,7 @@ func TestCommands(t *testing.T) {
 		suite := pytesting.Suite(withEnvironment, strings.Fields(row.given)...)
 		suite.Dir, suite.Environ = "api", append(suite.Environ, "PATH="+filepath.Join(pytesting.Home(), "bin"))
 		env, err := pyenv.Find(t.Context(), suite)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		if !slices.Equal(env.Python, strings.Fields(row.python)) || !slices.Equal(env.Command, strings.Fields(row.command)) {
 			t.Errorf("%q gave %q and %q", row.given, env.Python, env.Command)
 		}
@@ -53,26 +54,26 @@ sys.meta_path.append(Finder)
 `
 
 func TestImportsLeadIntoTheWorkspace(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Parse(t, editable))
 	origin := suite.Workspace.Origin
 	outside := filepath.Join(filepath.Dir(origin), "environment")
 	_, err := process.Output(t.Context(), suite.Process(filepath.Join(pytesting.Home(), "bin", "python"), "-m", "venv", "--without-pip", outside))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	packages, _ := filepath.Glob(filepath.Join(outside, "lib", "*", "site-packages"))
-	fixture.Must(t, os.CopyFS(packages[0], os.DirFS(filepath.Join(filepath.Dir(origin), "site"))))
-	fixture.Must(t, os.WriteFile(filepath.Join(packages[0], "shop.pth"), []byte("import finder\n"), 0o644))
+	testcheck.Must(t, os.CopyFS(packages[0], os.DirFS(filepath.Join(filepath.Dir(origin), "site"))))
+	testcheck.Must(t, os.WriteFile(filepath.Join(packages[0], "shop.pth"), []byte("import finder\n"), 0o644))
 
 	suite.Environ = append(suite.Environ, "VIRTUAL_ENV="+outside, "ORIGIN="+origin)
 	env, err := pyenv.Find(t.Context(), suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	const script = `
 import os, subprocess, sys
 child = "import os, sys; sys.path.append(os.environ['ORIGIN'] + '/more'); import late, shop; print(late.__file__, shop.__path__[0], sep='|')"
 subprocess.run([sys.executable, "-c", child], env={"ORIGIN": os.environ["ORIGIN"]}, check=True)`
 	output, err := process.Output(t.Context(), env.Process("-c", script))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	want := filepath.Join(suite.Workspace.Dir, "more", "late.py") + "|" + filepath.Join(suite.Workspace.Dir, "lib", "shop")
 	if !strings.Contains(string(output), want) {
 		t.Errorf("the child imported %s", output)
@@ -82,10 +83,10 @@ subprocess.run([sys.executable, "-c", child], env={"ORIGIN": os.environ["ORIGIN"
 	}
 
 	before, err := env.Toolchain(t.Context())
-	fixture.Must(t, err)
-	fixture.Must(t, os.WriteFile(filepath.Join(packages[0], "added.py"), nil, 0o644))
+	testcheck.Must(t, err)
+	testcheck.Must(t, os.WriteFile(filepath.Join(packages[0], "added.py"), nil, 0o644))
 	after, err := env.Toolchain(t.Context())
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	if key := "python code in " + packages[0]; before[key] == after[key] || before["python"] != after["python"] {
 		t.Errorf("a new module changed the toolchain from %v to %v", before, after)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 var colorNames = strings.NewReplacer(
@@ -35,14 +36,6 @@ func Golden(t testing.TB, name, text string) {
 	}
 	if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), text); diff != "" {
 		t.Errorf("%s differs; if that is meant, run this test with CUPEL_UPDATE=1:\n%s", path, diff)
-	}
-}
-
-// Equal checks a value against the one that is wanted.
-func Equal[T any](t testing.TB, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
 	}
 }
 
@@ -77,7 +70,7 @@ func RefusesDamage(t testing.TB, stage *engine.Stage) {
 	results := Stored(t, stage.Kind.Type+".main", json.RawMessage(`[]`))
 	markdown, markdownErr := stage.Markdown(results, "main")
 	console, consoleErr := stage.Console(results, "main", false)
-	Equal(t, markdown+console, "")
+	testcheck.Equal(t, markdown+console, "")
 	Contains(t, fmt.Sprint(markdownErr, consoleErr), ".main is damaged", ".main is damaged")
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 var python = sitter.NewLanguage(binding.Language())
@@ -67,7 +68,7 @@ func TestCodeMakesNoMutantOfASparedCallNorOneThatChangesNothing(t *testing.T) {
 	t.Parallel()
 	const source = "\na + 0  # one\na + log()\na + \\\n 2  # two"
 	found, err := search(t.Context(), source)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, changed(found), "2")
 	fixture.Equal(t, found.Files[0].Root.Text, source)
 	fixture.Equal(t, len(found.Sites[0].Node.Parent.Children), 3)
@@ -88,7 +89,7 @@ func TestWhatDoesNotParseIsNamedAndTheRestIsMutated(t *testing.T) {
 		{"a + 2\ndef f(a + 1:\n", "line 2 does not parse, and that code has no mutants."},
 	} {
 		found, err := search(t.Context(), row[0])
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		var notes []string
 		for _, note := range found.Notes {
 			notes = append(notes, strings.TrimPrefix(note, row[0]+": "))
@@ -103,7 +104,7 @@ func TestAFileThatIsNestedTooDeeplyIsNamedAndLeftOut(t *testing.T) {
 	// The module and the statement are two levels, and the name is one.
 	deepest := strings.Repeat("-", 997) + "a"
 	found, err := search(t.Context(), "-"+deepest, deepest, "a + 2")
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, found.Notes, "-"+deepest+": it is nested more than 1000 levels deep, and has no mutants.")
 	if len(found.Files) != 2 || len(found.Mutants) != 1 {
 		t.Errorf("%d files have %d mutants", len(found.Files), len(found.Mutants))
@@ -132,7 +133,7 @@ class C:
  class I: a + 6
 a + 7`
 	found, err := search(t.Context(), source)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	file := found.Files[0]
 	var own, outside []string
 	for _, mutant := range found.Mutants {

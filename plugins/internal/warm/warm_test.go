@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 const ready, passed = `echo '{"ready": true}'`, `echo '{"ran": 1}'`
@@ -20,7 +21,7 @@ func newWorker(t *testing.T, replies ...string) (*Worker, *fixture.Tool) {
 	helper.Will(replies...)
 	w := &Worker{}
 	w.Spec.Args = []string{helper.Path}
-	t.Cleanup(func() { fixture.Must(t, w.Close()) })
+	t.Cleanup(func() { testcheck.Must(t, w.Close()) })
 	return w, helper
 }
 
@@ -30,7 +31,7 @@ func TestATrialAndItsRunCrossTheWire(t *testing.T) {
 		`"output": "printed", "startup": {"g": [1]}, "contained": true, "entered": [9], "followed": true}`))
 	w.Detail = func(trial engine.Trial) any { return trial.Mutant * 2 }
 	run, err := w.Run(t.Context(), engine.Trial{Mutant: 4, FailFast: true, Steps: 7, Timeout: 90500 * time.Millisecond})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, helper.Notes(), "start",
 		`{"mutant":4,"tests":[],"whole":false,"trace":false,"follow":false,"fail_fast":true,"fresh":false,"probe":false,"steps":7,"timeout":90.5,"detail":8}`)
 	fixture.Equal(t, run, &engine.TestRun{
@@ -65,11 +66,11 @@ func TestTheTrialAfterAMishapGetsAHelperThatWorks(t *testing.T) {
 			if run, err := w.Run(t.Context(), engine.Trial{Timeout: c.timeout}); c.problem != "" {
 				fixture.Refused(t, err, c.problem)
 			} else {
-				fixture.Must(t, err)
+				testcheck.Must(t, err)
 				fixture.Equal(t, fixture.Outcomes(run), c.want)
 			}
 			run, err := w.Run(t.Context(), engine.Trial{Timeout: time.Minute})
-			fixture.Must(t, err)
+			testcheck.Must(t, err)
 			fixture.Equal(t, run.Ran, 1)
 			fixture.Equal(t, len(helper.Notes()), len(c.replies)+1)
 		})
@@ -81,7 +82,7 @@ func TestAHelperThatHangsIsEnded(t *testing.T) {
 	w, _ := newWorker(t, ready, "sleep 600")
 	w.InProcess = true
 	run, err := w.Run(t.Context(), engine.Trial{Timeout: time.Millisecond})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, fixture.Outcomes(run), `run clock "it passed its time limit"`)
 
 	w, _ = newWorker(t, "sleep 600", "sleep 600")

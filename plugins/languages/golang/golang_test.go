@@ -22,6 +22,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 	"github.com/cupel/cupel/schema"
 )
@@ -40,7 +41,7 @@ func searchOf(project *fixture.Project) engine.Search {
 func source(t *testing.T, search engine.Search, file string) string {
 	t.Helper()
 	text, err := search.Suite.Workspace.Snapshot.ReadFile(file)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return string(text)
 }
 
@@ -53,13 +54,13 @@ func changedLine(text string, mutant schema.Mutant) string {
 
 func TestCatalogue(t *testing.T) {
 	t.Parallel()
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	search := searchFor(t, "testdata/catalogue.txtar")
 	search.SpareCalls = []string{"log.$F($$$ARGS)"}
 	search.Mutators = append(slices.Clip(search.Mutators),
 		engine.Mutator{Name: "no_pointer", Class: schema.Logic, Rules: []engine.Rule{{Match: "return *$P, $E", Replace: "return 7, $E"}}})
 	found, err := Language.Find(t.Context(), search)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 
 	text := source(t, search, "catalogue.go")
 	var got, want []string
@@ -93,10 +94,10 @@ func exportData(path string) (io.ReadCloser, error) {
 
 func TestEveryMutantCompilesAndIsWoven(t *testing.T) {
 	t.Parallel()
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	search := searchFor(t, "testdata/syntax.txtar")
 	found, err := Language.Find(t.Context(), search)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	if len(found.Mutants) < 200 || len(found.Notes) > 0 {
 		t.Fatalf("%d mutants, and the notes %q", len(found.Mutants), found.Notes)
 	}
@@ -114,14 +115,14 @@ func TestEveryMutantCompilesAndIsWoven(t *testing.T) {
 	}
 
 	weaving, err := found.Weave(t.Context(), numbers)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	for i, mutant := range found.Mutants {
 		if line := changedLine(source(t, search, mutant.File), mutant); slices.Contains(weaving.Alone, i+1) != strings.HasSuffix(line, "// alone") {
 			t.Errorf("%s: woven is %t", line, !slices.Contains(weaving.Alone, i+1))
 		}
 	}
 	for file, text := range weaving.Files {
-		fixture.Must(t, search.Suite.Workspace.Write(file, text))
+		testcheck.Must(t, search.Suite.Workspace.Write(file, text))
 	}
 	for _, module := range []string{".", "generic"} {
 		if _, err := process.Output(t.Context(), search.Suite.Process("go", "-C", module, "test", "-vet=off", "./...")); err != nil {
@@ -147,7 +148,7 @@ func TestEveryCutOffFileIsNamed(t *testing.T) {
 		}
 	}
 	found, err := Language.Find(t.Context(), searchOf(fixture.Unpack(t, archive)))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	for _, name := range broken {
 		if !strings.Contains(strings.Join(found.Notes, "\n"), name) {
 			t.Errorf("no note names %s", name)
@@ -157,7 +158,7 @@ func TestEveryCutOffFileIsNamed(t *testing.T) {
 		t.Error("the whole file has no mutants")
 	}
 	_, err = found.Weave(t.Context(), []int{len(found.Mutants)})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 }
 
 func TestAnEditLeavesTheWeavingOfOtherPackagesAlone(t *testing.T) {
@@ -169,7 +170,7 @@ func TestAnEditLeavesTheWeavingOfOtherPackagesAlone(t *testing.T) {
 			{Name: "m/m.go", Data: []byte("package m\n\nfunc M(n int) bool { return n > 1 }\n")},
 			{Name: "z.go", Data: []byte("package p\n\nfunc Z(n int) int { return n - 1 }\n")},
 		}})))
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		weaving, _ := weaveAll(t, found)
 		return weaving.Files
 	}

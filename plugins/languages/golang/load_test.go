@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -112,7 +113,7 @@ func TestModulesAndTestsAreCheckedWithOneViewOfWhatTheyShare(t *testing.T) {
 	search.Mutators = cases.Choose(catalogue, "boolean")
 	search.Files = []string{"inner/user/user.go", "inner/user/z_plan9.go", "top.go"}
 	found, err := Language.Find(t.Context(), search)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, found.Notes, "Build constraints leave these files out, so they have no mutants: inner/user/z_plan9.go.")
 	fixture.Expect(t, places(found), "inner/user/user.go _", "top.go On")
 
@@ -145,7 +146,7 @@ package other
 `))
 	search.Suite.Command, search.Mutators = []string{"go", "test", "."}, cases.Choose(catalogue, "boolean")
 	found, err := Language.Find(t.Context(), search)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	weaving, plan := weaveAll(t, found)
 	fixture.Expect(t, switching(weaving), "other/a.go")
 	if len(plan.Packages) > 0 || weaving.Files["used/a_test.go"] != nil || weaving.Files["other/a_test.go"] != nil {

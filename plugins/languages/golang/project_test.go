@@ -13,6 +13,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -89,7 +90,7 @@ package stray
 	search.Mutators = cases.Choose(catalogue, "boolean logical")
 	search.Suite.Dir = "m"
 	found, err := Language.Find(t.Context(), search)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, places(found), "m/a.go limit", "m/a.go List.Empty", "m/a.go Sound", "m/b.go right", "m/cycle/a/a.go A")
 	fixture.Expect(t, found.Notes,
 		"m/a.go:9: undefined: missing. Declarations that do not compile have no mutants.",
@@ -169,7 +170,7 @@ package unloadable
 `))
 	search.Suite.Command, search.Mutators = []string{"go", "test", "."}, cases.Choose(catalogue, "boolean")
 	found, err := Language.Find(t.Context(), search)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, places(found), "a.go A", "inner/i.go On", "inner/i.go On", "inner/unused/u.go U", "one/a.go One", "two/a.go Two")
 	fixture.Expect(t, found.Notes, "The go command finds no package for these files, so they have no mutants: unloadable/a.go.")
 
@@ -208,10 +209,10 @@ func TestASearchThatCannotBeMadeIsAnError(t *testing.T) {
 	// The code is read all the same where the tests are run by a wrapper.
 	search.Suite.Command = []string{"make", "test"}
 	loaded, err := load(t.Context(), search)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	ended, end := context.WithCancel(t.Context())
 	found, err := loaded.find(ended, search)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	end()
 	_, err = found.Weave(ended, cases.Numbers(found))
 	fixture.Refused(t, err, "canceled")
@@ -228,7 +229,7 @@ func TestSourcesAreWhatTheSuiteBuildsWithoutItsTests(t *testing.T) {
 		api/a.golden apiary/g.go vendor/x/testutil/h.go`)
 	for dir, want := range map[string][]string{"./api/": files[:2], ".": {"api/a.go", "api/sub/b.go", "apiary/g.go"}} {
 		chosen, err := Language.Sources(afero.NewMemMapFs(), engine.Test{Dir: dir}, true)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !chosen(file) }), want)
 	}
 	fixture.Expect(t, slices.DeleteFunc(files, func(file string) bool { return !Language.IsTestSide(file) }),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -18,12 +19,12 @@ func searcher(t *testing.T, archive *txtar.Archive) func(mutators []engine.Mutat
 	search := searchOf(fixture.Unpack(t, archive))
 	search.SpareCalls = []string{"trace($$$ARGS)"}
 	loaded, err := load(t.Context(), search)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return func(mutators []engine.Mutator, files ...string) *engine.Findings {
 		t.Helper()
 		search.Mutators, search.Files = mutators, files
 		found, err := loaded.find(t.Context(), search)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		return found
 	}
 }

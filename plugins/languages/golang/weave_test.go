@@ -9,14 +9,14 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool"
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
 func weaveAll(t *testing.T, found *engine.Findings) (*engine.Weaving, *gotool.Plan) {
 	t.Helper()
 	weaving, err := found.Weave(t.Context(), cases.Numbers(found))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return weaving, weaving.Plan.(*gotool.Plan)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 	"github.com/cupel/cupel/schema"
 )
@@ -88,7 +89,7 @@ if (a) {
 	asked := engine.Search{Suite: fixture.Parse(t, "-- a.js --\n"+source).Suite(), Files: []string{"a.js"}, Mutators: cases.Choose(catalogue, "number")}
 	for _, asked.OwnSettings = range []bool{false, true} {
 		found, err := Language.Find(t.Context(), asked)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		for _, mutant := range found.Mutants {
 			if (mutant.Status == schema.Ignored) != (asked.OwnSettings && source[mutant.Start] == '1') {
 				t.Errorf("with its own settings %t, the mutant before %q is %q", asked.OwnSettings, source[mutant.End:], mutant.Status)
@@ -109,7 +110,7 @@ func TestEachFileHasItsOwnCommentsAndWeaving(t *testing.T) {
 	found, err := Language.Find(t.Context(), engine.Search{
 		Suite: project.Suite(), Files: []string{"a.js", "b.js"}, Mutators: cases.Choose(catalogue, "number"), OwnSettings: true,
 	})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, []schema.MutantStatus{found.Mutants[0].Status, found.Mutants[1].Status}, "", schema.Ignored)
 	weaving, err := found.Weave(t.Context(), cases.Numbers(found))
 	if err != nil || len(weaving.Files) != 2 {

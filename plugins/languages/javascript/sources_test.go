@@ -10,6 +10,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -41,7 +42,7 @@ func TestStrykersPatternsChooseSourcesWhereTheyCanBeRead(t *testing.T) {
 		"a.js lib/b.js lib/c.ts": {"stryker.conf.json": `{"mutate": ["scripts/*", "!(a).js"]}`, "tsconfig.json": "{"},
 	} {
 		chosen, err := sources(cases.Project(t, settings), engine.Test{Dir: "."}, true)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !chosen(file) }), strings.Fields(want))
 	}
 	_, err := sources(cases.Project(t, map[string]string{"stryker.config.json": "{"}), engine.Test{Dir: "."}, true)

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/nodejs"
 	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -24,7 +24,7 @@ func weaveAll(found *syntax.Found) *engine.Weaving {
 
 func TestWovenCodeDoesWhatEachMutantDoes(t *testing.T) {
 	t.Parallel()
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	archive, err := txtar.ParseFile("testdata/hazards.txtar")
 	if err != nil {
 		t.Fatal(err)
@@ -85,7 +85,7 @@ func TestEachSiteIsWovenWhereItKeepsItsMeaning(t *testing.T) {
 	cases.Read(t, "testdata/woven.txtar").Check(t, func(name, source string) string {
 		found, err := grammar.FindIn(t.Context(), engine.Search{Files: []string{name}, Mutators: cases.Asked(catalogue, source)},
 			func(string) ([]byte, error) { return []byte(source), nil })
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		weaving := weaveAll(found)
 		cases.CheckMarks(t, &found.Findings, weaving)
 		result := string(weaving.Files[name])

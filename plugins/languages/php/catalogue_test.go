@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -14,7 +14,7 @@ func search(t *testing.T, files map[string]string, mutators []engine.Mutator) *e
 	t.Helper()
 	asked := engine.Search{Files: []string{"a.php"}, Mutators: mutators, OwnSettings: true, SpareCalls: []string{"$this->log->$LEVEL($$$ARGS)"}}
 	findings, err := findIn(t.Context(), asked, cases.Project(t, files))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return findings
 }
 

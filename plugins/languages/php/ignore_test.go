@@ -11,6 +11,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/phpweave"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 	"github.com/cupel/cupel/schema"
 )
@@ -101,9 +102,9 @@ func TestEachFileHasItsOwnCommentsAndProbes(t *testing.T) {
 	t.Parallel()
 	project := cases.Project(t, map[string]string{"a.php": "<?php f(true);", "b.php": "<?php /* @infection-ignore-all */ f(true);", "c.php": "<?php f();"})
 	found, err := findIn(t.Context(), engine.Search{Files: []string{"a.php", "b.php", "c.php"}, Mutators: cases.Choose(catalogue, "boolean")}, project)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, []schema.MutantStatus{found.Mutants[0].Status, found.Mutants[1].Status}, "", schema.Ignored)
 	weaving, err := found.Weave(t.Context(), cases.Numbers(found))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, slices.Sorted(maps.Keys(weaving.Plan.(*phpweave.Program).Traced("helper.php"))), "a.php", "b.php")
 }

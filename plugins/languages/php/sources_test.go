@@ -7,6 +7,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -36,7 +37,7 @@ func TestALockOverridesInfectionsSourcesButNotComposers(t *testing.T) {
 	t.Parallel()
 	project := cases.Project(t, map[string]string{"tests/api/infection.json": "{", "tests/api/src/A.php": "", "composer.json": "{"})
 	chosen, err := sources(project, engine.Test{Dir: "tests/api"}, false)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	if !chosen("tests/api/src/A.php") || chosen("tests/api/src/ATest.php") || chosen("tests/api/srcs/A.php") || chosen("src/A.php") {
 		t.Error("the sources are not the code in the suite's own src")
 	}

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/phpweave"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -25,7 +25,7 @@ const compileAll = `foreach (glob($argv[1] . '/*') as $file) {
 
 func TestEveryFormCompiles(t *testing.T) {
 	t.Parallel()
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	text, err := os.ReadFile("testdata/syntax.php.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -56,7 +56,7 @@ func weaveAll(t *testing.T, source string, mutators []engine.Mutator) (*engine.F
 	t.Helper()
 	found := search(t, map[string]string{"a.php": source}, mutators)
 	weaving, err := found.Weave(t.Context(), cases.Numbers(found))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	cases.CheckMarks(t, found, weaving)
 	return found, weaving.Plan.(*phpweave.Program)
 }
@@ -140,7 +140,7 @@ func TestALongStatementIsNotCopiedForASwitch(t *testing.T) {
 
 func TestASwitchReachesAClosureThatWasMadeBeforeIt(t *testing.T) {
 	t.Parallel()
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	_, program := weaveAll(t, "<?php function make() { return fn () => true; }", cases.Choose(catalogue, "boolean"))
 	php := exec.CommandContext(t.Context(), "php")
 	php.Stdin = strings.NewReader(string(program.Switched("a.php")) + "$made = make(); define('CUPEL_MUTANT', 1); var_export($made());")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 	"github.com/cupel/cupel/schema"
 )
@@ -16,7 +17,7 @@ func search(t *testing.T, source, settings, chosen string) *engine.Findings {
 	t.Helper()
 	asked := engine.Search{Files: []string{"a.py"}, Mutators: cases.Choose(mutators, chosen), OwnSettings: true}
 	found, err := findIn(t.Context(), asked, cases.Project(t, map[string]string{"a.py": source, "pyproject.toml": settings}))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return found
 }
 
@@ -118,7 +119,7 @@ func TestEachFileHasItsOwnRegionsAndBodies(t *testing.T) {
 	t.Parallel()
 	project := cases.Project(t, map[string]string{"a.py": "def f(): 1, 2", "b.py": "# pragma: no mutate start\ndef f(): 1"})
 	found, err := findIn(t.Context(), engine.Search{Files: []string{"a.py", "b.py"}, Mutators: cases.Choose(mutators, "number")}, project)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, []schema.MutantStatus{found.Mutants[1].Status, found.Mutants[2].Status}, "", schema.Ignored)
 	weaving, err := found.Weave(t.Context(), cases.Numbers(found))
 	if err != nil || len(weaving.Bodies) != 2 || weaving.Bodies[1].File != "b.py" {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -29,12 +30,12 @@ func TestSources(t *testing.T) {
 		{"+src/a/b.py src/c.py", "[mutmut]\nonly_mutate = src/a*\n"},
 	} {
 		project := afero.NewBasePathFs(afero.NewMemMapFs(), "/")
-		fixture.Must(t, afero.WriteFile(project, "api/setup.cfg", []byte(row.setupCfg), 0o644))
+		testcheck.Must(t, afero.WriteFile(project, "api/setup.cfg", []byte(row.setupCfg), 0o644))
 		for file := range strings.FieldsSeq(row.files) {
-			fixture.Must(t, afero.WriteFile(project, "api/"+strings.TrimPrefix(file, "+"), nil, 0o644))
+			testcheck.Must(t, afero.WriteFile(project, "api/"+strings.TrimPrefix(file, "+"), nil, 0o644))
 		}
 		chosen, err := sources(project, engine.Test{Dir: "api"}, true)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		for file := range strings.FieldsSeq(row.files) {
 			if name, want := strings.CutPrefix(file, "+"); chosen(path.Join("api", name)) != want {
 				t.Errorf("among %s, %s is wrong", row.files, name)

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
 )
 
@@ -24,7 +25,7 @@ func TestAWatchSaysWhenItsMutantDiffers(t *testing.T) {
 	} {
 		found := search(t, row[1], "", row[0])
 		weaving, err := found.Weave(t.Context(), cases.Numbers(found))
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		var got []string
 		for _, number := range cases.Numbers(found) {
 			watch, watched := weaving.Watches[number]
@@ -52,7 +53,7 @@ func TestABodyIsWhatShowsOnlyWhenItsFunctionRuns(t *testing.T) {
 	} {
 		found := search(t, source, "", "number boundary")
 		weaving, err := found.Weave(t.Context(), cases.Numbers(found))
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		var got []string
 		for _, body := range weaving.Bodies {
 			got = append(got, source[body.Start:body.End])

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/reports/dashboard"
 )
 
@@ -48,7 +49,7 @@ func TestAnAxisHasRoundTicksAroundItsValues(t *testing.T) {
 	} {
 		a := newArchive(t)
 		a.add("acme/shop", "v1", reporttest.Code(reporttest.Scored(test.score, test.logicScore)))
-		reporttest.Equal(t, drawn(a.draw(), ticks)[0], test.want)
+		testcheck.Equal(t, drawn(a.draw(), ticks)[0], test.want)
 	}
 }
 
@@ -58,8 +59,8 @@ func TestCountsHaveNoCeilingAndOneRunStandsInTheMiddle(t *testing.T) {
 	stage.Mutation().Detected, stage.Mutation().Survived, stage.Mutation().Uncovered = 1250, 500, 1000
 	a.add("acme/shop", "v1", reporttest.Code(stage))
 	site := a.draw()
-	reporttest.Equal(t, drawn(site, ticks)[1], "150=1,000; 113=1,500; 75=2,000; 38=2,500; 0=3,000")
-	reporttest.Equal(t, drawn(site, paths)[1], "M240 131; M240 19")
+	testcheck.Equal(t, drawn(site, ticks)[1], "150=1,000; 113=1,500; 75=2,000; 38=2,500; 0=3,000")
+	testcheck.Equal(t, drawn(site, paths)[1], "M240 131; M240 19")
 }
 
 func TestALineFollowsTimeAndBreaksWhereTheMethodChanged(t *testing.T) {
@@ -76,6 +77,6 @@ func TestALineFollowsTimeAndBreaksWhereTheMethodChanged(t *testing.T) {
 	add(100, new(50.0), "mutmut")
 	add(100, new(100.0), "mutmut")
 	site := a.draw()
-	reporttest.Equal(t, drawn(site, paths)[0], "M0 75L80 150M400 0L480 0; M80 0M400 75L480 0")
-	reporttest.Equal(t, drawn(site, dropped)[0], "2026-01-17: Score 0.0%; 2026-01-17: Logic score 100.0%")
+	testcheck.Equal(t, drawn(site, paths)[0], "M0 75L80 150M400 0L480 0; M80 0M400 75L480 0")
+	testcheck.Equal(t, drawn(site, dropped)[0], "2026-01-17: Score 0.0%; 2026-01-17: Logic score 100.0%")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/reports/dashboard"
 	"github.com/cupel/cupel/schema"
 )
@@ -68,7 +69,7 @@ func TestADropLastsFromItsFallToTheRunThatEndsIt(t *testing.T) {
 	reporttest.Contains(t, words(site, "index"), "Open drops 1", "mutation.code 0 50.0%", "mutation.other 0 90.0%")
 	marked := drawn(site, dropped)
 	reporttest.Contains(t, marked[0], "2026-01-17: Score 70.0%; 2026-01-31: Score 60.0%; 2026-02-14: Score 50.0%; 2026-01-17: Logic")
-	reporttest.Equal(t, marked[2], "")
+	testcheck.Equal(t, marked[2], "")
 	reporttest.Lacks(t, words(site, "acme-shop"), "Score 99.0%")
 }
 
@@ -138,7 +139,7 @@ func TestAPageListsTheLatestHundredRunsAndKeepsItsName(t *testing.T) {
 		a.write(fmt.Sprintf("all/%d/result.json", year), fmt.Sprintf(`{"format": 1, "run": {"repository": "_Acme/Shop", "started": "%d-01-01T00:00:00Z"}}`, year))
 	}
 	site := a.draw()
-	reporttest.Equal(t, slices.Sorted(maps.Keys(site.Files)), []string{"acme-shop-d7bfa5e5.html", "index.html"})
+	testcheck.Equal(t, slices.Sorted(maps.Keys(site.Files)), []string{"acme-shop-d7bfa5e5.html", "index.html"})
 	reporttest.Contains(t, words(site, "acme-shop"), "the latest 100 of 101", "2000-01-01", "1901-01-01")
 	reporttest.Lacks(t, words(site, "acme-shop"), "1900-01-01")
 }
@@ -155,7 +156,7 @@ func TestEachVerdictHasItsOwnDrop(t *testing.T) {
 	}
 	site := a.draw()
 	reporttest.Contains(t, words(site, "index"), "Open drops 2")
-	reporttest.Equal(t, strings.Count(words(site, "acme-shop"), "none → none none → none 2026-01-10 open"), 2)
+	testcheck.Equal(t, strings.Count(words(site, "acme-shop"), "none → none none → none 2026-01-10 open"), 2)
 }
 
 func TestTheNewestPolicyComesFirst(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/reports/exec"
 	"github.com/cupel/cupel/schema"
 )
@@ -66,7 +67,7 @@ func TestASilentProgramLeavesNothingInTheLog(t *testing.T) {
 	for command, want := range map[string]string{`["true"]`: "", `["printf", "x"]`: "x\n"} {
 		run := report("command = "+command, engine.Options{Publish: true}).Execute(t)
 		run.Ended("report.exec.chat", schema.StepPassed)
-		reporttest.Equal(t, run.Stdout, want)
+		testcheck.Equal(t, run.Stdout, want)
 	}
 }
 
@@ -85,10 +86,10 @@ func TestTheInputsAreThoseThatTheRunHas(t *testing.T) {
 	t.Parallel()
 	const list = `command = ["sh", "-c", "ls $CUPEL_INPUTS"]`
 	all := report(list, engine.Options{Publish: true, Previous: &schema.Result{}, Summarize: reporttest.Summary("text")})
-	reporttest.Equal(t, all.Execute(t).Stdout, "mutation.json\nprevious.json\nsummary.md\n")
+	testcheck.Equal(t, all.Execute(t).Stdout, "mutation.json\nprevious.json\nsummary.md\n")
 	none := report(list, engine.Options{Publish: true})
 	none.Stages = reporttest.Code(reporttest.Scored(1, 1))
-	reporttest.Equal(t, none.Execute(t).Stdout, "")
+	testcheck.Equal(t, none.Execute(t).Stdout, "")
 }
 
 func TestAProgramThatIsMissingOrNeverStopsPrintingIsAnError(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/reports/github"
 	"github.com/cupel/cupel/plugins/verdicts/assert"
 	"github.com/cupel/cupel/schema"
@@ -95,7 +96,7 @@ func TestAnnotationsAreSentOutsideGitHubOnlyOnRequest(t *testing.T) {
 	reporttest.Contains(t, annotate(t, shop, engine.Options{DryRun: true}).Stdout, "would print 1 annotation:\n", failed)
 	// A run that is about no change has no changed lines, and nothing to say about that.
 	run := annotate(t, shop, engine.Options{Publish: true})
-	reporttest.Equal(t, run.Stdout+run.Said, failed)
+	testcheck.Equal(t, run.Stdout+run.Said, failed)
 }
 
 func TestTheBaseIsTheBlocksThenSinceThenThePullRequests(t *testing.T) {
@@ -138,7 +139,7 @@ func TestEachRedBlockAndEachVerdictThatDidNotPassHasOneAnnotation(t *testing.T) 
 		Plugins: []engine.Plugin{github.Annotations, assert.Verdict}, Options: inActions,
 		Stages: map[string]reporttest.Stage{"mutation.a": reporttest.Red(), "mutation.b": placeless},
 	}.Execute(t).Stdout
-	reporttest.Equal(t, got, "::warning title=verdict.assert.mild::Low.\n"+
+	testcheck.Equal(t, got, "::warning title=verdict.assert.mild::Low.\n"+
 		"::error title=The tests fail without any mutant,file=shop_test.go,line=12,endLine=12::TestFirst fails without any mutant.%0Agot 1, want 2\n"+
 		"::error title=The tests fail without any mutant::TestSecond fails without any mutant.\n")
 }

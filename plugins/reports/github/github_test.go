@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/reports/github"
 	"github.com/cupel/cupel/schema"
 )
@@ -55,5 +56,5 @@ func TestTheSummaryIsWrittenOnlyWhereAStepHasOne(t *testing.T) {
 	}
 	summarize(t, path, "text", inActions)
 	data, _ := os.ReadFile(path)
-	reporttest.Equal(t, string(data), "\ntext")
+	testcheck.Equal(t, string(data), "\ntext")
 }

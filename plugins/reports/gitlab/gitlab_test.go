@@ -10,6 +10,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/reports/gitlab"
 	"github.com/cupel/cupel/schema"
 )
@@ -74,7 +75,7 @@ func TestAnEntryIsOneLineAtThePlaceOfItsFailure(t *testing.T) {
 	}}}}) {
 		got = append(got, fmt.Sprintf("%s %s %s:%d %s", entry.CheckName, entry.Severity, entry.Location.Path, entry.Location.Lines.Begin, entry.Description))
 	}
-	reporttest.Equal(t, got, []string{
+	testcheck.Equal(t, got, []string{
 		`cupel/fuzz critical lex.go:7 crash in FuzzLex: panic Input: "\x00" Replay: cupel replay`,
 		`cupel/fuzz critical parse_test.go:1 crash in FuzzParse: panic Input: "\x00" Replay: cupel replay`,
 	})
@@ -91,7 +92,7 @@ func TestPathsStartAtTheRootOfTheRepository(t *testing.T) {
 		Policy: `report "gitlab_code_quality" "all" { path = "quality.json" }`, Plugins: []engine.Plugin{gitlab.CodeQuality},
 		Stages: reporttest.Code(reporttest.Shop()), Options: engine.Options{Root: root},
 	}.Execute(t).File("quality.json")
-	reporttest.Equal(t, strings.Count(text, `"path": "shop/my shop/shöp.go"`), 3)
+	testcheck.Equal(t, strings.Count(text, `"path": "shop/my shop/shöp.go"`), 3)
 }
 
 func TestADamagedResultIsNotReportedAsClean(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestRuns(t *testing.T) {
@@ -73,7 +74,7 @@ func TestACommandWithNoReportIsOneTest(t *testing.T) {
 	suite := fixture.Parse(t, "-- api/a.t --\n").Suite("echo", filesArgument)
 	suite.Dir = "api"
 	got, err := Runner.Run(t.Context(), suite, engine.Selection{Files: []string{"api/a.t"}})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, got, &engine.TestRun{Ran: 1, Output: "a.t\n"})
 
 	for command, want := range map[string]string{"": "needs a command", "./absent": "absent"} {
@@ -90,7 +91,7 @@ func TestTheToolchainIsTheProgramIfThatIsOutsideTheProject(t *testing.T) {
 	suite := fixture.Parse(t, "-- own --\n").Suite("check")
 	describe := func() map[string]string {
 		found, err := Runner.Toolchain(t.Context(), suite)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		return found
 	}
 	fixture.StandIn(t, &suite, "check", "true")
@@ -99,7 +100,7 @@ func TestTheToolchainIsTheProgramIfThatIsOutsideTheProject(t *testing.T) {
 	if before == "" || describe()["check"] == before {
 		t.Errorf("two programs are both %q", before)
 	}
-	fixture.Must(t, os.Chmod(filepath.Join(suite.Path(), "own"), 0o755))
+	testcheck.Must(t, os.Chmod(filepath.Join(suite.Path(), "own"), 0o755))
 	suite.Command = []string{"./own"}
 	fixture.Equal(t, describe(), nil)
 }

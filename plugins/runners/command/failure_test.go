@@ -7,11 +7,12 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func resultsOf(t *testing.T, cases string) *engine.TestRun {
 	found, err := parse(strings.NewReader(`<testsuite name="s">` + cases + "</testsuite>"))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return results(found, project)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // binaryScript notes its orders and flags, and its reply writes the log with `logs`.
@@ -38,9 +39,9 @@ func newRig(t *testing.T, archive string, command ...string) *rig {
 		Switches: map[int][]gotool.Switch{1: {{Site: 0, Variant: 2, Value: "x"}}},
 	}
 	project, err := gotool.Open(r.suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	jobs, err := selectJobs(t.Context(), project, engine.Selection{})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	for _, j := range jobs {
 		r.plan.Packages = append(r.plan.Packages, j.Package)
 	}
@@ -57,14 +58,14 @@ for p; do case $p in -*) ;; *) printf '#!/bin/sh\nfolder="%s" source="%s"\n. "%s
 func (r *rig) prepare(t *testing.T, goflags string, builds ...string) *engine.FastPath {
 	r.compiler.Will(append([]string{`echo '{"GOROOT": "/goroot", "GOFLAGS": "` + goflags + `"}'`}, builds...)...)
 	fast, err := Runner.Prepare(t.Context(), engine.Preparation{Suite: r.suite, Weaving: &engine.Weaving{Plan: r.plan}})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return fast
 }
 
 func start(t *testing.T, fast *engine.FastPath, suite engine.Suite) engine.Worker {
 	w, err := fast.Start(t.Context(), suite)
-	fixture.Must(t, err)
-	t.Cleanup(func() { fixture.Must(t, w.Close()) })
+	testcheck.Must(t, err)
+	t.Cleanup(func() { testcheck.Must(t, w.Close()) })
 	return w
 }
 
@@ -85,7 +86,7 @@ func TestBinariesAreBuiltTogetherWhereTheirNamesAllow(t *testing.T) {
 	}
 
 	run, err := start(t, r.prepare(t, "", "echo a/a_test.go:2:1: bad; false"), r.suite).Run(t.Context(), engine.Trial{Trace: true})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, fixture.Outcomes(run), `run build "bad" a/a_test.go:2`)
 	_, err = Runner.Prepare(t.Context(), engine.Preparation{Weaving: &engine.Weaving{Plan: []int{}}})
 	fixture.Refused(t, err, "woven as []int")
@@ -114,11 +115,11 @@ func TestAnotherWorkspaceGetsABinaryWithItsOwnPaths(t *testing.T) {
 		for range 2 {
 			r.binary.Will(`note "$source ${PATH%%:*}"; ` + logs("TestA=passed"))
 			_, err := w.Run(t.Context(), trial)
-			fixture.Must(t, err)
+			testcheck.Must(t, err)
 			fixture.Equal(t, r.binary.Notes()[1], suite.Path()+" /goroot/bin")
 		}
 		_, err = suite.Workspace.Reset()
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		if settings, _ := os.ReadFile(filepath.Join(suite.Path(), "_cupel/settings.go")); !strings.Contains(string(settings), suite.Workspace.Scratch) {
 			t.Errorf("the switchboard's settings are %q", settings)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // replay reads the events of testdata/ways.txtar in pieces that end within lines.
@@ -16,15 +17,15 @@ func replay(t *testing.T) (*events, map[string]place) {
 	suite := fixture.Load(t, "testdata/ways.txtar").Suite()
 	fixture.Go(t, &suite)
 	project, err := gotool.Open(suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	jobs, err := selectJobs(t.Context(), project, engine.Selection{})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	places := map[string]place{}
 	for _, j := range jobs {
 		places[j.Folder] = place{project, j.group}
 	}
 	recorded, err := suite.Workspace.Snapshot.ReadFile("events.jsonl")
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	read := newEvents(&tail{})
 	for piece := range slices.Chunk(recorded, 1000) {
 		count, _ := read.Write(piece)
@@ -124,7 +125,7 @@ func TestABuildFailureIsAMissingNameIfItHasOne(t *testing.T) {
 	read, places := replay(t)
 	project := places["missing"].project
 	for _, file := range []string{"vendor/x/x.go", "../outside.go"} {
-		fixture.Must(t, writeFile(project.Path(file)))
+		testcheck.Must(t, writeFile(project.Path(file)))
 	}
 	both := read.build.String()
 	for text, want := range map[string]string{

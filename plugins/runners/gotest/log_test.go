@@ -6,11 +6,12 @@ import (
 
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func logOf(t *testing.T, lines string) *trialLog {
 	log, err := readLog(strings.NewReader(strings.ReplaceAll(lines, "; ", "\n")), false)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return log
 }
 

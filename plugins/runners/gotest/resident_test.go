@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // exits leaves the output open in a child, so that the worker's own signal can't overtake the exit.
@@ -36,7 +37,7 @@ func TestABinaryStaysForAsLongAsItAnswers(t *testing.T) {
 	r.binary.Will("sleep 600", "sleep 600")
 	for _, fresh := range []bool{false, true} {
 		run, err := w.Run(t.Context(), engine.Trial{Tests: testA, Fresh: fresh, Timeout: time.Millisecond})
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, run.Failure.Kind, engine.Clock)
 	}
 }
@@ -60,7 +61,7 @@ func TestABinaryThatNeverStaysIsNoLongerAskedTo(t *testing.T) {
 	r.binary.Will(append([]string{passes}, slices.Repeat([]string{passes + exits + "0"}, starts+1)...)...)
 	for range starts + 2 {
 		_, err := w.Run(t.Context(), engine.Trial{Tests: testA})
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 	}
 	notes := r.binary.Notes()
 	fixture.Equal(t, strings.Count(strings.Join(notes, "\n"), "resident"), starts)

@@ -11,12 +11,13 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func outcomes(t *testing.T, suite engine.Suite, selection engine.Selection) []string {
 	t.Helper()
 	result, err := Runner.Run(t.Context(), suite, selection)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	var lines []string
 	for _, test := range result.Tests {
 		line := fmt.Sprintf("%s %s:%d-%d %s", test.ID, test.File, test.Line, test.EndLine, test.Status)
@@ -32,7 +33,7 @@ func outcomes(t *testing.T, suite engine.Suite, selection engine.Selection) []st
 }
 
 func TestCrashesHideNoTest(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	const outOfRange = `failed crash "panic: runtime error: index out of range [5] with length 2" [{calc.go 4} {calc_test.go 15}]`
 	fixture.Expect(t, outcomes(t, fixture.Load(t, "testdata/failures.txtar").Suite(), engine.Selection{}),
@@ -52,7 +53,7 @@ func TestCrashesHideNoTest(t *testing.T) {
 }
 
 func TestSelection(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := fixture.Load(t, "testdata/failures.txtar").Suite()
 	fixture.Expect(t, outcomes(t, suite, engine.Selection{IDs: []string{".:TestRows/row/1"}}),
@@ -65,7 +66,7 @@ func TestSelection(t *testing.T) {
 }
 
 func TestModulesFlagsAndUnsafeTests(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := fixture.Load(t, "testdata/modules.txtar").Suite("go", "test", "-tags", "db", "-cover", "./...")
 	suite.Mutating, suite.Unsafe = true, []string{"TestUnsafe"}
@@ -74,7 +75,7 @@ func TestModulesFlagsAndUnsafeTests(t *testing.T) {
 }
 
 func TestTestsOfAPlainModuleSeeNoWorkspaceSetting(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := fixture.Parse(t, `
 -- go.mod --
@@ -89,14 +90,14 @@ func TestUnset(t *testing.T) { if work := os.Getenv("GOWORK"); work != "" { t.Fa
 }
 
 func TestToolchainSeesModulesOutsideTheProject(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := fixture.Load(t, "testdata/modules.txtar").Suite()
 	before, err := Runner.Toolchain(t.Context(), suite)
-	fixture.Must(t, err)
-	fixture.Must(t, os.WriteFile(filepath.Join(suite.Workspace.Origin, "../outside/outside.go"), []byte("package outside"), 0o644))
+	testcheck.Must(t, err)
+	testcheck.Must(t, os.WriteFile(filepath.Join(suite.Workspace.Origin, "../outside/outside.go"), []byte("package outside"), 0o644))
 	after, err := Runner.Toolchain(t.Context(), suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	if !strings.HasPrefix(before["GOVERSION"], "go1.") || cmp.Equal(before, after) {
 		t.Errorf("before: %v\nafter: %v", before, after)
 	}

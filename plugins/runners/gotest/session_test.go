@@ -13,6 +13,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 const twoModules = `
@@ -102,7 +103,7 @@ func TestGoTestIsCalledForWhatIsSelected(t *testing.T) {
 			suite.Command, suite.Mutating, suite.Unsafe = strings.Fields(c.command), c.unsafe != "", strings.Fields(cmp.Or(c.unsafe, "TestA TestB/x"))
 			tool.Will(c.replies...)
 			run, err := Runner.Run(t.Context(), suite, c.selection)
-			fixture.Must(t, err)
+			testcheck.Must(t, err)
 			var calls list
 			for _, call := range tool.Notes() {
 				calls = append(calls, strings.TrimPrefix(call, "test -json -vet=off -count=1 "))
@@ -116,7 +117,7 @@ func TestGoTestIsCalledForWhatIsSelected(t *testing.T) {
 	suite.Command = nil
 	tool.Will(prints("m/a", "printed", "TestA=pass", "=pass")+"echo warned >&2", prints("m/a", "TestB=pass", "=pass"))
 	run, err := Runner.Run(t.Context(), suite, onlyA)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, run.Output, "printed\nwarned\n")
 	_, err = Runner.Run(t.Context(), suite, onlyA)
 	fixture.Refused(t, err, `no test has the ID "a:TestA"`)
@@ -151,7 +152,7 @@ func TestATestThatLacksANameFailsAlone(t *testing.T) {
 
 	tool.Will(lacks, fails(`a_test.go:4:2: "fmt" imported as x and not used`), `note "$(cat a_test.go)"; `+prints("m", "TestOld=pass", "TestNew=pass", "=pass"))
 	run, err := Runner.Run(t.Context(), suite, file)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, fixture.Outcomes(run), ".:TestOld passed", ".:TestNew failed "+lack, "run "+lack)
 	fixture.Expect(t, tool.Notes()[3:], "package a", "import (", `"testing"`, `_ "fmt"`, ")", "func TestOld(t *testing.T) {}",
 		"func TestNew(t *testing.T) { /* Output: */", "", "}", "func helper() { Gone() }")
@@ -175,7 +176,7 @@ func TestATestThatLacksANameFailsAlone(t *testing.T) {
 			suite.Mutating = c.mutating
 			tool.Will(c.replies...)
 			run, err := Runner.Run(t.Context(), suite, c.selection)
-			fixture.Must(t, err)
+			testcheck.Must(t, err)
 			fixture.Expect(t, fixture.Outcomes(run), "run "+lack)
 			fixture.Equal(t, len(tool.Notes()), len(c.replies))
 			restored, _ := os.ReadFile(filepath.Join(suite.Path(), "a_test.go"))
@@ -192,7 +193,7 @@ func TestAModuleWithTestsIsDetected(t *testing.T) {
 	} {
 		project := afero.NewMemMapFs()
 		for file := range strings.FieldsSeq(files) {
-			fixture.Must(t, afero.WriteFile(project, "_app/"+file, nil, 0o644))
+			testcheck.Must(t, afero.WriteFile(project, "_app/"+file, nil, 0o644))
 		}
 		if Runner.Detect(project, "_app") != want {
 			t.Errorf("with %s, it is %t", files, !want)
@@ -213,7 +214,7 @@ func TestTheToolchainHasGosSettingsAndTheDependencies(t *testing.T) {
 	suite := fixture.Parse(t, "-- go.mod --\nmodule m\nrequire example.com/x v1.2.3\n").Suite()
 	fixture.Go(t, &suite).Will(`echo '{"GOVERSION": "go1.26"}'`)
 	got, err := Runner.Toolchain(t.Context(), suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, got, map[string]string{"GOVERSION": "go1.26", "go.mod: example.com/x": "v1.2.3"})
 	_, err = Runner.Toolchain(t.Context(), suite)
 	fixture.Refused(t, err, "exited 99")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // logs is a reply that writes lines of the log. "TestA=passed" is a whole test that leaves no state.
@@ -32,7 +33,7 @@ func (r *rig) try(t *testing.T, w engine.Worker, trial engine.Trial, replies []s
 	t.Helper()
 	r.binary.Will(replies...)
 	run, err := w.Run(t.Context(), trial)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, r.binary.Notes(), asked)
 	return run
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/golang"
 	"github.com/cupel/cupel/schema"
 )
@@ -16,27 +17,27 @@ func startWorker(t *testing.T, archive, file string) (engine.Worker, []schema.Mu
 	project := fixture.Load(t, archive)
 	first, second := project.Suite(), project.Suite()
 	found, err := golang.Language.Find(t.Context(), engine.Search{Suite: first, Files: []string{file}, Mutators: golang.Language.Mutators})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	var numbers []int
 	for i := range found.Mutants {
 		numbers = append(numbers, i+1)
 	}
 	weaving, err := found.Weave(t.Context(), numbers)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	for name, text := range weaving.Files {
-		fixture.Must(t, first.Workspace.Write(name, text))
-		fixture.Must(t, second.Workspace.Write(name, text))
+		testcheck.Must(t, first.Workspace.Write(name, text))
+		testcheck.Must(t, second.Workspace.Write(name, text))
 	}
 	fast, err := Runner.Prepare(t.Context(), engine.Preparation{Suite: first, Mutants: found.Mutants, Weaving: weaving})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	worker, err := fast.Start(t.Context(), second)
-	fixture.Must(t, err)
-	t.Cleanup(func() { fixture.Must(t, worker.Close()) })
+	testcheck.Must(t, err)
+	t.Cleanup(func() { testcheck.Must(t, worker.Close()) })
 	return worker, found.Mutants
 }
 
 func TestTrials(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	worker, mutants := startWorker(t, "testdata/trials.txtar", "trials.go")
 	number := func(function, mutator string) int {
@@ -44,7 +45,7 @@ func TestTrials(t *testing.T) {
 	}
 	try := func(mutant int, test string) (contained bool, kind engine.FailureKind) {
 		run, err := worker.Run(t.Context(), engine.Trial{Mutant: mutant, Tests: []string{".:" + test}, FailFast: true, Probe: true})
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		if _, failure := run.FirstFailure(); failure != nil {
 			return false, failure.Kind
 		}
@@ -52,7 +53,7 @@ func TestTrials(t *testing.T) {
 	}
 
 	traced, err := worker.Run(t.Context(), engine.Trial{Trace: true})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	var reaching []string
 	for _, test := range traced.Tests {
 		if slices.Contains(test.Reached, number("Right", "string")) {

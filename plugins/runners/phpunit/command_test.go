@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestCommandOfAPolicy(t *testing.T) {
@@ -29,7 +30,7 @@ func TestOptionsAreNotGivenTwice(t *testing.T) {
 	suite := openSuite(t, "")
 	suite.Command = strings.Fields("phpunit --bootstrap src/code.php --order-by=size --stop-on-error src/other.php tests/KindsTest.php")
 	l, err := newLauncher(suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	const want = "phpunit --order-by=size --stop-on-error src/other.php --bootstrap HELPER --no-coverage --no-logging --stop-on-failure "
 	line := func(r request) string {
 		return strings.Replace(strings.Join(l.command(r), " "), l.scratch("bootstrap.php"), "HELPER", 1)
@@ -72,7 +73,7 @@ func TestWithoutACommandTheProjectSaysHowToStart(t *testing.T) {
 	} {
 		suite.Dir = dir
 		l, err := newLauncher(suite)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, [3]string{strings.Join(l.words, " "), strings.Join(l.paths, " "), l.fallback}, want)
 	}
 }
@@ -81,7 +82,7 @@ func TestAConfigurationOrAFolderOfTestsIsDetected(t *testing.T) {
 	t.Parallel()
 	for file, want := range map[string]bool{"phpunit.dist.xml": true, "tests/ATest.php": true, "test/Unit/ATest.php": true, "src/ATest.php": false, "tests/a.php": false} {
 		project := afero.NewMemMapFs()
-		fixture.Must(t, afero.WriteFile(project, "api/"+file, nil, 0o644))
+		testcheck.Must(t, afero.WriteFile(project, "api/"+file, nil, 0o644))
 		if Runner.Detect(project, "api") != want {
 			t.Errorf("with %s, it is %t", file, !want)
 		}
@@ -109,7 +110,7 @@ func TestTheToolchainSeesPastWarnings(t *testing.T) {
 	fixture.StandIn(t, &suite, "phpunit", "reply").Will("echo PHPUnit 9.6.7", "false")
 	for _, want := range []map[string]string{{"php": "8.2.7", "php extensions": "Core json", "phpunit": "9.6.7"}, {"php": "8.2.7", "php extensions": "Core"}} {
 		got, err := Runner.Toolchain(t.Context(), suite)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, got, want)
 	}
 	for _, want := range []string{"php did not print its version", "exited 99"} {

@@ -10,21 +10,22 @@ import (
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func launcherInW(t *testing.T) *launcher {
 	l := &launcher{root: "/w", Suite: engine.Suite{Workspace: &world.Workspace{
 		Dir: "/w", Scratch: t.TempDir(), Snapshot: &world.Snapshot{Entries: []world.Entry{{Path: "src/late.php"}, {Path: "tests/ATest.php"}}},
 	}}}
-	fixture.Must(t, os.MkdirAll(l.scratch(""), 0o700))
+	testcheck.Must(t, os.MkdirAll(l.scratch(""), 0o700))
 	return l
 }
 
 func (l *launcher) recordOf(t *testing.T, steps ...string) *record {
 	journal := strings.Join(append(events(steps...), `{"half a li`), "\n")
-	fixture.Must(t, replaceFile(l.scratch("journal.jsonl"), []byte(strings.ReplaceAll(journal, "ROOT", "/w"))))
+	testcheck.Must(t, replaceFile(l.scratch("journal.jsonl"), []byte(strings.ReplaceAll(journal, "ROOT", "/w"))))
 	r, err := l.readJournal()
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return r
 }
 

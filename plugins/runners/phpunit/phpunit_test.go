@@ -11,6 +11,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 // openSuite makes a workspace of testdata/outcomes.txtar.
@@ -31,7 +32,7 @@ func describe(failure *engine.Failure) string {
 }
 
 func TestRun(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	home, _ := os.UserHomeDir()
 	tools := cmp.Or(os.Getenv("CUPEL_TEST_TOOLS"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "cupel-test-tools"))

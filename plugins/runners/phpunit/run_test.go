@@ -7,6 +7,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestPHPUnitIsAskedForTheSelectionUntilAllOfItRan(t *testing.T) {
@@ -37,7 +38,7 @@ func TestPHPUnitIsAskedForTheSelectionUntilAllOfItRan(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tool.Will(c.replies...)
 			run, err := Runner.Run(t.Context(), suite, c.selection)
-			fixture.Must(t, err)
+			testcheck.Must(t, err)
 			fixture.Equal(t, requests(t, tool), c.requests)
 			fixture.Equal(t, fixture.Outcomes(run), c.want)
 			fixture.Expect(t, []int{run.Ran, len(run.Output)}, len(run.Tests), len("ran\n")*len(c.replies))
@@ -62,7 +63,7 @@ func TestPHPUnitIsAskedForTheSelectionUntilAllOfItRan(t *testing.T) {
 	suite.Timeout.Duration = time.Millisecond
 	tool.Will("sleep 600")
 	run, err := Runner.Run(t.Context(), suite, engine.Selection{})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, run.Failure.Kind, engine.Clock)
 }
 

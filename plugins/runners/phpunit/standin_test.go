@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 type list = []string
@@ -37,7 +38,7 @@ func requests(t *testing.T, tool *fixture.Tool) list {
 	for _, note := range tool.Notes() {
 		line, text, _ := strings.Cut(note, "|")
 		var fields map[string]any
-		fixture.Must(t, json.Unmarshal([]byte(text), &fields))
+		testcheck.Must(t, json.Unmarshal([]byte(text), &fields))
 		for _, name := range strings.Fields("switchOn file tests except unsafe mutating quiet watch") {
 			value, given := fields[name]
 			if text := fmt.Sprint(value); value == true {

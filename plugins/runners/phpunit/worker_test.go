@@ -11,6 +11,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/phpweave"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/php"
 )
 
@@ -46,9 +47,9 @@ func preparation(t *testing.T, suite engine.Suite) engine.Preparation {
 		mutator.Rules = append(mutator.Rules, engine.Rule{Match: fmt.Sprint(11 * number), Replace: "0"})
 	}
 	found, err := php.Language.Find(t.Context(), engine.Search{Suite: suite, Files: suite.Workspace.Snapshot.Files(), Mutators: []engine.Mutator{mutator}})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	weaving, err := found.Weave(t.Context(), []int{1, 2, 3, 4, 5, 6})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	for _, mutant := range weaving.Plan.(*phpweave.Program).Mutants {
 		mutant.Own = false
 	}
@@ -61,10 +62,10 @@ func newRig(t *testing.T, atStart string) *rig {
 	suite.Environ = append(suite.Environ, "AT_START="+atStart, "TMPDIR="+suite.Workspace.Temp)
 	r := &rig{t: t, tool: fixture.StandIn(t, &suite, "phpunit", phpunitScript), php: fixture.StandIn(t, &suite, "php", "reply")}
 	fast, err := Runner.Prepare(t.Context(), preparation(t, suite))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	started, err := fast.Start(t.Context(), suite)
-	fixture.Must(t, err)
-	t.Cleanup(func() { fixture.Must(t, started.Close()) })
+	testcheck.Must(t, err)
+	t.Cleanup(func() { testcheck.Must(t, started.Close()) })
 	r.worker = started.(*worker)
 	r.php.Will("true", "true")
 	return r
@@ -85,7 +86,7 @@ func (r *rig) try(trial engine.Trial, reply string, asked ...string) *engine.Tes
 	r.t.Helper()
 	r.tool.Will(reply)
 	run, err := r.Run(r.t.Context(), trial)
-	fixture.Must(r.t, err)
+	testcheck.Must(r.t, err)
 	fixture.Equal(r.t, requests(r.t, r.tool), asked)
 	if changed, err := r.Workspace.Reset(); changed || err != nil {
 		r.t.Errorf("%+v left the files changed: %v", trial, err)
@@ -145,7 +146,7 @@ func TestATrialStartsFromTheLatestForkThatCanRunItsMutant(t *testing.T) {
 	}
 	r.tool.Will("sleep 600")
 	run, err := r.Run(t.Context(), engine.Trial{Timeout: time.Millisecond})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, run.Failure.Kind, engine.Clock)
 	r.try(engine.Trial{}, r.says(`{"event":"suite","unmatched":["a"]}`, assertion), servesSwitched, "switched suite fast")
 }
@@ -182,7 +183,7 @@ func TestAMutantIsContainedOnlyInASuiteThatKeepsNoState(t *testing.T) {
 	contained := func(trial engine.Trial, reply string) bool {
 		r.tool.Will(reply)
 		run, err := r.Run(t.Context(), trial)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		_, _ = r.Workspace.Reset()
 		return run.Contained
 	}
@@ -217,7 +218,7 @@ func TestTheCompilerHasTheLastWordOnWhatBuilds(t *testing.T) {
 	r.php.Will("true", rejects)
 	for _, want := range []map[int]string{nil, {inEarly: "bad"}} {
 		fast, err := Runner.Prepare(t.Context(), own)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, fast.NotViable, want)
 		fixture.Equal(t, mutant.Switchable, want == nil)
 	}

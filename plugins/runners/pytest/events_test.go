@@ -7,6 +7,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 const unloadable = `{"Failure": {"Kind": "missing", "Message": "ImportError"}}`
@@ -22,7 +23,7 @@ func TestATestsEventsMakeItsResult(t *testing.T) {
 {"Ended": {"Status": "skipped"}}
 {"Traced": {}, "Disturbs": true}
 {"Started": {"ID": "cut sh`))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, got.TestRun, engine.TestRun{Ran: 2, Tests: []engine.TestResult{
 		{ID: "test_shop.py::Old::test_row[a::b]", Name: "Old::test_row[a::b]", File: "test_shop.py", Line: 10, EndLine: 12, Group: group, Status: engine.TestPassed, Duration: 937080, Reached: []int{1, 4}, Steps: 9},
 		{ID: "README.md", Name: "README.md", File: "README.md", Group: group, Status: engine.TestSkipped},
@@ -78,7 +79,7 @@ func TestTheExitExplainsWhatTheEventsDoNot(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, err := parseEvents([]byte(strings.Join(append(events(c.events...), ""), "\n")))
-			fixture.Must(t, err)
+			testcheck.Must(t, err)
 			r.end(c.result, true)
 			fixture.Equal(t, fixture.Outcomes(&r.TestRun), c.want)
 		})

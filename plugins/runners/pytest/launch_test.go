@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestPytestIsAskedForTheSelectionUntilAllOfItRan(t *testing.T) {
@@ -39,7 +40,7 @@ func TestPytestIsAskedForTheSelectionUntilAllOfItRan(t *testing.T) {
 			suite.Mutating = c.mutating
 			tool.Will(c.replies...)
 			got, err := Runner.Run(t.Context(), suite, c.selection)
-			fixture.Must(t, err)
+			testcheck.Must(t, err)
 			fixture.Equal(t, fixture.Outcomes(got), c.want)
 			fixture.Equal(t, got.Ran, len(got.Tests))
 			var requests []request
@@ -79,7 +80,7 @@ func TestACommandThatLoadsNoPluginIsExplained(t *testing.T) {
 			timed.Timeout.Duration = time.Millisecond
 		}
 		got, err := Runner.Run(t.Context(), timed, engine.Selection{})
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, got.Failure.Kind, want)
 	}
 }
@@ -91,7 +92,7 @@ func TestMutationRunsTakeMutmutsArgumentsAndAFixedHashSeed(t *testing.T) {
 	fixture.StandIn(t, &suite, "python", `[ -f "${PYTHONPATH%%:*}/_cupel/plugin.py" ] && echo '{"Loaded": true}' >"$CUPEL_PYTEST_EVENTS"; echo "$* $PYTEST_PLUGINS seed=$PYTHONHASHSEED"`)
 	output := func() string {
 		got, err := Runner.Run(t.Context(), suite, engine.Selection{})
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		return strings.TrimSpace(got.Output)
 	}
 	fixture.Equal(t, output(), "-m pytest _cupel.plugin seed=")
@@ -100,7 +101,7 @@ func TestMutationRunsTakeMutmutsArgumentsAndAFixedHashSeed(t *testing.T) {
 	suite.Environ = append(suite.Environ, "PYTHONHASHSEED=7", "PYTEST_PLUGINS=own")
 	fixture.Equal(t, output(), "-m pytest -x _cupel.plugin,own seed=7")
 
-	fixture.Must(t, suite.Workspace.Write("pyproject.toml", []byte("[tool.mutmut")))
+	testcheck.Must(t, suite.Workspace.Write("pyproject.toml", []byte("[tool.mutmut")))
 	_, err := Runner.Run(t.Context(), suite, engine.Selection{})
 	fixture.Refused(t, err, "pyproject.toml")
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestDetect(t *testing.T) {
@@ -27,7 +28,7 @@ func TestDetect(t *testing.T) {
 	} {
 		project := afero.NewBasePathFs(afero.NewMemMapFs(), "/")
 		for file := range strings.FieldsSeq(files) {
-			fixture.Must(t, afero.WriteFile(project, file, nil, 0o644))
+			testcheck.Must(t, afero.WriteFile(project, file, nil, 0o644))
 		}
 		if detect(project, ".") != want {
 			t.Errorf("with %s, detect is %v", files, !want)
@@ -39,7 +40,7 @@ func TestSettingsCountOnlyWithASectionForPytest(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]bool{"[tool.pytest.ini_options]": true, "[tool.ruff]": false} {
 		project := afero.NewMemMapFs()
-		fixture.Must(t, afero.WriteFile(project, "api/pyproject.toml", []byte(text), 0o644))
+		testcheck.Must(t, afero.WriteFile(project, "api/pyproject.toml", []byte(text), 0o644))
 		fixture.Equal(t, detect(project, "api"), want)
 	}
 }

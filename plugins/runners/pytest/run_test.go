@@ -10,13 +10,14 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/pyenv/pytesting"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func TestOutcomes(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	got, err := run(t.Context(), pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar")), engine.Selection{})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	if got.Ran != 18 || got.Failure == nil || got.Failure.Kind != engine.Missing {
 		t.Fatalf("%d tests ran, and the run's failure is %+v\n%s", got.Ran, got.Failure, got.Output)
 	}
@@ -44,11 +45,11 @@ func TestOutcomes(t *testing.T) {
 }
 
 func TestSelection(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar"), "pytest", "-o", "pythonpath=.", "test_broken_import.py")
 	got, err := run(t.Context(), suite, engine.Selection{IDs: []string{"test_shop.py::test_row_passed[a b::[c]]"}})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	if _, failure := got.FirstFailure(); got.Ran != 1 || failure != nil {
 		t.Errorf("%d tests ran, with the failure %+v\n%s", got.Ran, failure, got.Output)
 	}
@@ -58,10 +59,10 @@ func TestSelection(t *testing.T) {
 }
 
 func TestBrokenSettingsAreNamed(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar"))
-	fixture.Must(t, suite.Workspace.Write("pytest.ini", []byte("[pytest")))
+	testcheck.Must(t, suite.Workspace.Write("pytest.ini", []byte("[pytest")))
 	_, err := run(t.Context(), suite, engine.Selection{})
 	if err == nil || !strings.Contains(err.Error(), "refused its settings") || !strings.Contains(err.Error(), "pytest.ini") {
 		t.Errorf("the error is %v", err)
@@ -69,7 +70,7 @@ func TestBrokenSettingsAreNamed(t *testing.T) {
 }
 
 func TestWithoutPytest(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/outcomes.txtar"), "python", "-S", "-m", "pytest")
 	if _, err := run(t.Context(), suite, engine.Selection{}); err == nil || !strings.Contains(err.Error(), "pytest is not installed") {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/internal/warm"
 )
 
@@ -46,7 +47,7 @@ func calls(t *testing.T, tool *fixture.Tool) []call {
 	var all []call
 	for _, note := range tool.Notes() {
 		var c call
-		fixture.Must(t, json.Unmarshal([]byte(note), &[]any{&c.request, &c.trial}))
+		testcheck.Must(t, json.Unmarshal([]byte(note), &[]any{&c.request, &c.trial}))
 		all = append(all, c)
 	}
 	return all

@@ -11,16 +11,17 @@ import (
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/pyenv/pytesting"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/python"
 	"github.com/cupel/cupel/schema"
 )
 
 func TestWovenMutantsAreTheEditedFiles(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/syntax.txtar"))
 	found, err := python.Language.Find(t.Context(), engine.Search{Suite: suite, Files: []string{"hard.py"}, Mutators: python.Language.Mutators})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	if len(found.Mutants) < 100 || len(found.Notes) > 0 {
 		t.Fatalf("%d mutants: %v", len(found.Mutants), found.Notes)
 	}
@@ -29,9 +30,9 @@ func TestWovenMutantsAreTheEditedFiles(t *testing.T) {
 		edits = append(edits, []any{i + 1, mutant.Start, mutant.End, mutant.Replacement})
 	}
 	input, err := json.Marshal(edits)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	l, err := newLaunch(t.Context(), suite)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	spec := l.Process("compare.py", "hard.py")
 	spec.Stdin = bytes.NewReader(input)
 	if faults, err := process.Output(t.Context(), spec); err != nil || len(faults) > 0 {
@@ -40,18 +41,18 @@ func TestWovenMutantsAreTheEditedFiles(t *testing.T) {
 }
 
 func TestWhatCannotBeWoven(t *testing.T) {
-	fixture.Slow(t)
+	testcheck.Slow(t)
 	t.Parallel()
 	suite := pytesting.Suite(fixture.Load(t, "testdata/syntax.txtar"))
 	source, err := suite.Workspace.Snapshot.ReadFile("hard.py")
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	edit := func(old, replacement string) schema.Mutant {
 		start := bytes.Index(source, []byte(old))
 		return schema.Mutant{File: "hard.py", Start: start, End: start + len(old), Replacement: replacement}
 	}
 	mutants := []schema.Mutant{edit("0.5", "1.5"), edit("yield n, 1", "n"), edit(`assert a, "text"`, "break")}
 	path, err := prepare(t.Context(), engine.Preparation{Suite: suite, Mutants: mutants, Weaving: &engine.Weaving{Plan: []int{1, 2, 3}}})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	if !slices.Equal(path.Alone, []int{2}) || len(path.NotViable) != 1 || !strings.Contains(path.NotViable[3], "outside loop") {
 		t.Errorf("alone: %v; not viable: %v", path.Alone, path.NotViable)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -38,11 +39,11 @@ func newRig(t *testing.T, count int) *rig {
 	fast, err := Runner.Prepare(t.Context(), engine.Preparation{
 		Suite: suite, Mutants: slices.Repeat([]schema.Mutant{{File: "shop.py", Start: 4, End: 5, Replacement: "2"}}, count), Weaving: weaving,
 	})
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, fast.Alone, 9)
 	started, err := fast.Start(t.Context(), suite)
-	fixture.Must(t, err)
-	t.Cleanup(func() { fixture.Must(t, started.Close()) })
+	testcheck.Must(t, err)
+	t.Cleanup(func() { testcheck.Must(t, started.Close()) })
 	return &rig{t, started.(*worker), python, tool}
 }
 
@@ -60,10 +61,10 @@ func (r *rig) try(trial engine.Trial, replies list, asked ...string) *engine.Tes
 		trial.Timeout = time.Minute
 	}
 	run, err := r.Run(r.t.Context(), trial)
-	fixture.Must(r.t, err)
+	testcheck.Must(r.t, err)
 	fixture.Equal(r.t, trials(r.t, r.tool), asked)
 	_, err = r.suite.Workspace.Reset()
-	fixture.Must(r.t, err)
+	testcheck.Must(r.t, err)
 	return run
 }
 
@@ -132,9 +133,9 @@ func TestWhereNoServerStartsEachTrialGetsAProcess(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, manyMutants)
 	r.surveyed("")
-	fixture.Must(t, os.WriteFile(r.tool.Path+".deaf", nil, 0o600))
+	testcheck.Must(t, os.WriteFile(r.tool.Path+".deaf", nil, 0o600))
 	r.try(engine.Trial{Mutant: 2, Tests: testA}, list{passes, passes}, "trial 0 []", "trial 2 [a]")
-	fixture.Must(t, os.Remove(r.tool.Path+".deaf"))
+	testcheck.Must(t, os.Remove(r.tool.Path+".deaf"))
 	r.try(engine.Trial{Trace: true, Tests: testA}, list{passes}, "survey trace [a]")
 }
 
@@ -190,7 +191,7 @@ func TestAFollowedTrialNamesTheFunctionsThatMayHaveRun(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, 9)
 	r.surveyed("")
-	fixture.Must(t, os.WriteFile(r.marks, []byte{1, 1, 1}, 0o600))
+	testcheck.Must(t, os.WriteFile(r.marks, []byte{1, 1, 1}, 0o600))
 	// 201 runs; 202 has no byte in the file, and 203 none at all.
 	const runs = `printf '\0\1' 1<>"$CUPEL_PYTHON_MARKS"`
 	run := r.try(engine.Trial{Mutant: 2, Tests: testA, Follow: true}, list{runs}, "collected 2 [a]")

@@ -8,6 +8,7 @@ import (
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/fuzz"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -34,10 +35,10 @@ func TestAScriptSeesItsProjectAndItsErrorsAreRead(t *testing.T) {
 	lib := suite.Path() + "/lib"
 	replay := func(output string) *fuzz.Failure {
 		fuzzer, err := Engine.Build(t.Context(), fuzz.Job{Suite: suite, Target: fuzz.Target{File: "lib/fuzz/a.py"}})
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		python.Will(fixture.Print(output))
 		failure, err := fuzzer.Replay(t.Context(), nil)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		return failure
 	}
 	const uncaught = " === Uncaught Python exception: ===\n"

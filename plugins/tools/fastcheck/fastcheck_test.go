@@ -13,6 +13,7 @@ import (
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/property"
 )
 
@@ -56,11 +57,11 @@ import '../other'
 	fixture.Refused(t, err, "does not have fast-check")
 
 	install := func() {
-		fixture.Must(t, suite.Workspace.Write("node_modules/fast-check/lib/fast-check.js", []byte("function check(a) {}")))
+		testcheck.Must(t, suite.Workspace.Write("node_modules/fast-check/lib/fast-check.js", []byte("function check(a) {}")))
 	}
 	install()
 	tests, checks, err := Engine.Run(t.Context(), job)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, tests.Tests, engine.TestResult{Name: "plain"}, engine.TestResult{Name: "sorts"})
 	fixture.Expect(t, checks, property.Check{Test: "sorts", Examples: 100})
 
@@ -73,7 +74,7 @@ import '../other'
 
 	job.Files = []string{"test/plain.js"}
 	tests, _, err = Engine.Run(t.Context(), job)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, tests, &engine.TestRun{})
 }
 

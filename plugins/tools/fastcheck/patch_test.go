@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 func read(folder, file string) string {
@@ -31,7 +32,7 @@ function check(p) {}
 -- node_modules/@fast-check/lib/Runner.js --
 function check(p) {}
 `).Suite().Workspace
-	fixture.Must(t, patchAll(workspace))
+	testcheck.Must(t, patchAll(workspace))
 	for file, want := range map[string][2]string{
 		"node_modules/fast-check/lib/check/runner/Runner.js":     {`function assert(p) {}` + "\n" + `function check(property, parameters) { return require("./cupel-hook.cjs")({ entry: "check",`, "function cupelOriginal(p) {}\n"},
 		"node_modules/fast-check/lib/esm/check/runner/Runner.js": {`export function check(property, parameters) { return cupelHook(`, ";\n"},
@@ -43,7 +44,7 @@ function check(p) {}
 	}
 	fixture.Expect(t, []string{read(workspace.Dir, "src/fast-check/lib/Runner.js"), read(workspace.Dir, "node_modules/@fast-check/lib/Runner.js")}, "function check(p) {}\n", "function check(p) {}\n")
 
-	fixture.Must(t, workspace.Write("a/node_modules/fast-check/lib/fast-check.js", []byte("const check = () => {}")))
+	testcheck.Must(t, workspace.Write("a/node_modules/fast-check/lib/fast-check.js", []byte("const check = () => {}")))
 	fixture.Refused(t, patchAll(workspace), "does not know the release of fast-check in a/node_modules/fast-check")
 }
 
@@ -56,12 +57,12 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 	for link, target := range map[string]string{
 		"node_modules": shared, "web/node_modules/fast-check": "../../node_modules/fast-check", "web/node_modules/@fast-check": "gone", "web/data": shared,
 	} {
-		fixture.Must(t, os.Symlink(target, filepath.Join(workspace.Dir, link)))
+		testcheck.Must(t, os.Symlink(target, filepath.Join(workspace.Dir, link)))
 	}
 	copies, err := findCopies(workspace, ".")
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, copies, "node_modules/@fast-check/jest/node_modules/fast-check", "node_modules/fast-check")
-	fixture.Must(t, patchAll(workspace))
+	testcheck.Must(t, patchAll(workspace))
 	for _, folder := range copies {
 		file := strings.TrimPrefix(folder, "node_modules/") + "/lib/Runner.js"
 		if read(shared, file) != source || !strings.Contains(read(workspace.Dir, "node_modules/"+file), hookName) {
@@ -69,7 +70,7 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 		}
 	}
 	_, err = os.Readlink(filepath.Join(workspace.Dir, "node_modules/pure-rand"))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	// Other packages stay links, and fast-check still finds them.
 	fixture.Expect(t, []string{
 		read(workspace.Dir, "node_modules/pure-rand/index.js"), read(workspace.Dir, "node_modules/fast-check/node_modules/pure-rand/index.js"),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/fuzz"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
 const project = `
@@ -45,7 +46,7 @@ func newRig(t *testing.T, command ...string) *rig {
 func (r *rig) build(t *testing.T) fuzz.Fuzzer {
 	r.compiler.Will(`while [ "$1" != -o ]; do shift; done; mkdir -p "${2%/*}"; ln -sf '` + r.binary.Path + `' "$2"`)
 	fuzzer, err := Engine.Build(t.Context(), r.job)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return fuzzer
 }
 
@@ -82,7 +83,7 @@ func TestATargetIsWatchedAndBuiltWithTheSuitesFlags(t *testing.T) {
 	r.job.Args = []string{"-parallel=2", "-own"}
 	r.binary.Will(fuzzed + `note "${PWD##*/} $GODEBUG $CUPEL_FUZZ_TIMEOUT $GOWORK"`)
 	round, err := r.build(t).Fuzz(t.Context(), "/kept/FuzzA", time.Minute)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	if round.Runs != 12 || round.StartCoverage != 4 || round.Coverage != 9 || round.Time <= 0 || round.Failure != nil {
 		t.Errorf("got %+v", round)
 	}
@@ -146,7 +147,7 @@ func TestARoundEndsInAnInputOrSaysWhyNot(t *testing.T) {
 			if c.problem != "" {
 				fixture.Refused(t, err, c.problem)
 			} else {
-				fixture.Must(t, err)
+				testcheck.Must(t, err)
 			}
 			input := ""
 			if round.Failure != nil {
@@ -166,7 +167,7 @@ func TestAnInputIsReplayedAndMinimizedWithoutStaying(t *testing.T) {
 	fuzzer := r.build(t)
 	r.binary.Will("echo '    a_test.go:1: before'; " + replays + "cat testdata/fuzz/FuzzA/cupel-replay; exit 1")
 	failure, err := fuzzer.Replay(t.Context(), []byte("given"))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, failure.Output, "given")
 
 	corpus := filepath.Join(r.job.Suite.Workspace.Scratch, "minimize")
@@ -174,7 +175,7 @@ func TestAnInputIsReplayedAndMinimizedWithoutStaying(t *testing.T) {
 	for reply, want := range map[string]string{minimizes + writes: "found", minimizes: "", "echo '    Failing input written to testdata/fuzz/FuzzA/own'": ""} {
 		r.binary.Will(reply)
 		got, err := fuzzer.Minimize(t.Context(), []byte("given"), *failure)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, string(got), want)
 		fixture.Expect(t, r.binary.Notes(), strings.Replace(fuzzing, "/kept", corpus, 1)+"20s -test.fuzzminimizetime=10s")
 		fixture.Expect(t, r.seeds(), "own")

@@ -11,6 +11,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/property"
 )
 
@@ -29,11 +30,11 @@ func TestThePluginJoinsPytestAndItsRecordsNameTests(t *testing.T) {
 	}}
 	job := property.Job{Suite: suite, Runner: runner, Seed: 1<<32 + 70}
 	tests, checks, err := Engine.Run(t.Context(), job)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, tests, ran)
 	fixture.Expect(t, checks, property.Check{Test: "tests/test_a.py::test_sorts", Examples: 100}, property.Check{Test: "tests/test_a.py::test_sums", Examples: 100})
 
-	fixture.Must(t, os.WriteFile(filepath.Join(suite.Workspace.Scratch, "properties/2"), []byte("damaged"), 0o600))
+	testcheck.Must(t, os.WriteFile(filepath.Join(suite.Workspace.Scratch, "properties/2"), []byte("damaged"), 0o600))
 	_, _, err = Engine.Run(t.Context(), job)
 	fixture.Refused(t, err, "can't read which properties ran")
 	runner.Run = func(context.Context, engine.Suite, engine.Selection) (*engine.TestRun, error) {

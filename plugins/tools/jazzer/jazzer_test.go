@@ -9,6 +9,7 @@ import (
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/fuzz"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -56,10 +57,10 @@ func TestArgumentsGoToJazzerOrToLibFuzzer(t *testing.T) {
 	node := fixture.StandIn(t, &suite, "node", `note "$PWD" "$@"; echo 'INFO: Seed: 1'; echo '==1== Command Injection'; exit 77`)
 	job := fuzz.Job{Suite: suite, Target: fuzz.Target{File: "web/fuzz/a.js"}, Timeout: 500 * time.Microsecond, Args: []string{"--sync", "-max_len=9", "-i", "src"}}
 	fuzzer, err := Engine.Build(t.Context(), job)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	_, _ = fuzzer.Fuzz(t.Context(), "kept", time.Second)
 	failure, err := fuzzer.Replay(t.Context(), nil)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, *failure, fuzz.Failure{Kind: schema.FindingCrash, Type: "Command Injection", Message: "Command Injection", Output: "Command Injection"})
 	const common = "web node_modules/@jazzer.js/core/dist/cli.js web/fuzz/a.js --timeout=1 --sync -i src "
 	for i, want := range []string{"-- -max_total_time=1 -print_final_stats=1 -max_len=9", "--dryRun -- -max_len=9"} {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -37,7 +38,7 @@ func TestMutmutsResultsGetPlacesAndClasses(t *testing.T) {
 	search, python := newSearch(t)
 	python.Will(recorded)
 	found, err := Tool.Run(t.Context(), search, 3)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, python.Notes(), `run --max-children 3 cupel_mutmut ["test_wipes"] 1`)
 	source, _ := search.Suite.Workspace.Snapshot.ReadFile("api/src/shop.py")
 	var got []string
@@ -65,7 +66,7 @@ func TestMutmutsResultsGetPlacesAndClasses(t *testing.T) {
 		Tool struct{ Mutmut map[string]any }
 	}
 	text, _ := os.ReadFile(filepath.Join(search.Suite.Path(), "pyproject.toml"))
-	fixture.Must(t, toml.Unmarshal(text, &settings))
+	testcheck.Must(t, toml.Unmarshal(text, &settings))
 	fixture.Equal(t, fmt.Sprint(settings.Tool.Mutmut["source_paths"], settings.Tool.Mutmut["only_mutate"], settings.Tool.Mutmut["also_copy"]), "[src] [src/empty.py src/shop.py] [data.json]")
 }
 
@@ -88,10 +89,10 @@ func TestWhatKeepsMutmutFromResultsIsNamed(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := Tool.Run(ctx, search, 1)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	python.Will()
 	_, err = Tool.Run(t.Context(), engine.Search{Suite: search.Suite}, 1)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Expect(t, python.Notes())
 
 	_, err = Tool.Run(t.Context(), engine.Search{Suite: search.Suite, Files: []string{"lib/a.py"}}, 1)
@@ -102,7 +103,7 @@ func TestWhatKeepsMutmutFromResultsIsNamed(t *testing.T) {
 	search.Suite.Command = []string{"./absent/poetry", "run", "pytest"}
 	_, err = Tool.Run(t.Context(), search, 1)
 	fixture.Refused(t, err, "poetry has no environment")
-	fixture.Must(t, search.Suite.Workspace.Write("api/pyproject.toml", []byte("[tool.mutmut")))
+	testcheck.Must(t, search.Suite.Workspace.Write("api/pyproject.toml", []byte("[tool.mutmut")))
 	_, err = Tool.Run(t.Context(), search, 1)
 	fixture.Refused(t, err, "pyproject.toml")
 }

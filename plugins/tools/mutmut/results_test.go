@@ -7,14 +7,15 @@ import (
 
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 
 func located(t *testing.T, name, source, copies string) (schema.Mutant, error) {
 	original, err := syntax.Parse(python, "a.py", []byte(source))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	generated, err := syntax.Parse(python, "a.py", []byte(copies))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	return locate(name, functions(original), functions(generated))
 }
 
@@ -40,7 +41,7 @@ func TestAChangeIsClassedByWhatItTouches(t *testing.T) {
 	} {
 		source := "def f():\n    " + c[0] + "\n"
 		mutant, err := located(t, "x_f__mutmut_1", source, "def x_f__mutmut_orig():\n    "+c[0]+"\ndef x_f__mutmut_1():\n    "+c[1]+"\n")
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		fixture.Equal(t, describe(source, mutant), "f "+c[2]+": "+c[1])
 	}
 }
@@ -73,7 +74,7 @@ def x_g__mutmut_1():
 `
 	for name, line := range map[string]int{"x_f__mutmut_1": 6, "xǁBǁf__mutmut_1": 8, "x_g__mutmut_1": 10} {
 		mutant, err := located(t, name, source, copies)
-		fixture.Must(t, err)
+		testcheck.Must(t, err)
 		if got := 1 + strings.Count(source[:mutant.Start], "\n"); got != line || mutant.Replacement != "2" {
 			t.Errorf("%s is on line %d: %+v", name, got, mutant)
 		}

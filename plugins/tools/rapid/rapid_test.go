@@ -13,6 +13,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/property"
 )
 
@@ -84,7 +85,7 @@ func TestTheTestsThatReachAPropertyRunWithItWrapped(t *testing.T) {
 	fixture.Refused(t, err, "the go runner needs")
 
 	tests, _, err := Engine.Run(t.Context(), newJob(t, "-- go.mod --\nmodule m\n-- a_test.go --\npackage m\n", nil))
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, tests, &engine.TestRun{})
 }
 
@@ -102,7 +103,7 @@ func TestEachTestsPropertiesAreOneCheck(t *testing.T) {
 			os.WriteFile(file, []byte(strings.ReplaceAll(records, "ROOT", suite.Path())), 0o600)
 	})
 	tests, checks, err := Engine.Run(t.Context(), job)
-	fixture.Must(t, err)
+	testcheck.Must(t, err)
 	fixture.Equal(t, len(tests.Tests), 3)
 	fixture.Expect(t, checks, property.Check{Test: ".:TestA/row", Examples: 3, Example: "n: 5", Error: "too big"}, property.Check{Test: "laws:TestB", Examples: 150})
 

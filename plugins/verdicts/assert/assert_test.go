@@ -5,6 +5,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/verdicts/assert"
 	"github.com/cupel/cupel/schema"
 )
@@ -49,7 +50,7 @@ func TestEveryBlockThatTheConditionReadsIsAccountedFor(t *testing.T) {
 		Policy: `verdict "assert" "all" { condition = fuzz.a.score + mutation.a.score + mutation.b.score > 0 }`, Plugins: []engine.Plugin{assert.Verdict},
 		Stages: map[string]reporttest.Stage{"fuzz.a": partial, "mutation.a": partial, "mutation.b": partial},
 	}.Execute(t)
-	reporttest.Equal(t, run.Verdicts["assert.all"].Message, "(mutation.a covered only a part of its mutants.) (mutation.b covered only a part of its mutants.)")
+	testcheck.Equal(t, run.Verdicts["assert.all"].Message, "(mutation.a covered only a part of its mutants.) (mutation.b covered only a part of its mutants.)")
 }
 
 func TestANullThatIsNoMutationScoreSkipsToo(t *testing.T) {
@@ -58,7 +59,7 @@ func TestANullThatIsNoMutationScoreSkipsToo(t *testing.T) {
 		Policy: `verdict "assert" "a" { condition = mutation.code.score > fuzz.a.score }`, Plugins: []engine.Plugin{assert.Verdict},
 		Stages: map[string]reporttest.Stage{"mutation.code": reporttest.Scored(90, 90), "fuzz.a": {Outcome: engine.Outcome{Result: struct{}{}}}},
 	}.Execute(t)
-	reporttest.Equal(t, run.Verdicts["assert.a"], schema.Verdict{Status: schema.Skipped, Message: "The condition reads a value that is null."})
+	testcheck.Equal(t, run.Verdicts["assert.a"], schema.Verdict{Status: schema.Skipped, Message: "The condition reads a value that is null."})
 }
 
 func TestADamagedResultIsNeverAPass(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/verdicts/drop"
 	"github.com/cupel/cupel/schema"
 )
@@ -128,7 +129,7 @@ func TestWithoutADropNothingIsAccepted(t *testing.T) {
 	h := history{t: t}
 	h.run(scored(80, 80), schema.Pass, "")
 	h.run(scored(80, 80), schema.Pass, "")
-	reporttest.Equal(t, h.previous.Verdicts["drop.score"].Message, "No drop: score 80.0% → 80.0%, logic score 80.0% → 80.0%.")
+	testcheck.Equal(t, h.previous.Verdicts["drop.score"].Message, "No drop: score 80.0% → 80.0%, logic score 80.0% → 80.0%.")
 }
 
 func TestAMissingLogicScoreIsNoFall(t *testing.T) {
@@ -147,7 +148,7 @@ func TestTheStateCountsLogicSurvivorsByFileAndFunction(t *testing.T) {
 		{File: "clean.go", Name: "Clean"},
 		{File: "a.go", Name: "init", LogicSurvivors: 1}, {File: "a.go", Name: "init", LogicSurvivors: 2}, {File: "a.go", Name: "Tax", LogicSurvivors: 4},
 	}
-	reporttest.Equal(t, h.run(stage, schema.Pass, "").Last.LogicSurvivors, map[string]map[string]int{"a.go": {"init": 3, "Tax": 4}})
+	testcheck.Equal(t, h.run(stage, schema.Pass, "").Last.LogicSurvivors, map[string]map[string]int{"a.go": {"init": 3, "Tax": 4}})
 }
 
 func TestDamageIsAnErrorAndNoNewBaseline(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/verdicts/exec"
 	"github.com/cupel/cupel/schema"
 )
@@ -42,6 +43,6 @@ func TestEveryStatusIsTheProgramsToGive(t *testing.T) {
 	t.Parallel()
 	for _, status := range []schema.VerdictStatus{schema.Warn, schema.Skipped} {
 		run := ask(t, fmt.Sprintf(`echo '{"status": %q, "message": "why"}'`, status), "", nil)
-		reporttest.Equal(t, run.Verdicts["exec.own"], schema.Verdict{Status: status, Message: "why"})
+		testcheck.Equal(t, run.Verdicts["exec.own"], schema.Verdict{Status: status, Message: "why"})
 	}
 }
