@@ -62,8 +62,13 @@ type TestRun struct {
 	// Startup has, for a traced Trial, the mutants reached outside any test, by
 	// group: at import, in collection, or in a fixture that tests share.
 	Startup map[string][]int
+	// Read has, for the first Trial, the project's files that each group read as
+	// data. A source file counts unless it was only loaded or shown in a traceback.
+	Read map[string][]string
+	// Note tells the user why a worker is slower than it could be.
+	Note string
 	// Contained says that the worker checked that these tests left no state
-	// behind for others to see: no global, cache, variable or shared fixture changed.
+	// behind for others to see. Whatever it can't look into counts as left behind.
 	Contained bool
 	// Entered has the marks of the Bodies that ran, in child processes and at
 	// start-up too. Followed says that Trial.Follow was met, and that none is missing.

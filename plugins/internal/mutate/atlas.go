@@ -25,6 +25,8 @@ type atlas struct {
 	overhead time.Duration
 	// upset has the IDs of the tests that fail in the woven program alone.
 	upset []string
+	// readers has, by file, the groups that read it as text.
+	readers map[string][]*group
 	// sameNumbers says that places in tests are also the survey's test numbers.
 	sameNumbers bool
 }
@@ -90,6 +92,7 @@ func newAtlas(run trialRun, lastMark int, names *testNames) *atlas {
 			}
 		}
 	}
+	a.noteReaders(inOrder, run.Read)
 	a.overhead = max(0, run.elapsed-batch(a.tests).duration()) / time.Duration(len(groups))
 	return a
 }

@@ -75,6 +75,9 @@ func (b *bench) trial(ctx context.Context, trial engine.Trial) (trialRun, error)
 	if trial.Mutant != 0 {
 		b.trail.add(run)
 	}
+	if run.Note != "" {
+		b.doubts.noteOnce("slow worker", run.Note)
+	}
 	run.Contained = run.Contained && !wrote
 	return trialRun{run, elapsed}, resetErr
 }

@@ -16,13 +16,15 @@ type slowTrial struct {
 	selection engine.Selection
 	// otherwise is its status if these tests pass.
 	otherwise schema.MutantStatus
+	// missed says that the fast path has run, and no test noticed it there.
+	missed bool
 }
 
 func (c *campaign) postpone(selection engine.Selection, mutants ...*Mutant) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, mutant := range mutants {
-		c.slow = append(c.slow, slowTrial{mutant, selection, schema.Survived})
+		c.slow = append(c.slow, slowTrial{mutant, selection, schema.Survived, false})
 	}
 }
 
@@ -48,7 +50,7 @@ func (c *campaign) runSlow(ctx context.Context, benches []*bench, fellBack bool)
 	for doubted := c.reopenDoubted(); err == nil && len(doubted) > 0; doubted = c.reopenDoubted() {
 		trials := make([]slowTrial, len(doubted))
 		for i, mutant := range doubted {
-			trials[i] = slowTrial{mutant, c.method.Selection, schema.Survived}
+			trials[i] = slowTrial{mutant, c.method.Selection, schema.Survived, false}
 			if at := slices.IndexFunc(c.slow, func(first slowTrial) bool { return first.mutant == mutant }); at >= 0 {
 				trials[i] = c.slow[at]
 			}
@@ -101,10 +103,15 @@ func (b *bench) hearSlowly(ctx context.Context, trial slowTrial, e experiment) e
 			return err
 		}
 		if !run.failed() {
-			b.settle(trial.mutant, trial.otherwise, "", nil)
+			reason := ""
+			if trial.missed && trial.otherwise == schema.Survived {
+				reason = b.whyItLived(trial.mutant)
+			}
+			b.settle(trial.mutant, trial.otherwise, reason, nil)
 			b.journal.record(trial.mutant, nil, nil)
 			return nil
 		}
+		b.explainTextKill(trial, run)
 		if guilty, err := b.blameSlowly(ctx, trial.mutant, e, run); guilty || err != nil {
 			return err
 		}

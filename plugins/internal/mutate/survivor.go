@@ -4,17 +4,16 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
 )
 
 // undetected settles a mutant that no test of the fast path noticed, unless tests
 // that can't run there still might. trail is nil if no test had to run.
 func (c *campaign) undetected(mutant *Mutant, status schema.MutantStatus, trail *trail) {
-	if len(c.atlas.upset) > 0 {
+	if selection, some := c.atlas.beyondSwitch(mutant); some {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
-		c.slow = append(c.slow, slowTrial{mutant, engine.Selection{IDs: c.atlas.upset}, status})
+		c.slow = append(c.slow, slowTrial{mutant, selection, status, true})
 		return
 	}
 	reason := ""

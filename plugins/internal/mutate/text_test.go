@@ -1,0 +1,31 @@
+package mutate
+
+import (
+	"testing"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/schema"
+)
+
+func TestAGroupThatReadsTheSourceMeetsEachMissedMutantWritten(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "f; f; f", "a check:1; b; b")
+	p.Meddle = func(asked toy.Run, run *engine.TestRun) error {
+		run.Read, run.Note = map[string][]string{"a": {"data.txt"}, "b": {toy.CodeFile}}, "The worker is slow."
+		if !asked.Woven && asked.Mutant == 2 {
+			run.Tests[0].Status, run.Tests[0].Failure = engine.TestFailed, &engine.Failure{Message: "no match"}
+		}
+		return nil
+	}
+	survey := p.judge(t, Method{})
+	var statuses []schema.MutantStatus
+	for _, mutant := range survey.Mutants {
+		statuses = append(statuses, mutant.Status)
+	}
+	testcheck.Equal(t, statuses, []schema.MutantStatus{schema.Killed, schema.Killed, schema.NoCoverage})
+	testcheck.Equal(t, survey.Mutants[1].Reason, readsText+"no match")
+	testcheck.Equal(t, p.runs(func(run toy.Run) bool { return run.Mutant == 3 }), "3:t2,t3=")
+	testcheck.Equal(t, survey.Notes, []string{"The worker is slow."})
+}
