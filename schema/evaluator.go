@@ -92,6 +92,10 @@ func (e *evaluator) evaluate(d *declaration, from hcl.Range) result {
 		e.fail(from, "Reference cycle", "%s -> %s. Remove one of these references.", strings.Join(members, " -> "), d.address)
 		return failure
 	}
+	if len(e.pending) >= maxReferences {
+		e.fail(from, "Nested too deeply", "A chain of references may be %d long.", maxReferences)
+		return failure
+	}
 	e.pending = append(e.pending, d)
 	switch {
 	case d.kind != nil:

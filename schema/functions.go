@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -41,7 +43,7 @@ func functions() map[string]function.Function {
 		"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
 		"alltrue": fold(cty.True, cty.Value.And), "anytrue": fold(cty.False, cty.Value.Or), "sum": fold(cty.Zero, cty.Value.Add),
 
-		"jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
+		"jsondecode": jsonDecode, "jsonencode": stdlib.JSONEncodeFunc,
 		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
 		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 		"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
@@ -111,3 +113,21 @@ func narrow(format function.Function) function.Function {
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return format.Call(args) },
 	})
 }
+
+// jsonDecode refuses deep text first, since cty reads it again for each level.
+var jsonDecode = fixed(cty.DynamicPseudoType, func(args []cty.Value) (cty.Value, error) {
+	tokens, depth := json.NewDecoder(strings.NewReader(args[0].AsString())), 0
+	tokens.UseNumber()
+	for token, err := tokens.Token(); err == nil; token, err = tokens.Token() {
+		switch token {
+		case json.Delim('['), json.Delim('{'):
+			depth++
+		case json.Delim(']'), json.Delim('}'):
+			depth--
+		}
+		if depth > maxNesting {
+			return cty.NilVal, fmt.Errorf("a value may nest %d levels deep", maxNesting)
+		}
+	}
+	return stdlib.JSONDecode(args[0])
+}, cty.String)

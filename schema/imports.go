@@ -109,7 +109,7 @@ func locate(from *file, source, pin string) (*file, error) {
 func (r *reader) fetch(target *file) ([]byte, error) {
 	switch {
 	case target.git == nil:
-		text, err := r.readPath(target.name)
+		text, err := ReadFile(r.fsys, target.name)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = errors.New("there is no file " + target.name + ". A path starts at the folder of the file that imports it")
 		}

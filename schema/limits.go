@@ -20,33 +20,17 @@ const (
 	maxImports     = 64
 	maxInstances   = 1000
 	maxBlocks      = 10_000
+	// maxChain counts the operators, indexes and attributes that lead to one place in an expression.
+	maxChain = 1000
+	// maxAttempts is how deeply try and can may nest.
+	maxAttempts = 8
+	// maxReferences is the length of a chain of locals or blocks that each refer to the next.
+	maxReferences = 1000
 	// maxValueSize counts a value's elements and the bytes of its text.
 	maxValueSize = 1 << 20
 	// maxLoopSteps counts the rounds of all `for` expressions in one expression.
 	maxLoopSteps = 100_000
 )
-
-// tooDeep finds the token at which a file nests deeper than the parser, which
-// recurses, should follow.
-func tooDeep(tokens hclsyntax.Tokens) *hcl.Range {
-	depth, signs := 0, 0
-	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			depth++
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-			depth = max(depth-1, 0)
-		case hclsyntax.TokenBang, hclsyntax.TokenMinus:
-			signs++
-		default:
-			signs = 0
-		}
-		if depth+signs > maxNesting {
-			return &token.Range
-		}
-	}
-	return nil
-}
 
 // tooLarge finds a number whose digits would take hours to write out.
 func tooLarge(tokens hclsyntax.Tokens) *hcl.Range {
@@ -86,16 +70,23 @@ func checkSize(value cty.Value) error {
 // countLoops is the function that guardLoops calls. No policy can spell its name.
 const countLoops = "for each"
 
-// guardLoops passes the collection of each `for` expression through countLoops.
+// guardLoops passes the collection of each `for` expression and splat through countLoops.
 func guardLoops(body *hclsyntax.Body) {
 	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
-		if loop, ok := node.(*hclsyntax.ForExpr); ok {
-			at := loop.CollExpr.Range()
-			loop.CollExpr = &hclsyntax.FunctionCallExpr{
-				Name: countLoops, Args: []hclsyntax.Expression{loop.CollExpr},
-				NameRange: at, OpenParenRange: at, CloseParenRange: at,
-			}
+		switch loop := node.(type) {
+		case *hclsyntax.ForExpr:
+			loop.CollExpr = counted(loop.CollExpr)
+		case *hclsyntax.SplatExpr:
+			loop.Source = counted(loop.Source)
 		}
 		return nil
 	})
+}
+
+func counted(collection hclsyntax.Expression) hclsyntax.Expression {
+	at := collection.Range()
+	return &hclsyntax.FunctionCallExpr{
+		Name: countLoops, Args: []hclsyntax.Expression{collection},
+		NameRange: at, OpenParenRange: at, CloseParenRange: at,
+	}
 }

@@ -72,3 +72,26 @@ func TestWorkThatExplodesIsRefused(t *testing.T) {
 	expectFault(t, "Value out of bounds", "locals {\n a0 = 1\n"+numbered(24, " a%[2]d = [local.a%[1]d, local.a%[1]d]\n")+"}\n")
 	expectFault(t, "Too many blocks", numbered(11, "fuzz \"f%d_%d\" {\n for_each = range(1000)\n}\n"))
 }
+
+func TestEveryLongChainIsRefused(t *testing.T) {
+	t.Parallel()
+	for name, chain := range map[string]func(int) string{
+		"splats":       func(n int) string { return "[1]" + strings.Repeat("[*]", n) },
+		"indexes":      func(n int) string { return "try([1]" + strings.Repeat("[0 + 0]", n) + ", 1)" },
+		"sums":         func(n int) string { return "1" + strings.Repeat(" + 1", n) },
+		"signs":        func(n int) string { return "(" + strings.Repeat("!\n", n) + "true)" },
+		"conditionals": func(n int) string { return strings.Repeat("true ? 1 : ", n) + "2" },
+		"lines":        func(n int) string { return "{\nfor k in [] : k => 1" + strings.Repeat(" # a\n + 1", n) + "}" },
+		"directives":   func(n int) string { return `"` + nested("%{if true}", "a", "%{endif}", n) + `"` },
+		"attempts":     func(n int) string { return nested("try(", "1", ")", n) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			expectFault(t, "", local(chain(5)))
+			expectFault(t, "Nested too deeply", local(chain(2000)))
+		})
+	}
+	expectFault(t, "Nested too deeply", local(nested("can(", "1", ")", 9)))
+	expectFault(t, "Nested too deeply", "locals {\n"+numbered(1100, " a%d = local.a%d\n")+" a1100 = 1\n}\n")
+	expectFault(t, "may nest 64 levels", local(`jsondecode("`+strings.Repeat("[", 100_000)+`")`))
+	expectFault(t, "", local("["+strings.Repeat("1 + 1, ", 2000)+`"`+strings.Repeat("%{if true}a%{endif}", 2000)+`"]`))
+}

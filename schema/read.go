@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"io"
 	"path/filepath"
 
@@ -40,7 +41,7 @@ func newReader(fsys afero.Fs, options Options) *reader {
 }
 
 func (r *reader) readRoot(path string) {
-	text, err := r.readPath(path)
+	text, err := ReadFile(r.fsys, path)
 	if err != nil {
 		r.failOutside("Can't read the policy", "%s. `cupel init` writes a first one.", err)
 		return
@@ -48,8 +49,13 @@ func (r *reader) readRoot(path string) {
 	r.read(&file{name: filepath.Clean(path), text: text})
 }
 
-func (r *reader) readPath(path string) ([]byte, error) {
-	opened, err := r.fsys.Open(path)
+// ReadFile reads a policy file, up to just beyond MaxFileSize. It refuses a pipe or
+// a device, which may never open or never end.
+func ReadFile(fsys afero.Fs, path string) ([]byte, error) {
+	if info, err := fsys.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("the path %s is not a regular file", path)
+	}
+	opened, err := fsys.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +88,8 @@ func Parse(text []byte, name string) (*hcl.File, hcl.Diagnostics) {
 	text = plainText(text)
 	tokens, _ := hclsyntax.LexConfig(text, name, hcl.InitialPos)
 	if at := tooDeep(tokens); at != nil {
-		found.fail(*at, "Nested too deeply", "A policy may nest %d levels deep. Give the inner parts names in a locals block.", maxNesting)
+		found.fail(*at, "Nested too deeply", "A policy may nest %d levels deep, try and can %d, and an expression may chain %d operators. "+
+			"Give the inner parts names in a locals block.", maxNesting, maxAttempts, maxChain)
 		return &hcl.File{Bytes: text}, found.Diagnostics
 	}
 	if at := tooLarge(tokens); at != nil {

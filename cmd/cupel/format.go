@@ -9,6 +9,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2"
+	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
 	"github.com/cupel/cupel/engine"
@@ -27,7 +28,7 @@ func newFormatCommand(a *app) *cobra.Command {
 			}
 			stale := false
 			for _, path := range paths {
-				text, readErr := os.ReadFile(path)
+				text, readErr := schema.ReadFile(afero.NewOsFs(), path)
 				if readErr != nil {
 					return usageError("%v", readErr)
 				}
