@@ -94,7 +94,7 @@ func (c *compiler) addStage(ctx context.Context, block *schema.Block) {
 		c.add(step, nil)
 		return
 	}
-	work, err := stage.Plan(ctx, &Call{c.Session, block})
+	work, err := Guarded(func() (*Work, error) { return stage.Plan(ctx, &Call{c.Session, block}) })
 	if err != nil {
 		// Other stages can still measure, so this is the step's error, not the run's.
 		work = &Work{Finish: func(context.Context) (Outcome, error) { return Outcome{}, err }}

@@ -76,7 +76,7 @@ func (e *execution) save(all bool) error {
 	e.results.HasMutants = e.results.Mutants != nil
 	var err error
 	if e.Summarize != nil {
-		e.results.Summary, err = e.Summarize(e.Plugins, &e.results)
+		e.results.Summary, err = Guarded(func() (string, error) { return e.Summarize(e.Plugins, &e.results) })
 	}
 	if e.Out == "" {
 		return err
@@ -102,7 +102,7 @@ func (e *execution) addStageFiles(files map[string][]byte) (err error) {
 	}
 	for _, stage := range e.Plugins.Stages {
 		if stage.Files != nil && len(e.results.Stages[stage.Kind.Type]) > 0 {
-			shared, filesErr := stage.Files(&e.results)
+			shared, filesErr := Guarded(func() (map[string][]byte, error) { return stage.Files(&e.results) })
 			maps.Copy(files, shared)
 			err = errors.Join(err, filesErr)
 		}

@@ -96,7 +96,7 @@ func (e *execution) runStep(ctx context.Context, step Step) schema.Step {
 	}
 	began := time.Now()
 	record := schema.Step{Status: schema.StepPassed}
-	failure, err := e.perform(ctx, step)
+	failure, err := Guarded(func() (string, error) { return e.perform(ctx, step) })
 	record.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
 	var skip skipError
 	switch {
@@ -146,7 +146,7 @@ func (e *execution) skipped(ctx context.Context, step Step) (schema.Step, bool) 
 func (e *execution) record(step Step, record schema.Step) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	record.Address = step.Address
+	record.Address, record.Reason = step.Address, e.Secrets.Text(record.Reason)
 	e.records[step.Address] = record
 	e.results.Steps = nil
 	for _, each := range e.graph.Steps {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/afero"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/cupel/cupel/engine/secret"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/schema"
 )
@@ -29,6 +30,9 @@ type Session struct {
 	Project afero.Fs
 	// Store keeps this project's snapshots and workspaces.
 	Store *world.Store
+	// Secrets masks the environment's secrets. The engine applies it to results, errors
+	// and Stdout. A plugin needs it only for what it stores itself.
+	Secrets *secret.Masker
 
 	slots *semaphore.Weighted
 	// snapshots has a func() (*world.Snapshot, error) for each state asked for,
@@ -106,12 +110,15 @@ func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Ses
 	if err != nil {
 		return nil, err
 	}
+	secrets := findSecrets(plugins, policy)
+	options.Stdout = secrets.Writer(options.Stdout)
 	return &Session{
 		Options: options,
 		Plugins: plugins,
 		Policy:  policy,
 		Project: afero.NewReadOnlyFs(afero.NewBasePathFs(afero.NewOsFs(), options.Root)),
 		Store:   store,
+		Secrets: secrets,
 		slots:   semaphore.NewWeighted(int64(options.Jobs)),
 	}, nil
 }

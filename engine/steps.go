@@ -56,12 +56,15 @@ func (e *execution) keep(block *schema.Block, outcome Outcome) error {
 	defer e.mutex.Unlock()
 	maps.Copy(e.files, outcome.Files)
 	if outcome.Mutants != nil {
+		e.maskMutants(outcome.Mutants)
 		e.results.Mutants = schema.JoinMutants(e.results.Mutants, outcome.Mutants)
 	}
 	if err := e.results.SetStage(block.Type, block.Name, outcome.Result); err != nil {
 		return err
 	}
-	outputs, err := readOutputs(e.results.Stages[block.Type][block.Name], e.Plugins.Stage(block.Type).Kind.Outputs)
+	blocks := e.results.Stages[block.Type]
+	blocks[block.Name] = e.Secrets.JSON(blocks[block.Name], exactFields...)
+	outputs, err := readOutputs(blocks[block.Name], e.Plugins.Stage(block.Type).Kind.Outputs)
 	if err == nil {
 		e.outputs[block.Address] = outputs
 	}
@@ -112,6 +115,7 @@ func (e *execution) judge(ctx context.Context, call *Call) (failure string, err 
 }
 
 func (e *execution) setVerdict(block *schema.Block, verdict schema.Verdict) {
+	verdict.Message = e.Secrets.Text(verdict.Message)
 	e.results.Verdicts[block.Kind+"."+block.Name] = verdict
 	e.outputs[block.Address] = cty.ObjectVal(map[string]cty.Value{
 		"status": cty.StringVal(string(verdict.Status)), "message": cty.StringVal(verdict.Message),

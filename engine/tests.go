@@ -68,11 +68,10 @@ func (s *Session) Tests(address string) ([]Test, error) {
 		}
 		return tests, nil
 	}
-	var test Test
-	if err := s.Policy.Block(address).Decode(&test); err != nil {
+	test, err := DecodeTest(s.Policy.Block(address))
+	if err != nil {
 		return nil, err
 	}
-	test.Dir = path.Clean(filepath.ToSlash(test.Dir))
 	if isFolder, _ := afero.DirExists(s.Project, test.Dir); !isFolder {
 		return nil, fmt.Errorf("%s: the project has no folder %q", address, test.Dir)
 	}

@@ -156,14 +156,7 @@ func (s *Session) Setup(ctx context.Context, from *World, workspace *world.Works
 func (s *Session) Environ(workspace *world.Workspace) []string {
 	// Under a git hook these would lead a test's git to the user's repository.
 	hidden := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "OLDPWD"}
-	for _, block := range s.Policy.Blocks {
-		if block.Role != schema.RoleReport {
-			continue
-		}
-		if report := s.Plugins.report(block); report.Secrets != nil {
-			hidden = append(hidden, report.Secrets(block)...)
-		}
-	}
+	hidden = append(hidden, s.Plugins.tokenNames(s.Policy)...)
 	return append(process.Without(os.Environ(), hidden...),
 		"TMPDIR="+workspace.Temp, "TMP="+workspace.Temp, "TEMP="+workspace.Temp,
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(workspace.Dir), process.Tag())

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/secret"
 	"github.com/cupel/cupel/plugins/summary"
 	"github.com/cupel/cupel/schema"
 )
@@ -19,6 +20,8 @@ import (
 type app struct {
 	plugins        *engine.Registry
 	stdout, stderr *os.File
+	// secrets are those of the environment, and of the policy once a session is open.
+	secrets *secret.Masker
 	// started is set once the command line has been accepted.
 	started bool
 
@@ -88,10 +91,12 @@ func (a *app) open(policy *schema.Policy, write bool) (session *engine.Session, 
 		}
 	}
 	options.Flags, options.Summarize = a.policyFlags(), summary.Markdown
-	options.Observer = newProgress(a.stderr)
+	display := newProgress(a.stderr)
+	options.Observer = display
 	if session, err = engine.NewSession(a.plugins, policy, options); err != nil {
 		return nil, nil, err
 	}
+	a.secrets, display.secrets = session.Secrets, session.Secrets
 	return session, func() {
 		if err := session.Close(); err != nil {
 			fmt.Fprintln(a.stderr, "cupel: can't tidy the cache:", err)

@@ -2,16 +2,14 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/secret"
 	"github.com/cupel/cupel/plugins/summary"
 )
 
@@ -41,16 +39,14 @@ func usageError(format string, args ...any) error {
 }
 
 func execute(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	// A second signal ends cupel at once.
-	context.AfterFunc(ctx, stop)
+	// Signals stay caught to the end, so that an echo can't change the exit code.
+	ctx := untilSignal()
 
 	registry, err := engine.NewRegistry(plugins...)
 	if err != nil {
 		panic(err)
 	}
-	a := &app{plugins: registry, stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{plugins: registry, stdout: os.Stdout, stderr: os.Stderr, secrets: secret.In(os.Environ())}
 	root := newRootCommand(a)
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
@@ -70,7 +66,7 @@ func execute(args []string) int {
 		code = engine.ExitInterrupted
 	}
 	if err != nil {
-		fmt.Fprintln(a.stderr, "cupel:", summary.Plain(err.Error()))
+		fmt.Fprintln(a.stderr, "cupel:", summary.Plain(a.secrets.Text(err.Error())))
 	}
 	return code
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -85,10 +86,31 @@ func (a *app) loadPolicy(ctx context.Context, fallback string) (*schema.Policy, 
 	})
 }
 
+// warnOfUnused prints the blocks of the project's policy that have no effect.
+func (a *app) warnOfUnused(policy *schema.Policy) error {
+	return a.diagnose(policy.Files, a.plugins.Unused(policy, filepath.Clean(a.policyPath())))
+}
+
+// These keep the refusal of a generated policy short.
+const (
+	mostDiagnostics = 50
+	longestLine     = 400
+)
+
 // diagnose prints diagnostics with their source, and returns an error if one is.
 func (a *app) diagnose(files map[string]*hcl.File, diagnostics hcl.Diagnostics) error {
-	if err := hcl.NewDiagnosticTextWriter(a.stderr, files, 100, colorful(a.stderr)).WriteDiagnostics(diagnostics); err != nil {
+	var text strings.Builder
+	if err := hcl.NewDiagnosticTextWriter(&text, files, 100, colorful(a.stderr)).WriteDiagnostics(diagnostics[:min(len(diagnostics), mostDiagnostics)]); err != nil {
 		return err
+	}
+	for line := range strings.Lines(a.secrets.Text(text.String())) {
+		if runes := []rune(line); len(runes) > longestLine {
+			line = string(runes[:longestLine]) + "...\n"
+		}
+		fmt.Fprint(a.stderr, line)
+	}
+	if more := len(diagnostics) - mostDiagnostics; more > 0 {
+		fmt.Fprintf(a.stderr, "And %d more.\n", more)
 	}
 	if diagnostics.HasErrors() {
 		return exit(engine.ExitUsage)

@@ -10,6 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/cupel/cupel/engine/secret"
 	"github.com/cupel/cupel/plugins/summary"
 )
 
@@ -24,8 +25,9 @@ func colorful(file *os.File) bool { return interactive(file) && os.Getenv("NO_CO
 
 // progress shows a run as it goes: one bar on a terminal, plain lines in a log.
 type progress struct {
-	out    *os.File
-	useBar bool
+	out     *os.File
+	useBar  bool
+	secrets *secret.Masker
 
 	mutex  sync.Mutex
 	counts map[string]*count
@@ -66,7 +68,7 @@ func (p *progress) Say(address, text string) {
 	if p.bar != nil {
 		_ = p.bar.Clear() // Nothing depends on the display.
 	}
-	for line := range strings.Lines(summary.Plain(address + ": " + text)) {
+	for line := range strings.Lines(summary.Plain(address + ": " + p.secrets.Text(text))) {
 		fmt.Fprintln(p.out, strings.TrimSuffix(line, "\n"))
 	}
 }

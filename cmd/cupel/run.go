@@ -31,6 +31,9 @@ func newRunCommand(a *app) *cobra.Command {
 			if err != nil || a.environment.idle {
 				return err
 			}
+			if err := a.warnOfUnused(policy); err != nil {
+				return err
+			}
 			session, done, err := a.open(policy, true)
 			if err != nil {
 				return err

@@ -31,6 +31,9 @@ func newValidateCommand(a *app) *cobra.Command {
 					return a.diagnose(seen.Files, diagnostics)
 				}
 			}
+			if err := a.warnOfUnused(policy); err != nil {
+				return err
+			}
 			fmt.Fprintln(a.stdout, summary.Plain(a.policyPath()), "is valid.")
 			return nil
 		},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,6 +26,7 @@ type block struct {
 type target struct {
 	Target
 	engine *Engine
+	test   engine.Test
 }
 
 func readBlock(ctx context.Context, call *engine.Call, engines []*Engine) (*block, error) {
@@ -37,10 +37,9 @@ func readBlock(ctx context.Context, call *engine.Call, engines []*Engine) (*bloc
 	}
 	if b.Test != "" {
 		// Its runner is not needed, so a project may have nothing but fuzz targets.
-		if err := call.Policy.Block(b.Test).Decode(&b.test); err != nil {
+		if b.test, err = engine.DecodeTest(call.Policy.Block(b.Test)); err != nil {
 			return nil, err
 		}
-		b.test.Dir = path.Clean(filepath.ToSlash(b.test.Dir))
 	}
 	if b.world, err = call.World(ctx, b.World); err != nil {
 		return nil, err
@@ -57,6 +56,28 @@ func readBlock(ctx context.Context, call *engine.Call, engines []*Engine) (*bloc
 	return b, b.checkTargets(engines)
 }
 
+// testFor returns the named test block, or else the innermost one that serves a file.
+func (b *block) testFor(file string) engine.Test {
+	if b.Test != "" {
+		return b.test
+	}
+	best, found, language := b.test, false, b.call.Plugins.LanguageOf(file)
+	for _, block := range b.call.DefaultTests() {
+		test, err := engine.DecodeTest(block)
+		runner := b.call.Plugins.Runner(test.Runner)
+		if err != nil || !test.Holds(file) || found && test.Holds(best.Dir) {
+			continue
+		}
+		if runner != nil && runner.Language == "" {
+			test.Command = nil // It names no interpreter and no build flags.
+		} else if runner != nil && (language == nil || language.Name != runner.Language) {
+			continue
+		}
+		best, found = test, true
+	}
+	return best
+}
+
 func (b *block) findTargets(tool *Engine) error {
 	for _, file := range b.world.Snapshot.Files() {
 		named := matchesAny(b.Targets, file) && slices.Contains(tool.Extensions, path.Ext(file))
@@ -68,9 +89,10 @@ func (b *block) findTargets(tool *Engine) error {
 		if err != nil {
 			return err
 		}
-		for _, one := range tool.Find(b.test, file, source) {
+		test := b.testFor(file)
+		for _, one := range tool.Find(test, file, source) {
 			if (b.Targets == nil || one.matches(b.Targets...)) && !one.matches(b.Exclude...) {
-				b.targets = append(b.targets, target{one, tool})
+				b.targets = append(b.targets, target{one, tool, test})
 			}
 		}
 	}

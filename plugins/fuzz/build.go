@@ -15,7 +15,7 @@ import (
 
 func (b *block) build(ctx context.Context, one target, workspace *world.Workspace) (Fuzzer, error) {
 	job := Job{
-		Suite:   b.call.Suite(b.test, workspace),
+		Suite:   b.call.Suite(one.test, workspace),
 		Target:  one.Target,
 		Timeout: b.Timeout.Duration,
 		Memory:  b.Memory,

@@ -66,7 +66,7 @@ func kind(engines []*Engine) schema.Kind {
 			{Name: "world", Type: cty.String, RefersTo: []string{"world"},
 				Doc: "The state of the project to fuzz. The default is the working tree."},
 			{Name: "test", Type: cty.String, RefersTo: []string{"test"},
-				Doc: "The test block whose folder, environment, interpreter and build flags the targets use."},
+				Doc: "The test block whose folder, environment, interpreter and build flags the targets use. The default is the policy's one for each target's folder and language."},
 			{Name: "engine", Type: cty.String, OneOf: slices.Clip(names),
 				Doc: "The fuzzer. The default is every one that has a target."},
 			{Name: "targets", Type: schema.Strings, Check: schema.AreGlobs,

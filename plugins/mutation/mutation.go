@@ -42,7 +42,7 @@ var kind = schema.Kind{
 	Doc:  "Makes small changes to the code, and reports those that no test notices.",
 	Fields: []schema.Field{
 		{Name: "world", Type: cty.String, RefersTo: []string{"world"}, Doc: "The world to mutate: the working tree when left out."},
-		{Name: "test", Type: cty.String, RefersTo: []string{"test"}, Doc: "The suite to run: every one that is detected when left out."},
+		{Name: "test", Type: cty.String, RefersTo: []string{"test"}, Doc: "The suite to run. When left out: the policy's test blocks, and what is detected beside them."},
 		{Name: "engine", Type: cty.String, Default: cty.StringVal(native), Doc: "What finds and tests the mutants: cupel itself, or an outside tool."},
 		{Name: "include", Type: schema.Strings, Check: schema.AreGlobs, Tighter: schema.More,
 			Doc: "The files to mutate, relative to the project. Left out, the project's own settings or the language's defaults decide."},

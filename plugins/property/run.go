@@ -75,6 +75,10 @@ func (b *block) run(ctx context.Context) (engine.Outcome, error) {
 
 func (b *block) suites(snapshot *world.Snapshot) ([]*suite, error) {
 	tests, err := b.call.Tests(b.Test)
+	// A plain command serves other stages, and can't stand in for the framework here.
+	if b.Test == "" && slices.ContainsFunc(tests, func(test engine.Test) bool { return b.call.Plugins.Runner(test.Runner).Language == "" }) {
+		tests, err = b.call.Session.Tests("")
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ func kind(engines []*Engine) schema.Kind {
 			{Name: "world", Type: cty.String, RefersTo: []string{"world"},
 				Doc: "The state of the project to test. The default is the working tree."},
 			{Name: "test", Type: cty.String, RefersTo: []string{"test"},
-				Doc: "The suite that has the property tests. The default is every one that is detected."},
+				Doc: "The suite that has the property tests. The default is the policy's test blocks, and what is detected beside them."},
 			{Name: "engine", Type: cty.String, OneOf: namesOf(engines),
 				Doc: "The library. The default is every one that the project uses."},
 			{Name: "examples", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More,

@@ -114,7 +114,7 @@ func troubles(results *engine.Results) []schema.Step {
 func stageSections(plugins *engine.Registry, results *engine.Results, render func(*engine.Stage, string) (string, error)) (sections []string, err error) {
 	for _, stage := range plugins.Stages {
 		for _, name := range results.Names(stage.Kind.Type) {
-			section, renderErr := render(stage, name)
+			section, renderErr := engine.Guarded(func() (string, error) { return render(stage, name) })
 			sections, err = append(sections, section), errors.Join(err, renderErr)
 		}
 	}

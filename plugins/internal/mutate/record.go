@@ -10,7 +10,7 @@ import (
 
 // settle records a mutant's status. killer may be nil.
 func (c *campaign) settle(mutant *Mutant, status schema.MutantStatus, reason string, killer *engine.TestResult) {
-	mutant.Status, mutant.Reason = status, brief(reason)
+	mutant.Status, mutant.Reason = status, brief(c.Secrets.Text(reason))
 	if killer != nil {
 		mutant.KilledBy = []int32{c.tests.index(killer)}
 	}
