@@ -82,6 +82,14 @@ func (d *Dialect) rank(n *Node) int {
 	return len(d.Levels)
 }
 
+// Level returns the index and the side of a node's level, if it has one.
+func (d *Dialect) Level(n *Node) (rank int, side Side, listed bool) {
+	if rank = d.rank(n); rank == len(d.Levels) {
+		return rank, Neither, false
+	}
+	return rank, d.Levels[rank].Side, true
+}
+
 // NeedsParentheses reports whether node would lose its meaning, or change that
 // of its surroundings, if it took the place of slot as it is.
 func (d *Dialect) NeedsParentheses(slot, node *Node) bool {

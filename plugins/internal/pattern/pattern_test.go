@@ -16,7 +16,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
-var python = sitter.NewLanguage(grammar.Language())
+var python = &syntax.Parser{Language: sitter.NewLanguage(grammar.Language())}
 
 // newDialect describes enough of Python for these tests.
 func newDialect() *pattern.Dialect {
@@ -41,12 +41,12 @@ func newDialect() *pattern.Dialect {
 			{Side: pattern.Left, Of: []string{"call", "attribute", "subscript"}},
 		},
 	}
-	d.Parse = func(code string) (*pattern.Node, error) { return syntax.Snippet(python, d, code, "%s\n") }
+	d.Parse = func(code string) (*pattern.Node, error) { return python.Snippet(d, code, "%s\n") }
 	return d
 }
 
 func parse(t testing.TB, source string) *pattern.Node {
-	file, err := syntax.Parse(python, "a.py", []byte(source))
+	file, err := python.Parse("a.py", []byte(source))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	sitter "github.com/tree-sitter/go-tree-sitter"
-
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/schema"
@@ -17,8 +15,8 @@ import (
 // A Grammar describes a language to the search for mutants.
 type Grammar struct {
 	Dialect *pattern.Dialect
-	// Language returns the parser for a file.
-	Language func(path string) *sitter.Language
+	// Parser returns the parser for a file.
+	Parser func(path string) *Parser
 	// Coded has the built-in mutators that are code. Each sees every node, and its
 	// changes need only Node and Text. A mutator may have both rules and code.
 	Coded map[pattern.Name]func(*pattern.Node) []pattern.Change
@@ -75,7 +73,7 @@ func (g *Grammar) FindIn(ctx context.Context, search engine.Search, read func(pa
 		if err != nil {
 			return nil, err
 		}
-		if w.file, err = Parse(g.Language(path), path, source); err != nil {
+		if w.file, err = g.Parser(path).Parse(path, source); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		if err := w.file.Root.CheckDepth(); err != nil {
@@ -153,7 +151,7 @@ func (w *walker) markBroken() {
 		if w.broken[region] {
 			continue
 		}
-		w.broken[region] = true
+		w.broken[region], w.file.Broken = true, append(w.file.Broken, region)
 		first, last := w.file.Line(region.Start), w.file.Line(max(region.Start, region.End-1))
 		note := fmt.Sprintf("%s: lines %d to %d do not parse, and have no mutants.", w.file.Path, first, last)
 		if first == last {

@@ -5,6 +5,7 @@ package syntax
 import (
 	"errors"
 	"fmt"
+	"sort"
 	"strings"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -20,6 +21,20 @@ type File struct {
 	Comments [][2]int
 	// Errors are the nodes at which parsing failed.
 	Errors []*pattern.Node
+	// Broken are the regions around the Errors that a search left without mutants.
+	Broken []*pattern.Node
+}
+
+// At returns the smallest node around the byte at an offset.
+func (f *File) At(offset int) *pattern.Node {
+	n := f.Root
+	for {
+		i := sort.Search(len(n.Children), func(i int) bool { return n.Children[i].End > offset })
+		if i == len(n.Children) || n.Children[i].Start > offset {
+			return n
+		}
+		n = n.Children[i]
+	}
 }
 
 // Line returns the line, from 1, of a byte offset.
@@ -27,20 +42,25 @@ func (f *File) Line(offset int) int {
 	return 1 + strings.Count(f.Root.Text[:offset], "\n")
 }
 
-// Parse parses a file. Its offsets are those of the bytes as they are saved.
+// Parse parses a file as the grammar reads it, without a Parser's repairs. Its offsets are those of the bytes as they are saved.
 func Parse(language *sitter.Language, path string, source []byte) (*File, error) {
+	return parse(language, path, string(source), source)
+}
+
+// parse gives the tree of what the grammar is shown the text of a source of the same length.
+func parse(language *sitter.Language, path, source string, shown []byte) (*File, error) {
 	parser := sitter.NewParser()
 	defer parser.Close()
 	if err := parser.SetLanguage(language); err != nil {
 		return nil, err
 	}
-	tree := parser.Parse(source, nil)
+	tree := parser.Parse(shown, nil)
 	defer tree.Close()
 	cursor := tree.Walk()
 	defer cursor.Close()
 
 	c := converter{
-		file: &File{Path: path}, source: string(source), cursor: cursor, language: language,
+		file: &File{Path: path}, source: source, cursor: cursor, language: language,
 		broken: tree.RootNode().HasError(), kinds: map[uint16]kind{}, fields: map[uint16]string{0: ""},
 	}
 	root := c.convert()
@@ -106,10 +126,10 @@ func (c *converter) convert() *pattern.Node {
 
 // Snippet parses a pattern, as a Dialect's Parse does. Each context is a whole
 // file with %s in the pattern's place, and the first that fits is used.
-func Snippet(language *sitter.Language, dialect *pattern.Dialect, code string, contexts ...string) (*pattern.Node, error) {
+func (p *Parser) Snippet(dialect *pattern.Dialect, code string, contexts ...string) (*pattern.Node, error) {
 	problem := errors.New("it has a syntax error")
 	for _, context := range contexts {
-		file, err := Parse(language, "", fmt.Appendf(nil, context, code))
+		file, err := p.Parse("", fmt.Appendf(nil, context, code))
 		if err != nil {
 			return nil, err
 		}

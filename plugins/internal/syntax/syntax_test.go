@@ -15,7 +15,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
-var python = sitter.NewLanguage(binding.Language())
+var python = &syntax.Parser{Language: sitter.NewLanguage(binding.Language())}
 
 // newGrammar has the least of Python, and one mutator, which zeroes the right side of a sum.
 func newGrammar() *syntax.Grammar {
@@ -23,7 +23,7 @@ func newGrammar() *syntax.Grammar {
 		Expression: func(n *pattern.Node) bool { return n.Is("identifier", "integer", "call", "binary_operator") },
 		Statement:  func(n *pattern.Node) bool { return strings.HasSuffix(n.Kind, "_statement") },
 	}
-	d.Parse = func(code string) (*pattern.Node, error) { return syntax.Snippet(python, d, code, "%s\n") }
+	d.Parse = func(code string) (*pattern.Node, error) { return python.Snippet(d, code, "%s\n") }
 	zero := func(n *pattern.Node) []pattern.Change {
 		if !n.Is("binary_operator") {
 			return nil
@@ -31,7 +31,7 @@ func newGrammar() *syntax.Grammar {
 		return []pattern.Change{{Node: n.Child("right"), Text: "0"}}
 	}
 	return &syntax.Grammar{
-		Dialect: d, Language: func(string) *sitter.Language { return python }, Declares: declares,
+		Dialect: d, Parser: func(string) *syntax.Parser { return python }, Declares: declares,
 		Coded: map[pattern.Name]func(*pattern.Node) []pattern.Change{pattern.Number: zero},
 	}
 }
@@ -152,11 +152,11 @@ func TestASnippetIsReadInTheFirstContextThatFits(t *testing.T) {
 	t.Parallel()
 	d := newGrammar().Dialect
 	for code, want := range map[string]string{"a + b": "binary_operator", "return a": "return_statement", "a, b": "expression_statement"} {
-		n, err := syntax.Snippet(python, d, code, "f(%s)", "%s\n")
+		n, err := python.Snippet(d, code, "f(%s)", "%s\n")
 		if err != nil || n.Kind != want || n.Text != code || n.Parent != nil {
 			t.Errorf("%s is read as %v, %v", code, n, err)
 		}
 	}
-	_, err := syntax.Snippet(python, d, "return a", "%s + b\n")
+	_, err := python.Snippet(d, "return a", "%s + b\n")
 	fixture.Refused(t, err, "not one expression or one statement")
 }

@@ -5,16 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/nodejs"
 	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/plugins/internal/syntax"
 )
 
 type node = pattern.Node
 
-var dialect = newDialect()
+var dialect, parserFor = newDialect()
 
-func newDialect() *pattern.Dialect {
+func newDialect() (*pattern.Dialect, func(path string) *syntax.Parser) {
 	d := &pattern.Dialect{
 		Verbatim:     []string{"string", "regex"},
 		Expression:   isExpression,
@@ -41,15 +40,16 @@ func newDialect() *pattern.Dialect {
 			{Side: pattern.Left, Of: []string{"call_expression", "new_expression", "member_expression", "subscript_expression", "non_null_expression"}},
 		},
 	}
+	parsers := newParsers(d)
 	d.Parse = func(code string) (*node, error) {
 		// Braces start a block where a statement may stand, so an expression is tried first.
 		contexts := []string{"(%s\n)", "%s\n"}
 		if statementKeyword.MatchString(code) {
 			contexts = contexts[1:]
 		}
-		return syntax.Snippet(nodejs.Grammar("pattern.tsx"), d, code, contexts...)
+		return parsers("pattern.tsx").Snippet(d, code, contexts...)
 	}
-	return d
+	return d, parsers
 }
 
 // statementKeyword matches those that the parser takes for a name where only an expression may stand.
@@ -77,9 +77,9 @@ func isStatement(n *node) bool {
 	return strings.HasSuffix(n.Kind, "_statement") || strings.HasSuffix(n.Kind, "_declaration")
 }
 
-func isFunction(n *node) bool {
-	return n.Is("function_declaration", "generator_function_declaration", "function_expression", "generator_function", "arrow_function", "method_definition")
-}
+var functions = []string{"function_declaration", "generator_function_declaration", "function_expression", "generator_function", "arrow_function", "method_definition"}
+
+func isFunction(n *node) bool { return n.Is(functions...) }
 
 func isLoop(n *node) bool {
 	return n.Is("for_statement", "for_in_statement", "while_statement", "do_statement")

@@ -35,7 +35,7 @@ var Language = &engine.Language{
 }
 
 var grammar = &syntax.Grammar{
-	Dialect: dialect, Language: nodejs.Grammar, Coded: coded, Skip: isNotCode, Allow: allow, Declares: declares,
+	Dialect: dialect, Parser: parserFor, Coded: coded, Skip: isNotCode, Allow: allow, Declares: declares,
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {

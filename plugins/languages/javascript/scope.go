@@ -17,7 +17,7 @@ func isNotCode(n *node) bool {
 		return generated.MatchString(n.Text)
 	case "type_alias_declaration", "interface_declaration", "ambient_declaration", "enum_declaration", "type_arguments", "type_parameters",
 		"function_signature", "method_signature", "abstract_method_signature", "index_signature", "implements_clause",
-		"import_statement", "import_alias", "import_attribute", "export_clause", "namespace_export", "decorator":
+		"import_statement", "import_alias", "import_attribute", "export_clause", "namespace_export", "nested_identifier", "decorator":
 		return true
 	case "expression_statement":
 		return n.Children[0].Is("string")

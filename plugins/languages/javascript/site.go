@@ -13,7 +13,7 @@ func siteOf(c change) *node {
 		switch {
 		case callsSuper(n):
 			return nil
-		case isExpression(n) && !isMisread(n) && isValue(n, optional):
+		case isExpression(n) && isValue(n, optional):
 			return n
 		case isStatement(n) && canBranch(n):
 			return n
@@ -50,34 +50,6 @@ func isValue(n *node, optional bool) bool {
 		return parent.Is("jsx_expression") || !strings.HasPrefix(parent.Kind, "jsx_")
 	}
 }
-
-// isMisread reports whether a node is part of an expression that the parser
-// groups wrongly, such as `a + b!.c` or `await f<T>(x)`, where it applies the
-// postfix to all that comes before.
-func isMisread(n *node) bool {
-	last := n
-	for isOperation(last.Parent) && last.Parent.End == n.End {
-		last = last.Parent
-	}
-	if isOperation(last) && isContinued(last) {
-		return true
-	}
-	first := n
-	for isPostfix(first) {
-		first = first.Children[0]
-	}
-	return first != n && isOperation(first) && (isContinued(n) || isOperation(n.Parent))
-}
-
-func isOperation(n *node) bool {
-	return n.Is("binary_expression", "unary_expression", "await_expression", "ternary_expression", "as_expression", "assignment_expression")
-}
-
-func isPostfix(n *node) bool {
-	return n.Is("non_null_expression", "call_expression", "member_expression", "subscript_expression", "instantiation_expression")
-}
-
-func isContinued(n *node) bool { return isPostfix(n.Parent) && n.Parent.Start == n.Start }
 
 // canBranch reports whether a statement means the same inside a block.
 func canBranch(n *node) bool {

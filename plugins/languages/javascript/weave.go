@@ -71,7 +71,7 @@ func branchText(site syntax.Site, at *node) (string, bool) {
 	if isStatement(at) {
 		open, shut = "{", "\n}"
 	}
-	parsed, err := syntax.Parse(nodejs.Grammar(site.File.Path), "", []byte(open+text+shut))
+	parsed, err := parserFor(site.File.Path).Parse("", []byte(open+text+shut))
 	if err != nil || len(parsed.Errors) > 0 || !isContained(site.Change, at, parsed.Root) {
 		return "", false
 	}

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/nodejs"
 	"github.com/cupel/cupel/plugins/internal/syntax"
 	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
@@ -62,9 +61,8 @@ func TestWovenText(t *testing.T) {
 	}{
 		{"a.jsx", `f(<a b="c">{"d"}</a>)`, `f(<a b={__cupel(1)?(""):("c")}>{(__cupel(2)?(""):("d"))}</a>)`, "string"},
 		{"a.jsx", `f(<a b="&lt;" />)`, `f((__cupel(1)?(<a b="" />):(<a b="&lt;" />)))`, "string"},
-		// The parser reads this as (a - b)!.c.
-		{"a.ts", `f(a - b!.c * d)`, `f((__cupel(1)?(a - b!.c / d):__cupel(2)?(a + b!.c * d):(a - b!.c * d)))`, "arithmetic"},
-		{"a.ts", `f(a + b * c!.d)`, `f((__cupel(1)?(a - b * c!.d):__cupel(2)?(a + b / c!.d):(a + b * c!.d)))`, "arithmetic"},
+		// The grammar reads this as (a - b)!.c.
+		{"a.ts", `f(a - b!.c * d)`, `f((__cupel(1)?(a + b!.c * d):(a - (__cupel(2)?(b!.c / d):(b!.c * d)))))`, "arithmetic"},
 		{"a.js", `f(a.b)`, `f((__cupel(1)?((a.c)):(a.b)))`, "$A.b -> $A.c"},
 		{"a.js", `f(a < b.c)`, `f((__cupel(1)?(a <= b.c):(__cupel_get().watch?.(false,()=>[[true,a],[true,b,"c"]],()=>(a < b.c),[2,()=>(a <= b.c)]),a < b.c)))`, "boundary"},
 		{"a.js", `function f() { 'use strict'; g(() => 1) }`, `function f() { 'use strict'; __cupel_get().enter(2); g(() => (__cupel(1)?(2):(1))) }`, "number"},
@@ -73,7 +71,7 @@ func TestWovenText(t *testing.T) {
 	} {
 		weaving := weaveAll(search(t, c.file, c.source, c.mutators))
 		woven := weaving.Files[c.file]
-		parsed, _ := syntax.Parse(nodejs.Grammar(c.file), c.file, woven)
+		parsed, _ := parserFor(c.file).Parse(c.file, woven)
 		if squeeze := strings.NewReplacer(" ", "", ";", ""); squeeze.Replace(string(woven)) != squeeze.Replace(c.want) || len(parsed.Errors) > 0 {
 			t.Errorf("%s is woven as\n%s\nand not\n%s", c.source, woven, c.want)
 		}
@@ -89,7 +87,7 @@ func TestEachSiteIsWovenWhereItKeepsItsMeaning(t *testing.T) {
 		weaving := weaveAll(found)
 		cases.CheckMarks(t, &found.Findings, weaving)
 		result := string(weaving.Files[name])
-		if parsed, _ := syntax.Parse(nodejs.Grammar(name), name, weaving.Files[name]); len(parsed.Errors) > 0 && len(found.Notes) == 0 {
+		if parsed, _ := parserFor(name).Parse(name, weaving.Files[name]); len(parsed.Errors) > 0 && len(found.Notes) == 0 {
 			t.Errorf("%s does not parse:\n%s", name, result)
 		}
 		for _, number := range weaving.Alone {

@@ -3,8 +3,6 @@ package php
 import (
 	"strings"
 
-	sitter "github.com/tree-sitter/go-tree-sitter"
-
 	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/plugins/internal/phpproject"
 	"github.com/cupel/cupel/plugins/internal/phpweave"
@@ -12,10 +10,10 @@ import (
 )
 
 var (
-	dialect = newDialect()
-	grammar = &syntax.Grammar{
+	dialect, parser = newDialect()
+	grammar         = &syntax.Grammar{
 		Dialect:  dialect,
-		Language: func(string) *sitter.Language { return phpproject.Parser },
+		Parser:   func(string) *syntax.Parser { return parser },
 		Coded:    coded,
 		Skip:     skip,
 		Allow:    allow,
@@ -28,7 +26,7 @@ var (
 	}
 )
 
-func newDialect() *pattern.Dialect {
+func newDialect() (*pattern.Dialect, *syntax.Parser) {
 	d := &pattern.Dialect{
 		Sigil:      "$",
 		Reserved:   []string{"$GLOBALS"},
@@ -57,6 +55,7 @@ func newDialect() *pattern.Dialect {
 			binary(pattern.Left, "&"),
 			binary(pattern.Neither, "==", "!=", "===", "!==", "<>", "<=>"),
 			binary(pattern.Neither, "<", "<=", ">", ">="),
+			binary(pattern.Left, "|>"),
 			binary(pattern.Left, "."),
 			binary(pattern.Left, "<<", ">>"),
 			binary(pattern.Left, "+", "-"),
@@ -76,10 +75,11 @@ func newDialect() *pattern.Dialect {
 			return slot.Parent.Is("unary_op_expression") && node.Is("binary_expression")
 		},
 	}
+	p := newParser(d)
 	d.Parse = func(code string) (*pattern.Node, error) {
-		return syntax.Snippet(phpproject.Parser, d, code, "<?php %s;")
+		return p.Snippet(d, code, "<?php %s;")
 	}
-	return d
+	return d, p
 }
 
 func binary(side pattern.Side, operators ...string) pattern.Level {

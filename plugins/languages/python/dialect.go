@@ -3,19 +3,13 @@ package python
 import (
 	"strings"
 
-	sitter "github.com/tree-sitter/go-tree-sitter"
-	binding "github.com/tree-sitter/tree-sitter-python/bindings/go"
-
 	"github.com/cupel/cupel/plugins/internal/pattern"
 	"github.com/cupel/cupel/plugins/internal/syntax"
 )
 
-var (
-	parser  = sitter.NewLanguage(binding.Language())
-	dialect = newDialect()
-)
+var dialect, parser = newDialect()
 
-func newDialect() *pattern.Dialect {
+func newDialect() (*pattern.Dialect, *syntax.Parser) {
 	d := &pattern.Dialect{
 		Verbatim:     []string{"string"},
 		LineBound:    true,
@@ -43,8 +37,9 @@ func newDialect() *pattern.Dialect {
 			{Side: pattern.Left, Of: []string{"call", "attribute", "subscript"}},
 		},
 	}
-	d.Parse = func(code string) (*pattern.Node, error) { return syntax.Snippet(parser, d, code, "%s\n") }
-	return d
+	p := newParser(d)
+	d.Parse = func(code string) (*pattern.Node, error) { return p.Snippet(d, code, "%s\n") }
+	return d, p
 }
 
 func binary(operators ...string) []string {

@@ -5,7 +5,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/afero"
-	sitter "github.com/tree-sitter/go-tree-sitter"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutmutconfig"
@@ -15,7 +14,7 @@ import (
 
 var grammar = syntax.Grammar{
 	Dialect:  dialect,
-	Language: func(string) *sitter.Language { return parser },
+	Parser:   func(string) *syntax.Parser { return parser },
 	Coded:    coded,
 	Skip:     skip,
 	Allow:    allow,
