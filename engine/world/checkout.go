@@ -19,6 +19,8 @@ const tempPrefix = "cupel-"
 type manifest struct {
 	Private bool
 	Hashes  map[string]string
+	// saved is when that was written down. It is zero while the workspace is open.
+	saved int64
 }
 
 // Checkout makes a workspace. A private one has its own copy of the installed
@@ -90,8 +92,17 @@ func removeTemp(slot string) error {
 // anything that tests or tools wrote there.
 func (w *Workspace) Switch(ctx context.Context, snapshot *Snapshot) error {
 	sameInstalled := slices.Equal(installed(w.Snapshot), installed(snapshot))
-	w.Snapshot = snapshot
-	return errors.Join(w.fill(ctx, sameInstalled && !w.private), w.emptyTemp())
+	if _, err := w.resetInstalled(ctx); err != nil {
+		return err
+	}
+	shallow := sameInstalled && !w.private && !w.keptInstalled
+	if !shallow {
+		w.unwatchInstalled()
+	}
+	w.store.sharing.mutex.Lock()
+	w.Snapshot, w.keptInstalled = snapshot, false
+	w.store.sharing.mutex.Unlock()
+	return errors.Join(w.fill(ctx, shallow), w.emptyTemp())
 }
 
 func installed(snapshot *Snapshot) []string {
@@ -107,21 +118,24 @@ func installed(snapshot *Snapshot) []string {
 func (w *Workspace) fill(ctx context.Context, shallow bool) error {
 	file := filepath.Join(w.slot, "manifest")
 	if w.manifest == nil {
-		if w.manifest = new(manifest); load(file, w.manifest) != nil || w.manifest.Private != w.private {
-			w.manifest = new(manifest)
-		}
+		w.manifest = loadManifest(file, w.private)
 	}
 	// A manifest must not outlive the state that it describes, wherever the run is killed.
 	if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	w.watcher.close()
-	last := w.manifest.Hashes
+	last := w.manifest
+	w.noteNewest(w.Snapshot.Entries)
 	w.manifest, w.children = &manifest{Private: w.private}, arrange(w.Snapshot.Entries)
-	mirror := mirror{Workspace: w, shallow: shallow, trusted: func(entry Entry) bool { return last[entry.Path] == entry.Hash }}
+	mirror := mirror{Workspace: w, shallow: shallow, trusted: func(entry Entry, info fs.FileInfo) bool {
+		untouched := last.saved == 0 || changeTime(info) < last.saved
+		return last.Hashes[entry.Path] == entry.Hash && (untouched || entry.isContentOf(filepath.Join(w.Dir, entry.Path)))
+	}}
 	if err := mirror.run(ctx); err != nil {
 		return err
 	}
+	w.watchInstalled(mirror.visitedInstalled)
 	w.manifest.Hashes = make(map[string]string, len(w.Snapshot.Entries))
 	for _, entry := range w.Snapshot.Entries {
 		w.manifest.Hashes[entry.Path] = entry.Hash
@@ -129,12 +143,25 @@ func (w *Workspace) fill(ctx context.Context, shallow bool) error {
 	return nil
 }
 
+func loadManifest(file string, private bool) *manifest {
+	loaded := &manifest{saved: modTime(file)}
+	if load(file, loaded) != nil || loaded.Private != private {
+		return new(manifest)
+	}
+	return loaded
+}
+
+// Distrust makes the next use of this folder copy every file anew. It is for tests
+// that fail for no known reason, as damage to a disk need leave no other trace.
+func (w *Workspace) Distrust() { w.manifest = new(manifest) }
+
 // Close gives the folder back.
 func (w *Workspace) Close() error {
 	if !w.lock.Locked() {
 		return nil
 	}
 	w.watcher.close()
+	w.unwatchInstalled()
 	var err error
 	if w.manifest != nil {
 		err = save(filepath.Join(w.slot, "manifest"), w.manifest)

@@ -17,14 +17,15 @@ import (
 type mirror struct {
 	*Workspace
 	// trusted reports whether a file with the right size and time has the right content.
-	trusted func(Entry) bool
+	trusted func(Entry, fs.FileInfo) bool
 	// shallow leaves installed dependencies as they are, and keepCaches the caches.
 	shallow, keepCaches bool
 
 	changed, installedChanged bool
 	// volatile is what tools added among the dependencies. It stays while they do.
 	volatile []string
-	visited  []string
+	// visited and visitedInstalled are the folders that were looked at.
+	visited, visitedInstalled []string
 }
 
 func arrange(entries []Entry) map[string]map[string]Entry {
@@ -59,7 +60,11 @@ func (m *mirror) folder(ctx context.Context, dir string, installed bool) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	m.visited = append(m.visited, filepath.Join(m.Dir, dir))
+	if installed {
+		m.visitedInstalled = append(m.visitedInstalled, filepath.Join(m.Dir, dir))
+	} else {
+		m.visited = append(m.visited, filepath.Join(m.Dir, dir))
+	}
 	present, err := list(filepath.Join(m.Dir, dir))
 	if err != nil {
 		return err
@@ -69,7 +74,7 @@ func (m *mirror) folder(ctx context.Context, dir string, installed bool) error {
 		entry, isWanted := wanted[info.Name()]
 		name := dir + info.Name()
 		switch {
-		case isWanted && m.matches(entry, info):
+		case isWanted && (m.keepCaches && entry.Volatile || m.matches(entry, info)):
 			current[info.Name()] = true
 		case !isWanted && m.keepCaches && m.store.layouts.caches.match(name):
 		case !isWanted && installed && m.store.layouts.volatile.match(name):
@@ -87,6 +92,11 @@ func (m *mirror) folder(ctx context.Context, dir string, installed bool) error {
 			m.installedChanged = m.installedChanged || entry.Installed && !entry.Relocated
 			if err := m.place(entry); err != nil {
 				return err
+			}
+			if m.keepCaches && entry.Mode.IsRegular() {
+				if err := m.redate(entry.Path); err != nil {
+					return err
+				}
 			}
 		}
 		if entry.Mode.IsDir() && (!entry.Installed || !m.shallow || !current[name]) {
@@ -109,7 +119,11 @@ func (m *mirror) matches(entry Entry, info fs.FileInfo) bool {
 		target, err := os.Readlink(name())
 		return err == nil && target == entry.Link
 	}
-	return entry.describes(info) && m.trusted(entry)
+	// Another path has made a relocated file longer or shorter.
+	if entry.Relocated && m.keepCaches {
+		entry.Size = info.Size()
+	}
+	return m.expected(entry).describes(info) && m.trusted(entry, info)
 }
 
 func (m *mirror) place(entry Entry) error {
@@ -124,7 +138,7 @@ func (m *mirror) place(entry Entry) error {
 	if err != nil {
 		return err
 	}
-	if entry.Installed && !entry.Relocated && !m.private && os.Link(object, name) == nil {
+	if entry.Installed && !entry.Relocated && !m.private && !m.store.sharing.isWritten(entry.Path) && os.Link(object, name) == nil {
 		return nil
 	}
 	from, err := os.Open(object)

@@ -44,7 +44,25 @@ func keptMode(info fs.FileInfo) fs.FileMode {
 
 func (s *Store) intact(entry Entry) bool {
 	info, err := os.Lstat(s.objectPath(entry))
-	return err == nil && entry.describes(info)
+	if err != nil || !entry.describes(info) {
+		return false
+	}
+	// Damage need not show in the size or the time, so each run reads an object before its first use.
+	if _, known := s.sound.Load(objectName(entry)); !known && !entry.isContentOf(s.objectPath(entry)) {
+		return false
+	}
+	s.sound.Store(objectName(entry), true)
+	return true
+}
+
+func (e Entry) isContentOf(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	_, hash, err := copyAndHash(io.Discard, file)
+	return err == nil && hash == e.Hash
 }
 
 // object returns the path of a file's stored content. One that is lost or
@@ -65,6 +83,13 @@ func (s *Store) object(entry Entry) (string, error) {
 
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
+func copyAndHash(to io.Writer, from io.Reader) (size int64, hash string, err error) {
+	sum, buffer := sha256.New(), buffers.Get().(*[64 << 10]byte)
+	defer buffers.Put(buffer)
+	size, err = io.CopyBuffer(io.MultiWriter(to, sum), struct{ io.Reader }{from}, buffer[:])
+	return size, hex.EncodeToString(sum.Sum(nil)), err
+}
+
 // ingest stores a file, and returns its entry with the size and hash of what was read.
 func (s *Store) ingest(source string, entry Entry) (Entry, error) {
 	from, err := os.Open(source)
@@ -76,17 +101,16 @@ func (s *Store) ingest(source string, entry Entry) (Entry, error) {
 	if err != nil {
 		return entry, err
 	}
-	hash, buffer := sha256.New(), buffers.Get().(*[64 << 10]byte)
-	defer buffers.Put(buffer)
-	entry.Size, err = io.CopyBuffer(io.MultiWriter(to, hash), struct{ io.Reader }{from}, buffer[:])
-	entry.Hash = hex.EncodeToString(hash.Sum(nil))
+	entry.Size, entry.Hash, err = copyAndHash(to, from)
 	if err = errors.Join(err, finish(to, entry)); err == nil {
 		err = os.Rename(to.Name(), s.objectPath(entry))
 	}
 	if err != nil {
 		os.Remove(to.Name())
+		return entry, err
 	}
-	return entry, err
+	s.sound.Store(objectName(entry), true)
+	return entry, nil
 }
 
 // An unreadableError is about a file of the project, not about the cache.

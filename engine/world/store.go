@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/gofrs/flock"
 )
@@ -29,12 +30,16 @@ type Store struct {
 	// skipped are absolute paths that no snapshot has.
 	skipped []string
 	inUse   *flock.Flock
+	// sound has the names of the objects that this run has stored or read through.
+	sound   sync.Map
+	sharing sharing
 }
 
 // Open opens the store of the project at root. Snapshots leave out the cache
 // itself and the skipped folders. Any number of runs may use a store at once.
 func Open(cacheDir, root string, all []Layout, skipped ...string) (*Store, error) {
 	store := &Store{Dir: Location(cacheDir, root), root: root, layouts: combine(all), skipped: append(skipped, cacheDir)}
+	store.sharing.open, store.sharing.written = map[*Workspace]bool{}, map[string]bool{}
 	for _, folder := range []string{"objects", "snapshots", "refs"} {
 		if err := os.MkdirAll(filepath.Join(store.Dir, folder), 0o700); err != nil {
 			return nil, fmt.Errorf("can't use the cache (CUPEL_CACHE_DIR names another folder): %w", err)

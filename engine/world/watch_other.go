@@ -2,9 +2,11 @@
 
 package world
 
-// A watcher that is never quiet makes Reset look at each file.
-type watcher struct{}
+// A watcher that never works makes Reset look at each file.
+type watcher struct{ opens bool }
 
-func (*watcher) watch([]string) {}
-func (*watcher) quiet() bool    { return false }
-func (*watcher) close()         {}
+func (*watcher) watch([]string)                        {}
+func (*watcher) working() bool                         { return false }
+func (*watcher) drain(func(string, string, bool)) bool { return true }
+func (*watcher) quiet() bool                           { return false }
+func (*watcher) close()                                {}

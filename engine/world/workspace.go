@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -38,17 +37,20 @@ type Workspace struct {
 	// children is the state that Reset returns to, by folder and name.
 	children map[string]map[string]Entry
 	watcher  watcher
+
+	installed installedState
+	// keptInstalled says that Keep took in changes to the installed dependencies.
+	keptInstalled bool
+	disturbed     bool
+
+	// newest is the time of the newest kept file, and stamps the last that Touch gave each.
+	newest time.Time
+	stamps map[string]time.Time
+	// redated has the files that are as they were kept, but for their time.
+	redated map[string]int64
 }
 
-// writes makes the time stamps of written files differ by whole seconds, which
-// is all that bytecode caches look at.
-var (
-	writes     atomic.Int64
-	writeEpoch = time.Now().Add(-time.Hour)
-)
-
-// Write replaces or adds a file, until the next Reset. Each write gets another
-// time stamp, so that caches keyed on it notice.
+// Write replaces or adds a file until the next Reset, and dates it with Touch.
 func (w *Workspace) Write(name string, content []byte) error {
 	root, err := os.OpenRoot(w.Dir)
 	if err != nil {
@@ -68,14 +70,19 @@ func (w *Workspace) Write(name string, content []byte) error {
 	if err := errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, content, mode)); err != nil {
 		return err
 	}
-	return root.Chtimes(name, time.Time{}, writeEpoch.Add(-time.Duration(writes.Add(1))*time.Second))
+	return w.Touch(name)
+}
+
+func (w *Workspace) kept(name string) Entry {
+	dir, base := path.Split(name)
+	return w.children[dir][base]
 }
 
 // Keep makes the files as they are now the state that Reset returns to.
 func (w *Workspace) Keep() error {
-	scanner := scanner{store: w.store, root: w.Dir, shallow: true, recall: func(entry Entry, info fs.FileInfo) (Entry, bool) {
-		dir, name := path.Split(entry.Path)
-		last := w.children[dir][name]
+	dirty, _ := w.takeDirty()
+	scanner := scanner{store: w.store, root: w.Dir, shallow: len(dirty) == 0 && !w.private, recall: func(entry Entry, info fs.FileInfo) (Entry, bool) {
+		last := w.kept(entry.Path)
 		return last, last.describes(info)
 	}}
 	kept, err := scanner.scan(context.Background())
@@ -84,27 +91,43 @@ func (w *Workspace) Keep() error {
 	}
 	children := arrange(kept.Entries)
 	for dir, entries := range w.children {
-		if folder, found := w.Snapshot.Entry(path.Clean(dir)); found && folder.Installed {
+		if scanner.shallow && w.kept(path.Clean(dir)).Installed {
 			children[dir] = entries
 		}
 	}
 	w.children = children
+	w.noteNewest(kept.Entries)
 	w.watcher.close()
+	if !scanner.shallow {
+		w.keptInstalled = true
+		w.watchInstalled(w.installedFolders(kept.Entries))
+	}
 	return nil
 }
 
-// Reset undoes what was written outside installed dependencies and caches, and
-// reports whether there was anything.
-func (w *Workspace) Reset() (bool, error) {
-	if w.watcher.quiet() {
-		return false, w.emptyTemp()
+func (w *Workspace) installedFolders(entries []Entry) (folders []string) {
+	for _, entry := range entries {
+		if entry.Installed && entry.Mode.IsDir() {
+			folders = append(folders, filepath.Join(w.Dir, entry.Path))
+		}
 	}
-	mirror := mirror{Workspace: w, shallow: true, keepCaches: true, trusted: func(Entry) bool { return true }}
-	err := errors.Join(mirror.run(context.Background()), w.emptyTemp())
+	return folders
+}
+
+// Reset undoes what was written outside caches, and reports whether there was anything.
+func (w *Workspace) Reset() (bool, error) {
+	ctx := context.Background()
+	changed, err := w.resetInstalled(ctx)
+	if err != nil || w.watcher.quiet() {
+		return changed, errors.Join(err, w.emptyTemp())
+	}
+	mirror := mirror{Workspace: w, shallow: true, keepCaches: true, trusted: func(Entry, fs.FileInfo) bool { return true }}
+	err = errors.Join(mirror.run(ctx), w.emptyTemp())
 	if err == nil {
 		w.watcher.watch(mirror.visited)
+		w.watchInstalled(mirror.visitedInstalled)
 	}
-	return mirror.changed, err
+	return changed || mirror.changed, err
 }
 
 func (w *Workspace) emptyTemp() error {

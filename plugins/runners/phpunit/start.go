@@ -2,6 +2,7 @@ package phpunit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -121,7 +122,7 @@ func (w *worker) write(files map[string][]byte) (restore func(), err error) {
 		}
 		if err == nil {
 			aside[name] = kept
-			err = os.WriteFile(name, content, info.Mode().Perm())
+			err = errors.Join(os.WriteFile(name, content, info.Mode().Perm()), w.Workspace.Touch(file))
 		}
 		if err != nil {
 			restore()
