@@ -20,6 +20,10 @@ type Runner struct {
 	// IsTestFile reports whether a file holds tests that this runner can be asked
 	// to run, rather than a helper or a fixture.
 	IsTestFile func(path string, text []byte) bool
+	// Loads returns the project's files that a suite's command and settings tell this
+	// runner to load for tests: plugins, preloads, setup files. It is asked about the
+	// suites of other runners too, since their commands may start it. It may be nil.
+	Loads func(Tree, Test) []string
 	// Run runs tests as the user would, in a new process, with no mutant switch.
 	// Failing tests are no error; a missing tool is.
 	Run func(context.Context, Suite, Selection) (*TestRun, error)
@@ -32,6 +36,13 @@ type Runner struct {
 	// Prepare does once what all workers of the fast path share, such as a
 	// build. It is nil for a runner without one.
 	Prepare func(context.Context, Preparation) (*FastPath, error)
+}
+
+// A Tree is the files of a project in one state, such as a snapshot.
+type Tree interface {
+	// Files returns their sorted paths, without installed dependencies.
+	Files() []string
+	ReadFile(path string) ([]byte, error)
 }
 
 // A Selection picks tests. The zero value picks all, but for the unsafe ones

@@ -10,7 +10,7 @@ import (
 // exactFields are those of results that programs read back, or that quote the
 // project's own files. A mask would only damage them.
 var exactFields = []string{
-	"id", "file", "fix", "unsure", "diff", "status", "verdict", "finding", "kind", "engine", "method", "plan", "seed",
+	"id", "file", "fix", "diff", "status", "verdict", "finding", "kind", "engine", "method", "plan", "seed",
 	"saved", "seed_folder", "input_base64", "encoded_base64", "fast", "reference",
 }
 

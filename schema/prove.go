@@ -23,6 +23,8 @@ type Proof struct {
 	Others []ProofTest `json:"others,omitempty"`
 	// Fix has the files in which the two worlds differ.
 	Fix []string `json:"fix,omitempty"`
+	// Unsure has the changed files that may be the product's or the tests'. Both worlds have today's.
+	Unsure []UnsureFile `json:"unsure,omitempty"`
 	// Differences names the dependencies and tools that differ between the worlds.
 	Differences []string `json:"differences,omitempty"`
 	// Hunks and Mutants are measured on request, and never change the verdict.
@@ -32,6 +34,12 @@ type Proof struct {
 	Seconds float64       `json:"seconds"`
 	// TestSeconds is the part of Seconds that the test runs took.
 	TestSeconds float64 `json:"test_seconds"`
+}
+
+// An UnsureFile is one whose side cupel can't tell.
+type UnsureFile struct {
+	File string `json:"file"`
+	Why  string `json:"why"`
 }
 
 // A ProofWorld sums up what the subjects did in one world: "FAIL 2/2".

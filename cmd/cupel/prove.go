@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,7 @@ import (
 
 type proveFlags struct {
 	tests, accept         []string
+	testSide, productSide []string
 	base, junit           string
 	repeat                int
 	timeout               time.Duration
@@ -76,6 +78,8 @@ func newProveCommand(a *app) *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&a.out, "out", "", "write result.json and summary.md to this `folder`")
 	flags.StringArrayVar(&own.tests, "test", nil, "take the subjects from this test `file` or folder (default: found from the change)")
+	flags.StringArrayVar(&own.testSide, "test-side", nil, "take the files that match this `pattern` as part of the tests")
+	flags.StringArrayVar(&own.productSide, "product-side", nil, "take the files that match this `pattern` as part of the product")
 	flags.StringVar(&own.base, "base", "", "use the merge base with this git `ref` as the before world")
 	flags.IntVar(&own.repeat, "repeat", 2, "how often each world runs")
 	flags.StringSliceVar(&own.accept, "accept", nil, "the `failures` that prove a fix (default: assertion,crash)")
@@ -100,10 +104,11 @@ func (f proveFlags) apply(a *app, command *cobra.Command, block *schema.Block) e
 	}
 	values := map[string]cty.Value{
 		"files": stringList(files), "accept": stringList(f.accept), "base": cty.StringVal(f.base), "repeat": cty.NumberIntVal(int64(f.repeat)),
+		"test_side": stringList(f.testSide), "product_side": stringList(f.productSide),
 		"timeout": cty.StringVal(f.timeout.String()), "hunks": cty.BoolVal(f.hunks), "mutate": cty.BoolVal(f.mutate),
 	}
 	for _, field := range prove.Stage.Kind.Fields {
-		flag := field.Name
+		flag := strings.ReplaceAll(field.Name, "_", "-")
 		if flag == "files" {
 			flag = "test"
 		}

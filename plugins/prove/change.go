@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"regexp"
@@ -12,18 +13,24 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/manifest"
+	"github.com/cupel/cupel/plugins/prove/internal/sides"
+	"github.com/cupel/cupel/schema"
 )
 
 // A change is the difference between two states of the project, split into the
 // fix and the test side.
 type change struct {
 	plugins *engine.Registry
-	// asked and folders are what the user named, and patterns the policy's test side.
-	asked, folders, patterns []string
+	// asked and folders are what the user named.
+	asked, folders []string
+	rules          sides.Rules
+	sorter         *sides.Sorter
 
-	// old is the project as it was, and before is old with today's test side.
+	// old is the project as it was, and before is old with today's test side and unsure files.
 	old, before, after *engine.World
-	fix, tests         []string
+	// files are all that changed. Each is in one of the other lists.
+	files, fix, tests []string
+	unsure            []schema.UnsureFile
 }
 
 // ask takes the files and folders that the user named.
@@ -41,19 +48,28 @@ func (c *change) ask(names []string) error {
 }
 
 // split works out the before world and what changed on each side.
-func (c *change) split() {
-	for _, file := range c.old.Snapshot.Changed(c.after.Snapshot, false) {
+func (c *change) split(ctx context.Context, root string, suites []engine.Test) {
+	changed := c.old.Snapshot.Changed(c.after.Snapshot, false)
+	c.rules.Named = c.asked
+	c.sorter = sides.New(c.rules, sides.Change{
+		Old: c.old.Snapshot, Now: c.after.Snapshot, Suites: suites, Files: changed, Ignored: gitIgnored(ctx, root, changed),
+	})
+	var shared []string
+	for _, file := range changed {
 		versions := func() (before, after []byte) { return read(c.old.Snapshot, file), read(c.after.Snapshot, file) }
+		switch side, why := c.sorter.Of(file); {
 		// Both worlds must run their tests the same way.
-		if c.isTestSide(file) || manifest.TestSettingsDiffer(file, versions) {
-			c.tests = append(c.tests, file)
-		} else {
+		case side == sides.Tests || manifest.TestSettingsDiffer(file, versions):
+			c.tests, shared = append(c.tests, file), append(shared, file)
+		case side == sides.Unsure:
+			c.unsure, shared = append(c.unsure, schema.UnsureFile{File: file, Why: why}), append(shared, file)
+		default:
 			c.fix = append(c.fix, file)
 		}
 	}
 	before := *c.old
-	before.Snapshot = overlay(c.old.Snapshot, c.after.Snapshot, c.tests)
-	c.before = &before
+	before.Snapshot = overlay(c.old.Snapshot, c.after.Snapshot, shared)
+	c.before, c.files = &before, changed
 }
 
 // overlay returns base with these files, and the folders around them, as in other.
@@ -65,28 +81,6 @@ func overlay(base, other *world.Snapshot, files []string) *world.Snapshot {
 		}
 	}
 	return base.Overlay(other, func(entry world.Entry) bool { return chosen[entry.Path] })
-}
-
-// Habits that go across languages. To take code for test side can cost a proof,
-// but to take a helper for code can give a false one.
-var (
-	forTests   = regexp.MustCompile(`(?i)(^|/)(tests?/|testdata/|test[_-]?(util|helper|support)s?[./])`)
-	specFolder = regexp.MustCompile(`(^|/)spec/`)
-)
-
-// isTestSide lets a source file's own language decide, and any language claim other files.
-func (c *change) isTestSide(file string) bool {
-	if slices.Contains(c.asked, file) || matchesAny(c.patterns, file) || forTests.MatchString(file) {
-		return true
-	}
-	if language := c.plugins.LanguageOf(file); language != nil {
-		return language.IsTestSide(file)
-	}
-	return specFolder.MatchString(file) ||
-		slices.ContainsFunc(c.plugins.Languages, func(language *engine.Language) bool { return language.IsTestSide(file) }) ||
-		slices.ContainsFunc(c.plugins.Runners, func(runner *engine.Runner) bool {
-			return runner.Language == "" && runner.IsTestFile != nil && runner.IsTestFile(file, nil)
-		})
 }
 
 // names reports whether the user named a file or, if they named none, the change touched it.

@@ -49,6 +49,9 @@ func consoleOf(results *engine.Results, name string, colored bool) (string, erro
 	}
 	// A test's name must not be able to start a line, where it could pass for the verdict.
 	out.WriteString("Reason: " + strings.TrimPrefix(console.Indent("  ", proof.Reason), "  "))
+	if line := fixLine(proof, console.Line); line != "" {
+		out.WriteString(line + "\n")
+	}
 	for _, note := range footnotes(proof, leftOut) {
 		out.WriteString(color.Dim("Note: "+console.Line(note)) + "\n")
 	}

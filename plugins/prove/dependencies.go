@@ -20,7 +20,7 @@ func (c *change) dependencyDifferences(suites []*suite) []string {
 		involved = append(append(involved, suite.Dir), suite.files...)
 	}
 	var differences []string
-	for _, file := range slices.Concat(c.fix, c.tests) {
+	for _, file := range c.files {
 		dir, isManifest := manifest.Scope(file)
 		if isManifest && slices.ContainsFunc(involved, func(other string) bool { return within(other, dir) }) &&
 			manifest.Differ(file, read(c.old.Snapshot, file), read(c.after.Snapshot, file)) {

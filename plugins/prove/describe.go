@@ -15,6 +15,7 @@ func (e evidence) describe(result *schema.Proof) {
 	result.Before.Status, result.Before.Count, result.Before.Runs = tally(e.tests, func(test *history) []outcome { return test.before })
 	result.After.Status, result.After.Count, result.After.Runs = tally(e.tests, func(test *history) []outcome { return test.after })
 	result.Fix, result.Differences, result.Subjects = e.fix, e.differences, []schema.ProofTest{}
+	result.Unsure = e.unsure
 	for _, test := range e.tests {
 		switch finding := e.find(test); {
 		case test.subject:

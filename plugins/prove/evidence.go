@@ -1,6 +1,10 @@
 package prove
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cupel/cupel/schema"
+)
 
 // A status is what became of one test in one run.
 type status string
@@ -63,6 +67,9 @@ type evidence struct {
 	tests []*history
 	// fix has the files in which the worlds differ.
 	fix []string
+	// unsure has the files that may be on either side, and sideDecides says that it matters which.
+	unsure      []schema.UnsureFile
+	sideDecides bool
 	// differences names the dependencies and tools that differ.
 	differences []string
 	// accepted are the failures that may prove a fix.

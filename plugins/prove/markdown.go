@@ -20,6 +20,9 @@ func markdownOf(results *engine.Results, name string) (string, error) {
 		markdown.Block("text", fmt.Sprintf("CUPEL: %s\n%s", proof.Verdict, worldLines(proof))),
 		markdown.Text(proof.Reason),
 	}
+	if line := fixLine(proof, markdown.Code); line != "" {
+		page.Add(line)
+	}
 	tests, leftOut := listed(proof)
 	var rows [][]string
 	for _, test := range tests {

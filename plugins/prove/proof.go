@@ -54,7 +54,7 @@ func (p *proof) gather(ctx context.Context) (err error) {
 	if p.change, err = p.findChange(ctx); err != nil {
 		return err
 	}
-	p.fix, p.accepted, p.lab.change = p.change.fix, p.Accept, p.change
+	p.fix, p.unsure, p.accepted, p.lab.change = p.change.fix, p.change.unsure, p.Accept, p.change
 	if deleted := p.change.deleted(); len(deleted) > 0 {
 		p.note("The change deletes %s, which neither world has.", brief(deleted))
 	}
@@ -78,7 +78,10 @@ func (p *proof) gather(ctx context.Context) (err error) {
 	}
 	p.tests = collate(before, after)
 	p.chooseSubjects(p.tests, original)
-	return p.confirm(ctx)
+	if err := p.confirm(ctx); err != nil {
+		return err
+	}
+	return p.weighUnsure(ctx)
 }
 
 func (p *proof) findSuites() error {

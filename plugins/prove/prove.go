@@ -24,9 +24,11 @@ var Stage = &engine.Stage{
 				Doc: "The world before the fix. Of a git world, the merge base counts. When left out: what `cupel arm` saved, else the pull request's base."},
 			{Name: "base", Type: cty.String, Doc: "A git ref whose merge base is the before world, in place of the one that `before` has."},
 			{Name: "after", Type: cty.String, RefersTo: []string{"world"}, Doc: "The world after the fix: the working tree when left out."},
-			{Name: "test", Type: cty.String, RefersTo: []string{"test"}, Doc: "How to run the tests. When left out: the policy's test blocks, else what is detected."},
+			{Name: "test", Type: cty.String, RefersTo: []string{"test"}, Doc: "How to run the tests. When left out: the policy's test blocks, and what is detected beside them."},
 			{Name: "files", Type: schema.Strings, Doc: "The test files, or folders of them, to take the subjects from. They are found from the change when left out."},
 			{Name: "test_side", Type: schema.Strings, Check: schema.AreGlobs, Doc: "Helpers and fixtures that the languages' conventions miss. Both worlds get today's."},
+			{Name: "product_side", Type: schema.Strings, Check: schema.AreGlobs, Tighter: schema.Less,
+				Doc: "Files that are part of the product although they look like the tests'. A change to them counts as a fix."},
 			{Name: "repeat", Type: cty.Number, Default: cty.NumberIntVal(leastRuns), Check: isRepeat, Tighter: schema.More, Doc: "How often each world runs."},
 			{Name: "timeout", Type: cty.String, Check: schema.IsDuration,
 				Doc: "The time limit of one run, in place of the test block's. With neither, it follows from how long the first run took."},
@@ -48,6 +50,7 @@ type settings struct {
 	Before, Base, After, Test string
 	Files                     []string
 	TestSide                  []string `json:"test_side"`
+	ProductSide               []string `json:"product_side"`
 	Repeat                    int
 	Timeout                   schema.Duration
 	Accept                    []status

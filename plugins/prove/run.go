@@ -153,9 +153,13 @@ func (l *lab) classify(failure *engine.Failure) outcome {
 		result.status = unbuilt
 	case failure.Kind == engine.Assertion:
 		result.status = assertion
-	case failure.Kind == engine.Crash && len(failure.Stack) > 0 && !l.change.isTestSide(failure.Stack[0].File):
+	case failure.Kind == engine.Crash && len(failure.Stack) > 0 && l.change.sorter.UnderTest(failure.Stack[0].File):
 		result.status = crash
 	}
-	result.signature = result.at + " " + signature(result.message, l.workspace.Temp, l.workspace.Scratch)
+	result.signature = signature(result.message, l.workspace.Temp, l.workspace.Scratch)
+	// Endless recursion runs out of stack at any of its lines.
+	if !overflow.MatchString(result.message) {
+		result.signature += " " + result.at
+	}
 	return result
 }

@@ -35,6 +35,9 @@ func (e evidence) judge() (schema.ProofVerdict, string) {
 		return schema.Inconclusive, fmt.Sprintf("The dependencies or the toolchain differ between the two worlds (%s), "+
 			"so the test can't show that the fix made the difference. Change them apart from the fix.", brief(e.differences))
 	}
+	if e.sideDecides {
+		return schema.Inconclusive, e.unsureReason()
+	}
 	found := map[finding]*history{}
 	for _, test := range slices.Backward(e.tests) {
 		found[e.find(test)] = test
@@ -56,7 +59,7 @@ func (e evidence) judge() (schema.ProofVerdict, string) {
 func (e evidence) reason(test *history, finding finding) string {
 	if len(e.fix) == 0 && finding == passesBefore {
 		return test.name + " passes in both worlds, which are the same: nothing changed but tests, helpers and fixtures. " +
-			"The before world must be saved, or branched from, before the fix."
+			"The before world must be saved, or branched from, before the fix. If one of those files is the product, name it in `product_side`."
 	}
 	return test.name + " " + explanations[finding] + "."
 }

@@ -14,6 +14,7 @@ import (
 const (
 	shownTests = 50
 	shownLines = 12
+	shownFiles = 50
 )
 
 const caveat = "PROVEN means only that this test tells these two worlds apart, not that the fix is right or complete."
@@ -58,6 +59,9 @@ func worldLines(proof schema.Proof) string {
 func listed(proof schema.Proof) ([]schema.ProofTest, int) {
 	tests := slices.Concat(proof.Subjects, proof.Others)
 	rank := func(test schema.ProofTest) int {
+		if proof.Verdict == schema.Proven && test.Finding == string(proves) {
+			return -2
+		}
 		return slices.Index([]finding{proves, agrees, echoes, passesBefore}, finding(test.Finding))
 	}
 	slices.SortStableFunc(tests, func(a, b schema.ProofTest) int { return rank(a) - rank(b) })
@@ -72,6 +76,28 @@ func place(file string, line int) string {
 	return fmt.Sprintf("%s:%d", file, line)
 }
 
+// fixLine lists the files that were taken as the fix. It is empty if the worlds were never compared.
+func fixLine(proof schema.Proof, spell func(string) string) string {
+	switch {
+	case len(proof.Fix) > 0:
+		return "Fix: " + fileList(proof.Fix, spell)
+	case proof.Before.Source != "":
+		return "Fix: no file of the product changed"
+	}
+	return ""
+}
+
+func fileList(files []string, spell func(string) string) string {
+	var names []string
+	for _, file := range files[:min(len(files), shownFiles)] {
+		names = append(names, spell(file))
+	}
+	if more := len(files) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more in the JSON result", more))
+	}
+	return strings.Join(names, ", ")
+}
+
 func footnotes(proof schema.Proof, leftOut int) []string {
 	var notes []string
 	if leftOut > 0 {
@@ -79,6 +105,13 @@ func footnotes(proof schema.Proof, leftOut int) []string {
 	}
 	if proof.Before.Source != "" {
 		notes = append(notes, fmt.Sprintf("Before is %s, with today's tests. After is %s.", proof.Before.Source, proof.After.Source))
+	}
+	var unsure []string
+	for _, file := range proof.Unsure {
+		unsure = append(unsure, file.File)
+	}
+	if len(unsure) > 0 {
+		notes = append(notes, fmt.Sprintf("Both worlds have today's %s, which may not be part of the product. `product_side` makes a file part of the fix.", brief(unsure)))
 	}
 	notes = append(notes, proof.Notes...)
 	if proof.Verdict == schema.Proven {

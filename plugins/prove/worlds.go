@@ -12,6 +12,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/prove/internal/sides"
 )
 
 // checkFiles makes the named files paths of the project.
@@ -26,7 +27,7 @@ func (p *proof) checkFiles() error {
 }
 
 // testsOf returns the suites of a test block; without one, those of all the
-// policy's test blocks, or else the detected ones.
+// policy's test blocks, and what is detected beside them.
 func testsOf(call *engine.Call, address string) ([]engine.Test, error) {
 	var tests []engine.Test
 	for _, block := range call.Policy.Blocks {
@@ -38,14 +39,17 @@ func testsOf(call *engine.Call, address string) ([]engine.Test, error) {
 			tests = append(tests, more...)
 		}
 	}
-	if len(tests) == 0 {
-		return call.Tests("")
+	if address != "" {
+		return tests, nil
 	}
-	return tests, nil
+	more, err := call.Tests("")
+	return append(tests, slices.DeleteFunc(more, func(other engine.Test) bool {
+		return slices.ContainsFunc(tests, func(test engine.Test) bool { return test.Runner == other.Runner && test.Dir == other.Dir })
+	})...), err
 }
 
 func (p *proof) findChange(ctx context.Context) (_ *change, err error) {
-	change := &change{plugins: p.call.Plugins, patterns: p.TestSide}
+	change := &change{plugins: p.call.Plugins, rules: sides.Rules{Plugins: p.call.Plugins, TestSide: p.TestSide, ProductSide: p.ProductSide}}
 	if change.after, err = p.call.World(ctx, p.After); err != nil {
 		return nil, err
 	}
@@ -61,7 +65,9 @@ func (p *proof) findChange(ctx context.Context) (_ *change, err error) {
 	if err := change.ask(p.Files); err != nil {
 		return nil, err
 	}
-	change.split()
+	// A project without suites is reported once the change is known to need one.
+	suites, _ := testsOf(p.call, p.Test)
+	change.split(ctx, p.call.Root, suites)
 	return change, nil
 }
 

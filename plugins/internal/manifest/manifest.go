@@ -59,8 +59,9 @@ func Differ(file string, before, after []byte) bool {
 // These say how tests run, in files that say much else.
 var (
 	testKeys = map[string][]string{
-		"package.json":   {"scripts.test", "scripts.test:unit", "jest", "mocha"},
-		"pyproject.toml": {"tool.pytest"},
+		"package.json":   {"scripts", "jest", "mocha", "babel", "config"},
+		"composer.json":  {"autoload-dev", "scripts"},
+		"pyproject.toml": {"tool.pytest", "tool.pytest_env", "project.entry-points.pytest11", "tool.poetry.plugins.pytest11"},
 	}
 	testSection = regexp.MustCompile(`(?m)^\[(tool:)?pytest\].*(\n([^\[\n].*)?)*`)
 )

@@ -93,7 +93,7 @@ func raisedByTest(frames []engine.Frame) bool {
 
 // frames returns the lines of a stack trace that are the project's own, built files included.
 func (s *session) frames(trace string) []engine.Frame {
-	return stack.FramesIn(stackLine, trace, func(path string) (string, bool) {
+	return stack.FramesIn(stackLine, stack.AtOrigins(trace), func(path string) (string, bool) {
 		file, err := filepath.Rel(s.root, path)
 		file = filepath.ToSlash(file)
 		return file, err == nil && filepath.IsLocal(file) && !slices.Contains(strings.Split(file, "/"), "node_modules")

@@ -16,6 +16,12 @@ import (
 // Node matches a frame as V8 prints it.
 var Node = regexp.MustCompile(`(?m)^ +at (?:async )?(?:[^(/\n]* \()?(.+):(\d+):\d+\)?\r?$`)
 
+// generated matches a frame of V8 in code from eval or new Function, and captures where that was called.
+var generated = regexp.MustCompile(`(?m)^( +at )(?:.*? \()?(?:eval at [^(\n]*\()+(.+?:\d+:\d+)\).*<anonymous>:\d+:\d+\)?`)
+
+// AtOrigins moves each frame of generated code to the line that generated it.
+func AtOrigins(trace string) string { return generated.ReplaceAllString(trace, "$1$2") }
+
 // Frames returns the frames in the project's own code, in the order of the text.
 // The pattern captures an absolute path or a file URL, and then a line.
 func Frames(workspace *world.Workspace, pattern *regexp.Regexp, text string) []engine.Frame {

@@ -26,3 +26,15 @@ func TestOnlyTheProjectsOwnFramesCount(t *testing.T) {
 	fixture.Expect(t, frames, first, engine.Frame{File: "a b.js", Line: 3}, last)
 	fixture.Expect(t, []engine.Frame{First(frames), Last(frames), Last(frames[:1]), First(nil), Last(nil)}, first, last, first, engine.Frame{}, engine.Frame{})
 }
+
+func TestGeneratedCodeBelongsToTheLineThatMadeIt(t *testing.T) {
+	for frame, want := range map[string]string{
+		"main (eval at build (/my app (2)/index.js:190:23), <anonymous>:20:15)":          "/my app (2)/index.js:190:23",
+		"eval (eval at <anonymous> (eval at make (file:///a.mjs:3:9)), <anonymous>:1:7)": "file:///a.mjs:3:9",
+		"evaluate (/a.js:1:2)": "evaluate (/a.js:1:2)",
+	} {
+		if got := AtOrigins("    at " + frame + "\n"); got != "    at "+want+"\n" {
+			t.Errorf("%s: got %q", frame, got)
+		}
+	}
+}

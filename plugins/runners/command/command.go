@@ -21,6 +21,7 @@ import (
 var Runner = &engine.Runner{
 	Name:       "command",
 	IsTestFile: isTestFile,
+	Loads:      loaded,
 	Run:        run,
 	Toolchain:  toolchain,
 }

@@ -28,7 +28,15 @@ func (p *packageLog) conclude(at place, timedOut bool) outcome {
 			crash.Message = strings.TrimSpace("the process exited during this test\n" + lastLine(culprit.output.String()))
 		}
 	}
+	// Which parallel subtests had started or ended by then is chance, so their test fails as a whole.
+	whole := culprit != nil && crash.Kind != engine.Clock && !p.reportedPanic() && p.hasParallelSubtests(topLevel(culprit.name))
+	if whole {
+		culprit = p.latest[topLevel(culprit.name)]
+	}
 	for _, test := range p.tests {
+		if whole && strings.HasPrefix(test.name, culprit.name+"/") {
+			continue
+		}
 		described := at.group.describe(test.name)
 		described.Duration = test.duration
 		if test.parent != "" {
@@ -62,10 +70,20 @@ func (p *packageLog) conclude(at place, timedOut bool) outcome {
 	return result
 }
 
+// reportedPanic reports whether the testing package named the test that panicked.
+func (p *packageLog) reportedPanic() bool {
+	first, _, _ := strings.Cut(p.crash.String(), "\n\n")
+	return len(p.failing) > 0 && strings.Contains(first, " [recovered")
+}
+
+func (p *packageLog) hasParallelSubtests(name string) bool {
+	return p.latest[name] != nil && slices.ContainsFunc(p.tests, func(test *testLog) bool { return test.parallel && strings.HasPrefix(test.name, name+"/") })
+}
+
 // culprit returns the test that took the process down, if any did.
 func (p *packageLog) culprit(g *group, crash *engine.Failure) *testLog {
 	text := p.crash.String()
-	if first, _, _ := strings.Cut(text, "\n\n"); len(p.failing) > 0 && strings.Contains(first, " [recovered") {
+	if p.reportedPanic() {
 		// The testing package reports a panic's test and then each of its parents.
 		i := len(p.failing) - 1
 		for i > 0 && p.failing[i-1].parent == p.failing[i].name && !strings.Contains(text, "created by testing.(*T).Run in goroutine 1\n") {

@@ -39,6 +39,8 @@ type testLog struct {
 	action   string
 	duration time.Duration
 	output   tail
+	// parallel says that it called t.Parallel.
+	parallel bool
 }
 
 func newEvents(output *tail) *events {
@@ -99,7 +101,9 @@ func (p *packageLog) record(next event) {
 		p.goOn()
 	case test != nil && slices.Contains([]string{"pause", "cont", "pass", "fail", "skip"}, next.Action):
 		test.action, test.duration = next.Action, time.Duration(next.Elapsed*float64(time.Second))
-		if next.Action != "fail" {
+		test.parallel = test.parallel || next.Action == "pause"
+		// Parallel tests go on while the runtime reports a stack overflow.
+		if next.Action != "fail" && !strings.HasPrefix(p.crash.String(), "fatal error: stack overflow") {
 			p.goOn()
 		}
 	}

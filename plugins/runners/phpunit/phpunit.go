@@ -28,6 +28,7 @@ var Runner = &engine.Runner{
 	Language:   "php",
 	Detect:     detect,
 	IsTestFile: isTestFile,
+	Loads:      loaded,
 	Run:        runSelection,
 	Toolchain:  toolchain,
 	Advise:     advise,

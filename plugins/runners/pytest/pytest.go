@@ -22,6 +22,7 @@ var Runner = &engine.Runner{
 	Language:   "python",
 	Detect:     detect,
 	IsTestFile: isTestFile,
+	Loads:      loaded,
 	Run:        run,
 	Toolchain:  toolchain,
 	Advise:     advise,

@@ -1,0 +1,135 @@
+package sides
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// Few products have the first names, and many have the second.
+	testingWord = regexp.MustCompile(`\b(tests?|testing|testkit|fixtures?|factories|fakes?|mocks?|stubs?|dummy|golden|expected|seeders?)\b`)
+	helperWord  = regexp.MustCompile(`\b(helpers?|support|factory|builders|harness|seeds?|samples?|setup|preload|[a-z]+test)\b`)
+	framework   = regexp.MustCompile(`(?m)^\s*(import|from) (pytest|unittest|mock|factory|faker|hypothesis|model_bakery|django\.test)\b|` +
+		`^(import|\t)\s*(\w+ )?"(testing|net/http/httptest|github\.com/stretchr/testify/\w+|go\.uber\.org/mock/gomock)"$|` +
+		`(from|require\(|import)\s*['"](node:test|vitest|@jest/globals|mocha|chai|sinon|nock|supertest|fishery|@faker-js/faker|@testing-library/[\w/-]+)['"]|` +
+		`\bjest\.(fn|mock|spyOn)\(|^use \\?(PHPUnit|Mockery|Faker|Prophecy)\b`)
+
+	toolFolder   = regexp.MustCompile(`(^|/)(scripts|tools|examples?|docs?|bench(marks?)?)/`)
+	toolSettings = regexp.MustCompile(`(^|/)(\.[^/]|[^/]+\.config\.\w+$|[jt]sconfig[^/]*\.json$|(site|user)customize\.py$|[^/]+\.pth$|php\.ini$|` +
+		`tox\.ini$|noxfile\.py$|(docker-)?compose[^/]*\.ya?ml$)`)
+	dotenv       = regexp.MustCompile(`(^|/)(\.env(rc|[._-][^/]*)?|[^/]+\.env)$`)
+	settingsWord = regexp.MustCompile(`\b(settings|config|conf|env|environments?|application|appsettings|parameters)\b`)
+	localWord    = regexp.MustCompile(`\b(local|test|tests|testing|ci)\b`)
+
+	dataFormats = strings.Fields(`.json .jsonl .json5 .ndjson .yaml .yml .toml .ini .cfg .conf .properties .xml .csv .tsv .txt .md .out .log .dat .bin .db .sqlite .sqlite3`)
+	entryNames  = strings.Fields(`main index app application cli server wsgi asgi __main__ __init__ manage`)
+	homeNames   = strings.Fields(`src lib app`)
+
+	wordBreak = regexp.MustCompile(`([a-z\d])([A-Z])|_`)
+	testAffix = regexp.MustCompile(`^tests?[_-]|[._-]?(test|spec)s?$`)
+)
+
+// words spells a path so that a pattern can find its words.
+func words(name string) string { return strings.ToLower(wordBreak.ReplaceAllString(name, "$1 $2")) }
+
+// stem is a file's name up to its first dot.
+func stem(file string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(path.Base(file), "."), ".")
+	return name
+}
+
+func isLocalSettings(file string) bool {
+	nearby := path.Join(path.Base(path.Dir(file)), path.Base(file))
+	return dotenv.MatchString(file) || settingsWord.MatchString(words(nearby)) && localWord.MatchString(words(path.Base(file)))
+}
+
+// doubt says why a file may serve only tests, unless the product uses it. Without
+// wary, only the plainest signs count.
+func (s *Sorter) doubt(in *project, file string, wary bool) string {
+	isCode := s.Plugins.LanguageOf(file) != nil
+	switch {
+	case in.ships(file):
+		return ""
+	case isCode && framework.Match(in.text(file)):
+		return "it imports a testing library, and the product does not use it"
+	case isCode && s.isSubject(in, file):
+		return ""
+	case testingWord.MatchString(words(file)):
+		return "its name is that of a test's helper, and the product does not use it"
+	case !wary:
+		return ""
+	case toolSettings.MatchString(file):
+		return "it looks like the settings of a tool"
+	case isData(file) && slices.ContainsFunc(in.usersOf(file), s.servesTests):
+		return "only the tests name it"
+	case isData(file) || slices.ContainsFunc(in.testFiles(), func(test string) bool { return isAbout(test, file) }) && !s.hasNamesake(in, file):
+		return ""
+	case helperWord.MatchString(words(file)) && (isCode || slices.ContainsFunc(in.usersOf(file), s.servesTests)):
+		return "its name is that of a helper, it has no tests of its own, and the product does not use it"
+	case isCode && s.standsAside(in, file):
+		return "only the tests of other code use it"
+	}
+	return ""
+}
+
+// isSubject reports whether the change's tests are named after a file and no other.
+// In a folder of fixtures or mocks, files are named after what they stand in for.
+func (s *Sorter) isSubject(in *project, file string) bool {
+	if len(s.subjects) == 0 || path.Ext(file) != ".go" && testingWord.MatchString(words(path.Dir(file))) {
+		return false
+	}
+	return !slices.ContainsFunc(s.subjects, func(test string) bool { return !isAbout(test, file) }) && !s.hasNamesake(in, file)
+}
+
+// hasNamesake reports whether a test that is named after a file may mean another. Go's tests stand beside their code.
+func (s *Sorter) hasNamesake(in *project, file string) bool {
+	name := moduleName(file)
+	return path.Ext(file) != ".go" && slices.ContainsFunc(in.files, func(other string) bool {
+		return other != file && path.Ext(other) == path.Ext(file) && moduleName(other) == name && !s.ByName(other)
+	})
+}
+
+func isData(file string) bool { return slices.Contains(dataFormats, path.Ext(file)) }
+
+func (s *Sorter) servesTests(file string) bool { return s.ByName(file) || s.loaded[file] }
+
+// standsAside reports whether the tests use a module that is not what they test: they
+// are named after other code, or it lies outside the product's folders. Being used
+// by tests alone is no sign, since so is a library's public module.
+func (s *Sorter) standsAside(in *project, file string) bool {
+	isGo := path.Ext(file) == ".go"
+	hasOwnTests := func(test string) bool { return isGo && path.Dir(test) == path.Dir(file) }
+	if slices.Contains(entryNames, stem(file)) || slices.ContainsFunc(in.testFiles(), hasOwnTests) {
+		return false
+	}
+	testsOtherCode := func(test string) bool {
+		return slices.ContainsFunc(in.files, func(other string) bool {
+			return path.Ext(other) == path.Ext(file) && (isAbout(test, other) || isGo && path.Dir(other) == path.Dir(test)) && !s.ByName(other)
+		})
+	}
+	elsewhere := len(s.subjects) > 0 && !slices.ContainsFunc(s.subjects, func(test string) bool { return !testsOtherCode(test) })
+	return (elsewhere || !isGo && in.outsideHome(file)) && len(in.usersOf(file)) > 0
+}
+
+// isAbout reports whether a test file is named after a file. In Go, a package of
+// helpers is also what its own tests are about.
+func isAbout(test, file string) bool {
+	if path.Ext(file) == ".go" {
+		isHelper := func(name string) bool {
+			return testingWord.MatchString(words(name)) || helperWord.MatchString(words(name))
+		}
+		return path.Dir(test) == path.Dir(file) && (stem(test) == stem(file)+"_test" || isHelper(path.Dir(file)))
+	}
+	return testAffix.ReplaceAllString(moduleName(test), "") == moduleName(file)
+}
+
+// moduleName is a file's name without its extension, or its folder's if it stands for that.
+func moduleName(file string) string {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if name == "__init__" || name == "index" {
+		name = path.Base(path.Dir(file))
+	}
+	return strings.ToLower(strings.TrimPrefix(name, "_"))
+}
