@@ -16,6 +16,8 @@ const (
 
 // A baseline is what the workers learn from the traced run. Only that run writes it.
 type baseline struct {
+	// built has the mutants and marks that the build reached.
+	built []int
 	// early has the mutants that are reached before a host could switch them on.
 	early     map[int]bool
 	idleSteps int64

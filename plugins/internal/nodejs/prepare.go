@@ -46,11 +46,12 @@ func (f *Framework) prepare(ctx context.Context, preparation engine.Preparation)
 		return nil, err
 	}
 	// No test can be rerun to see a mutant that the build ran.
-	if fast.Alone, err = first.link(ctx, preparation.Weaving); err != nil {
+	built, err := first.link(ctx, preparation.Weaving)
+	if err != nil {
 		return nil, err
 	}
-	fast.Alone = slices.DeleteFunc(fast.Alone, func(mark int) bool { return mark > len(preparation.Mutants) })
-	baseline, trust := &baseline{}, &trust{}
+	fast.Alone = slices.DeleteFunc(slices.Clone(built), func(mark int) bool { return mark > len(preparation.Mutants) })
+	baseline, trust := &baseline{built: built}, &trust{}
 	fast.Start = func(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
 		own, err := f.open(suite, true)
 		if err == nil && suite.Workspace != first.suite.Workspace {

@@ -63,9 +63,9 @@ func (w *worker) runAll(ctx context.Context, trial engine.Trial, next job) (*eng
 		if err != nil {
 			return nil, err
 		}
-		// Every test depends on what a global setup or a configuration ran.
+		// Every test depends on what the build, a global setup or a configuration ran.
 		for _, group := range groupsOf(heard.Tests) {
-			heard.Startup[group] = sorted(slices.Concat(heard.Startup[group], heard.early))
+			heard.Startup[group] = sorted(slices.Concat(heard.Startup[group], heard.early, w.baseline.built))
 		}
 		absorb(whole, &heard.TestRun)
 		early, idleSteps = append(early, heard.early...), idleSteps+heard.idleSteps

@@ -80,7 +80,7 @@ func isPure(n *pattern.Node) bool {
 func (p *Program) markBodies(parsed *syntax.File, in *file) map[*pattern.Node]int {
 	marks := map[*pattern.Node]int{}
 	parsed.Root.Walk(func(n *pattern.Node) bool {
-		if body := n.Child("body"); n.Is(Functions...) && body.Is("compound_statement") && !strings.Contains(body.Text, "yield") {
+		if body := n.Child("body"); n.Is(Functions...) && body.Is("compound_statement") && !strings.Contains(body.Text, "yield") && parsed.IsIntact(n) {
 			mark, number := p.mark(parsed.Path)
 			marks[body], in.probes = mark, append(in.probes, probe{number, body.Children[0]})
 			p.Weaving.Bodies = append(p.Weaving.Bodies, engine.Body{File: parsed.Path, Start: body.Start, End: body.End, Mark: mark})

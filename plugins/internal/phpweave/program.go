@@ -58,22 +58,47 @@ type file struct {
 
 // Weave prepares the mutants with these numbers. The Weaving's files count steps.
 func Weave(found *syntax.Found, numbers []int) *engine.Weaving {
+	var files []*syntax.File
+	var sound []int
+	chosen := found.ByFile(numbers)
+	for _, parsed := range found.Files {
+		// A mark is safe in a tree without errors, and most files of a small run get nothing else.
+		if len(chosen[parsed])+len(parsed.Errors) == 0 {
+			files = append(files, parsed)
+			continue
+		}
+		kept, weavable := found.Sound(parsed, chosen[parsed], func(numbers []int) [][]byte {
+			trial := newProgram(found, []*syntax.File{parsed}, numbers)
+			return [][]byte{trial.Weaving.Files[parsed.Path], trial.Traced("helper.php")[parsed.Path], trial.Switched(parsed.Path)}
+		})
+		if weavable {
+			files, sound = append(files, parsed), append(sound, kept...)
+		}
+	}
+	weaving := &newProgram(found, files, sound).Weaving
+	weaving.Alone = append(weaving.Alone, syntax.Without(numbers, sound)...)
+	return weaving
+}
+
+// newProgram weaves some files, and mutants of theirs.
+func newProgram(found *syntax.Found, files []*syntax.File, numbers []int) *Program {
 	program := &Program{Mutants: map[int]*Mutant{}, files: map[string]*file{}, lastMark: len(found.Mutants)}
 	program.Weaving = engine.Weaving{Plan: program, Files: map[string][]byte{}, Watches: map[int]engine.Watch{}}
-	for _, parsed := range found.Files {
-		// Where a file does not parse, no place for added code is sure.
-		if len(parsed.Errors) == 0 {
-			f := &file{source: parsed.Root.Text, units: map[*pattern.Node][]int{}}
-			f.steps = steps(parsed.Root, program.markBodies(parsed, f))
-			program.files[parsed.Path], program.Weaving.Files[parsed.Path] = f, render(f.source, f.steps)
-		}
+	chosen := found.ByFile(numbers)
+	for _, parsed := range files {
+		f := &file{source: parsed.Root.Text, units: map[*pattern.Node][]int{}}
+		marks := program.markBodies(parsed, f)
+		// A file without mutants only says which of its functions ran.
+		f.steps = steps(parsed, marks, len(chosen[parsed]) == 0)
+		program.files[parsed.Path], program.Weaving.Files[parsed.Path] = f, render(f.source, f.steps)
 	}
 	probes := map[*pattern.Node]int{}
 	for _, number := range numbers {
 		site := found.Sites[number-1]
-		in, known := program.files[site.File.Path]
+		in := program.files[site.File.Path]
 		place, declared := probePlace(site)
-		if !known || place == nil {
+		// Next to code that does not parse, no place for added code is sure.
+		if place == nil || !site.File.IsIntact(place) {
 			program.Weaving.Alone = append(program.Weaving.Alone, number)
 			continue
 		}
@@ -90,13 +115,13 @@ func Weave(found *syntax.Found, numbers []int) *engine.Weaving {
 
 		mutant := &Mutant{File: site.File.Path, Own: site.Mutator.Custom(), site: site}
 		mutant.Lasting = declared || site.Node.Inside(Functions...) == nil
-		if unit := switchUnit(site.Node); unit != nil && !mutant.Lasting {
+		if unit := switchUnit(site.Node); unit != nil && !mutant.Lasting && site.File.IsIntact(unit) {
 			mutant.Switchable = true
 			in.units[unit] = append(in.units[unit], number)
 		}
 		program.Mutants[number] = mutant
 	}
-	return &program.Weaving
+	return program
 }
 
 // Mutated returns a mutant's file with the mutant in it, counting steps.

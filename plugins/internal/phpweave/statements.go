@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/syntax"
 )
 
 // Kinds of node in PHP's grammar.
@@ -67,9 +68,9 @@ func ahead(statement *pattern.Node, code string) wrap {
 const step = `\function_exists('Cupel\step') && \Cupel\step(%d);`
 
 // steps counts each call, each turn of a loop and each goto. A step names the mark of its body, if any.
-func steps(root *pattern.Node, marks map[*pattern.Node]int) []wrap {
+func steps(file *syntax.File, marks map[*pattern.Node]int, onlyMarks bool) []wrap {
 	var wraps []wrap
-	for n := range root.All() {
+	for n := range file.Root.All() {
 		var body *pattern.Node
 		switch {
 		case n.Is(Functions...):
@@ -84,9 +85,10 @@ func steps(root *pattern.Node, marks map[*pattern.Node]int) []wrap {
 			body = n
 		}
 		switch {
+		case body == nil, onlyMarks && marks[body] == 0, !file.IsIntact(n):
 		case body.Is("compound_statement", "colon_block"):
 			wraps = append(wraps, wrap{start: body.Start + 1, end: body.Start + 1, before: fmt.Sprintf(step, marks[body])})
-		case body != nil && IsStatement(body) && IsClosed(body):
+		case IsStatement(body) && IsClosed(body):
 			wraps = append(wraps, ahead(body, fmt.Sprintf(step, 0)))
 		}
 	}

@@ -23,6 +23,8 @@ type File struct {
 	Errors []*pattern.Node
 	// Broken are the regions around the Errors that a search left without mutants.
 	Broken []*pattern.Node
+
+	parser *Parser
 }
 
 // At returns the smallest node around the byte at an offset.

@@ -28,6 +28,7 @@ func (p *Parser) Parse(path string, source []byte) (*File, error) {
 	if file, err = p.repair(file); err != nil {
 		return nil, err
 	}
+	file.parser = p
 	if p.Mend != nil {
 		for n := range file.Root.All() {
 			p.Mend(n)

@@ -58,6 +58,8 @@ type patch struct {
 	start, end int
 }
 
+func (p patch) overlaps(other patch) bool { return p.start < other.end && other.start < p.end }
+
 func (p patch) apply(text []byte) {
 	for i := p.start + copy(text[p.start:p.end], p.With); i < p.end; i++ {
 		text[i] = max(p.Fill, ' ')
@@ -79,7 +81,7 @@ func (p *Parser) repair(file *File) (*File, error) {
 			}
 			var fresh []patch
 			for _, found := range standIn.Find(file) {
-				if next := (patch{standIn, found[0], found[1]}); !slices.Contains(kept, next) {
+				if next := (patch{standIn, found[0], found[1]}); !slices.ContainsFunc(kept, next.overlaps) {
 					fresh = append(fresh, next)
 				}
 			}

@@ -47,7 +47,7 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 		honourStryker(found)
 	}
 	found.Weave = func(_ context.Context, numbers []int) (*engine.Weaving, error) {
-		return weave(found.Sites, numbers), nil
+		return weave(found, numbers), nil
 	}
 	return &found.Findings, nil
 }

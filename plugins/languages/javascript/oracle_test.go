@@ -26,7 +26,7 @@ func spansOf(n *node) (spans []cases.Span) {
 	}
 	switch {
 	case n.Field == "initializer" && n.Is("lexical_declaration", "variable_declaration", "expression_statement"):
-	case n.Token, n.Parent.Is("export_statement") && n.Is("function_expression", "generator_function", "class"):
+	case n.Token, n.Field == "value" && n.Parent.Is("export_statement") && n.Is("function_expression", "generator_function", "class"):
 	case n.Child("declaration").Is("function_signature"):
 	case n.Field == "condition" && isStatement(n), n.Field == "declaration", n.Parent.Is("ambient_declaration"):
 	case isStatement(n), n.Is("import_alias", "module"):

@@ -61,6 +61,8 @@ var standIns = []syntax.StandIn{
 	// Attributes after an export.
 	{Find: syntax.Matches(`\bexport\b[^;'"]*\bfrom\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^{}]*\};?)`), With: ";", Fits: syntax.Within("export_statement")},
 	{Find: syntax.Matches(`\babstract\s+(override)\s`), Fits: syntax.Within("public_field_definition", "abstract_method_signature")},
+	// A word that is a keyword only in some places, as a name.
+	{Find: syntax.Matches(`\b(using|abstract|accessor|interface|type)(?:\s*[.:?,;})]|\[)`), With: "_", Fill: '_'},
 	// An escape that only a tag may be given, as in String.raw`C:\users`.
 	{Find: syntax.Matches(`(\\[xu])`), With: "__", Fits: syntax.Within("template_string")},
 	// The grammar ends a statement at a line break after `export`, the name of a namespace, or `let`.

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
@@ -22,47 +23,76 @@ type branch struct {
 //
 // and a statement the same with `if`. No function is added, so `this`, `await`
 // and `yield` keep their meaning, and no line moves.
-func weave(sites []syntax.Site, numbers []int) *engine.Weaving {
+func weave(found *syntax.Found, numbers []int) *engine.Weaving {
 	weaving := &engine.Weaving{Files: map[string][]byte{}, Watches: map[int]engine.Watch{}, Plan: nodejs.Plan{Numbers: numbers}}
-	lastMark := len(sites)
-	var files []*syntax.File
-	branches := map[*syntax.File]map[*node][]branch{}
-	for _, number := range numbers {
-		site := sites[number-1]
-		at := siteOf(site.Change)
-		text, ok := branchText(site, at)
-		if !ok {
-			weaving.Alone = append(weaving.Alone, number)
+	lastMark, chosen := len(found.Sites), found.ByFile(numbers)
+	for _, file := range found.Files {
+		if len(chosen[file]) == 0 {
 			continue
 		}
-		if branches[site.File] == nil {
-			branches[site.File], files = map[*node][]branch{}, append(files, site.File)
+		l := newLoom(found, file, chosen[file])
+		sound, weavable := found.Sound(file, l.placed, func(numbers []int) [][]byte {
+			trial := &engine.Weaving{Files: map[string][]byte{}, Watches: map[int]engine.Watch{}}
+			l.weave(trial, numbers, lastMark)
+			return [][]byte{trial.Files[file.Path]}
+		})
+		weaving.Alone = append(weaving.Alone, syntax.Without(chosen[file], sound)...)
+		if weavable {
+			lastMark = l.weave(weaving, sound, lastMark)
 		}
-		next := branch{number: number, text: text}
-		if canWatch(site.Change, at) {
-			lastMark++
-			next.mark, weaving.Watches[number] = lastMark, engine.Watch{Mark: lastMark, Condition: differsWhen(site.Change)}
-		}
-		branches[site.File][at] = append(branches[site.File][at], next)
-	}
-	for _, file := range files {
-		w := writer{branches: branches[file], entries: map[*node]int{}}
-		for _, body := range outermostBodies(file.Root, w.branches) {
-			lastMark++
-			w.entries[body] = lastMark
-			weaving.Bodies = append(weaving.Bodies, engine.Body{File: file.Path, Start: body.Start, End: body.End, Mark: lastMark})
-		}
-		w.write(file.Root)
-		weaving.Files[file.Path] = []byte(w.String())
 	}
 	return weaving
 }
 
+// A loom weaves one file.
+type loom struct {
+	file   *syntax.File
+	sites  []syntax.Site
+	static []*node
+	// placed are the mutants that have a place for a switch. Each has it in places, and its branch in texts.
+	placed []int
+	places map[int]*node
+	texts  map[int]string
+}
+
+func newLoom(found *syntax.Found, file *syntax.File, numbers []int) *loom {
+	l := &loom{file: file, sites: found.Sites, static: staticCode(file.Root), places: map[int]*node{}, texts: map[int]string{}}
+	for _, number := range numbers {
+		site := l.sites[number-1]
+		at := siteOf(site.Change)
+		if at == nil || slices.ContainsFunc(l.static, overlapping(at)) {
+			continue
+		}
+		if text, ok := branchText(site, at); ok {
+			l.placed, l.places[number], l.texts[number] = append(l.placed, number), at, text
+		}
+	}
+	return l
+}
+
+// weave adds the file to a weaving, with some of the placed mutants. It returns the last mark that is then taken.
+func (l *loom) weave(weaving *engine.Weaving, numbers []int, lastMark int) int {
+	w := writer{branches: map[*node][]branch{}, entries: map[*node]int{}, static: l.static}
+	for _, number := range numbers {
+		change, at, next := l.sites[number-1].Change, l.places[number], branch{number: number, text: l.texts[number]}
+		if canWatch(change, at) {
+			lastMark++
+			next.mark, weaving.Watches[number] = lastMark, engine.Watch{Mark: lastMark, Condition: differsWhen(change)}
+		}
+		w.branches[at] = append(w.branches[at], next)
+	}
+	for _, body := range outermostBodies(l.file.Root, w.branches, l.static) {
+		lastMark++
+		w.entries[body] = lastMark
+		weaving.Bodies = append(weaving.Bodies, engine.Body{File: l.file.Path, Start: body.Start, End: body.End, Mark: lastMark})
+	}
+	w.write(l.file.Root)
+	weaving.Files[l.file.Path] = []byte(w.String())
+	return lastMark
+}
+
 // branchText returns a site with its mutant in place, on one line.
 func branchText(site syntax.Site, at *node) (string, bool) {
-	if at == nil {
-		return "", false
-	}
 	text := at.Slice(at.Start, site.Node.Start) + site.Text + at.Slice(site.Node.End, at.End)
 	if isPlain(site, text) {
 		return text, true

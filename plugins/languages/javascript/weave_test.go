@@ -18,7 +18,7 @@ import (
 )
 
 func weaveAll(found *syntax.Found) *engine.Weaving {
-	return weave(found.Sites, cases.Numbers(&found.Findings))
+	return weave(found, cases.Numbers(&found.Findings))
 }
 
 func TestWovenCodeDoesWhatEachMutantDoes(t *testing.T) {
@@ -67,7 +67,7 @@ func TestWovenText(t *testing.T) {
 		{"a.js", `f(a < b.c)`, `f((__cupel(1)?(a <= b.c):(__cupel_get().watch?.(false,()=>[[true,a],[true,b,"c"]],()=>(a < b.c),[2,()=>(a <= b.c)]),a < b.c)))`, "boundary"},
 		{"a.js", `function f() { 'use strict'; g(() => 1) }`, `function f() { 'use strict'; __cupel_get().enter(2); g(() => (__cupel(1)?(2):(1))) }`, "number"},
 		// An await may be an error here, which would stop every other mutant too.
-		{"a.js", `f(a.b)`, ``, "$A.b -> await $A"},
+		{"a.js", `f(a.b)`, `f(a.b)`, "$A.b -> await $A"},
 	} {
 		weaving := weaveAll(search(t, c.file, c.source, c.mutators))
 		woven := weaving.Files[c.file]

@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/plugins/internal/nodejs"
@@ -13,6 +14,8 @@ type writer struct {
 	branches map[*node][]branch
 	// entries has the mark of each outermost function, by its body.
 	entries map[*node]int
+	// static are the nodes that must stay as they are.
+	static []*node
 	// oneLine drops comments and line breaks.
 	oneLine bool
 	// switches counts the expressions that were put behind a switch.
@@ -20,6 +23,10 @@ type writer struct {
 }
 
 func (w *writer) write(n *node) {
+	if slices.Contains(w.static, n) {
+		w.WriteString(n.Slice(n.Start, lastToken(n).End))
+		return
+	}
 	counted := n.Field == "body" && isLoop(n.Parent)
 	if counted {
 		w.WriteString("{" + nodejs.Runtime + ".step();")

@@ -12,13 +12,16 @@ func bodies(sites []syntax.Site, numbers []int, firstMark int) []engine.Body {
 	seen := map[*syntax.File]bool{}
 	for _, number := range numbers {
 		file := sites[number-1].File
-		if seen[file] || len(file.Errors) > 0 {
+		if seen[file] {
 			continue
 		}
 		seen[file] = true
 		file.Root.Walk(func(n *pattern.Node) bool {
 			if !n.Is("function_definition") {
 				return true
+			}
+			if !file.IsIntact(n) {
+				return false
 			}
 			if start := hiddenFrom(n); start < n.End {
 				all = append(all, engine.Body{File: file.Path, Start: start, End: n.End, Mark: firstMark + len(all)})

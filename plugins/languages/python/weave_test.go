@@ -49,7 +49,7 @@ func TestABodyIsWhatShowsOnlyWhenItsFunctionRuns(t *testing.T) {
 		"def f():\n a\n yield 1\n yield":                {" 1\n yield"},
 		"def f():\n def g(): yield\n lambda: (yield 1)": {"def g(): yield\n lambda: (yield 1)"},
 		"def f(): a":                                    nil,
-		"def f(): 1\ndef g(: 2":                         nil,
+		"def f(): 1\ndef g(: 2":                         {"1"},
 	} {
 		found := search(t, source, "", "number boundary")
 		weaving, err := found.Weave(t.Context(), cases.Numbers(found))

@@ -79,6 +79,12 @@ func (w *worker) explore(ctx context.Context, trial engine.Trial) (*engine.TestR
 		found.startup -= test.Duration
 	}
 	startup := slices.Concat(found.Early, found.Configuring, found.Collecting, found.Shared)
+	for _, body := range w.bodies {
+		// A function that could not be marked may have run at any time.
+		if _, marked := w.woven.Slots[body.Mark]; !marked {
+			startup = append(startup, body.Mark)
+		}
+	}
 	slices.Sort(startup)
 	record.Startup = map[string][]int{group: slices.Compact(startup)}
 	w.survey.Store(found)

@@ -57,3 +57,37 @@ func TestWhatCannotBeWoven(t *testing.T) {
 		t.Errorf("alone: %v; not viable: %v", path.Alone, path.NotViable)
 	}
 }
+
+func TestAFunctionThatCannotBeWovenKeepsItsMarkAndCostsNoOther(t *testing.T) {
+	testcheck.Slow(t)
+	t.Parallel()
+	// Two copies of this statement are an error, since the second declares a name that the first has set.
+	const declaring = "if a: global b; b = 1"
+	const source = "def f(a):\n    " + declaring + "\ndef g():\n    return 2\n"
+	suite := pytesting.Suite(fixture.Parse(t, "-- a.py --\n"+source))
+	first, second := strings.Index(source, declaring), strings.Index(source, "2")
+	mutants := []schema.Mutant{
+		{File: "a.py", Start: first, End: first + len(declaring), Replacement: strings.Replace(declaring, "if", "while", 1)},
+		{File: "a.py", Start: second, End: second + 1, Replacement: "3"},
+	}
+	l, err := newLaunch(t.Context(), suite)
+	testcheck.Must(t, err)
+	order := map[string][][]any{"Bodies": {{first, 3}, {second, 4}}}
+	for i, mutant := range mutants {
+		order["Edits"] = append(order["Edits"], []any{i + 1, mutant.Start, mutant.End, mutant.Replacement})
+	}
+	input, err := json.Marshal(map[string]any{"a.py": order})
+	testcheck.Must(t, err)
+	spec := l.Process("-c", weaveScript, t.TempDir())
+	spec.Stdin = bytes.NewReader(input)
+	output, err := process.Output(t.Context(), spec)
+	testcheck.Must(t, err)
+	var woven struct {
+		Alone []int
+		wovenBodies
+	}
+	testcheck.Must(t, json.Unmarshal(output, &woven))
+	if !slices.Equal(woven.Alone, []int{1}) || len(woven.Slots) != 2 {
+		t.Errorf("the weaver says %s", output)
+	}
+}

@@ -102,7 +102,8 @@ func TestATrialStartsFromTheLatestForkBeforeItsMutantIsUsed(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, 9)
 	run := r.surveyed(`"Early": [100], "Configuring": [2], "Collecting": [2, 3], "Shared": [4], "Steps": 500`)
-	fixture.Equal(t, run.Startup, map[string][]int{group: {2, 3, 4, 100}})
+	// The body with the mark 203 has no slot.
+	fixture.Equal(t, run.Startup, map[string][]int{group: {2, 3, 4, 100, 203}})
 	for mutant, want := range []string{"collected 0 [a]", "trial 1 [a]", "started 2 [a]", "configured 3 [a]", "collected 4 [a]"} {
 		r.try(engine.Trial{Mutant: mutant, Tests: testA, Steps: 10}, list{passes}, want)
 		asked := calls(t, r.tool)[0]

@@ -64,7 +64,7 @@ function isDeclaredOnly(node) {
  * @param {Span[]} spans
  */
 function collect(node, spans) {
-  const signature = ts.isFunctionDeclaration(node) && !node.body;
+  const signature = ts.isFunctionDeclaration(node) && !node.body && !isDeclaredOnly(node);
   const afterDot = ts.isModuleDeclaration(node) && ts.isModuleDeclaration(node.parent);
   if (ts.isStatement(node) && !ts.isBlock(node) && !signature && !afterDot) spans.push(['statement', node.getStart(), node.end]);
   if (isDeclaredOnly(node)) return;

@@ -12,7 +12,8 @@ use PhpParser\Node\Stmt;
 
 require $argv[1];
 
-$isAny = static fn (Node $node, string ...$classes): bool => array_filter($classes, static fn (string $class): bool => $node instanceof $class) !== [];
+$isAny = static fn (Node $node, string ...$classes): bool
+    => array_filter($classes, static fn (string $class): bool => $node instanceof $class) !== [];
 
 $kindOf = static fn (Node $node): ?string => match (true) {
     $isAny($node, Expr\Variable::class, Expr\ConstFetch::class, Scalar\MagicConst::class, Expr\List_::class) => null,

@@ -11,6 +11,7 @@ and each outermost function sets its slot in _cupel_marks. The module switch def
 from __future__ import annotations
 
 import ast
+import bisect
 import gc
 import io
 import json
@@ -147,15 +148,34 @@ def syntax_error(text: bytes, edit: Edit) -> str | None:
 
 def weave_what_compiles(text: bytes, edits: list[Edit], first_slot: int, bodies: Bodies) -> Woven | None:
     """Some errors, such as a break outside a loop, show only when the whole file is compiled."""
-    try:
-        if not text.isascii() and not tokenize.detect_encoding(io.BytesIO(text).readline)[0].startswith("utf-8"):
-            return None
+
+    def attempt(chosen: list[Edit]) -> Woven | None:
         try:
-            return weave(text, edits, first_slot, bodies)
-        except SyntaxError:
-            return weave(text, [edit for edit in edits if not syntax_error(text, edit)], first_slot, bodies)
-    except (SyntaxError, ValueError, RecursionError):
+            if text.isascii() or tokenize.detect_encoding(io.BytesIO(text).readline)[0].startswith("utf-8"):
+                return weave(text, chosen, first_slot, bodies)
+        except (SyntaxError, ValueError, RecursionError):
+            pass
         return None
+
+    def sift(groups: list[list[Edit]]) -> list[Edit]:
+        """Return the edits of those groups that can be woven."""
+        together = [edit for group in groups for edit in group]
+        if attempt(together):
+            return together
+        half = len(groups) // 2
+        return sift(groups[:half]) + sift(groups[half:]) if half else []
+
+    if woven := attempt(edits):
+        return woven
+    marks_only = attempt([])
+    if not marks_only:
+        return None
+    starts = sorted(offset for offset, _ in bodies)
+    by_function: dict[int, list[Edit]] = {}
+    for edit in edits:
+        if not syntax_error(text, edit):
+            by_function.setdefault(bisect.bisect_right(starts, edit.start), []).append(edit)
+    return attempt(sift(list(by_function.values()))) or marks_only
 
 
 def main(build: str) -> None:
