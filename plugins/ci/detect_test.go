@@ -62,6 +62,15 @@ func TestDetectReadsTheService(t *testing.T) {
 			"CI_MERGE_REQUEST_SOURCE_BRANCH_NAME=topic CI_MERGE_REQUEST_DIFF_BASE_SHA=abc CI_DEFAULT_BRANCH=trunk": {
 			CI: "gitlab", Event: "pull_request", Repository: "a/b/c", PullRequest: 4, Labels: []string{"x", "y"}, Branch: "topic", BaseRef: "abc", DefaultBranch: "trunk",
 		},
+		"GITLAB_CI=true CI_PIPELINE_SOURCE=merge_request_event CI_MERGE_REQUEST_EVENT_TYPE=merge_train CI_PROJECT_PATH=a/b " +
+			"CI_MERGE_REQUEST_TARGET_BRANCH_SHA=ahead CI_MERGE_REQUEST_DIFF_BASE_SHA=abc": {
+			CI: "gitlab", Event: "pull_request", Repository: "a/b", BaseRef: "ahead",
+		},
+		"GITLAB_CI=true CI_PIPELINE_SOURCE=push CI_PROJECT_PATH=a/b CI_COMMIT_BRANCH=topic CI_OPEN_MERGE_REQUESTS=a/b!4,a/b!9 " +
+			"CUPEL_EVENT=pull_request CUPEL_BASE_REF=origin/main": {
+			CI: "gitlab", Event: "pull_request", Repository: "a/b", PullRequest: 4, Branch: "topic", BaseRef: "origin/main",
+		},
+		"GITLAB_CI=true CI_PIPELINE_SOURCE=push CI_PROJECT_PATH=a/b CI_OPEN_MERGE_REQUESTS=a/b!4": {CI: "gitlab", Event: "push", Repository: "a/b"},
 	} {
 		got, err := Detect(t.Context(), root, environment(entries))
 		want.Started = got.Run.Started
@@ -81,6 +90,11 @@ func TestGitHubsPayloadSaysWhatTheVariablesDoNot(t *testing.T) {
 			"GITHUB_EVENT_NAME=pull_request GITHUB_REF_NAME=4/merge GITHUB_HEAD_REF=topic GITHUB_BASE_REF=next",
 			`{"repository": {"default_branch": "trunk"}, "pull_request": {"number": 4, "title": "Fix", "labels": [{"name": "bug"}, {"name": "ui"}]}}`,
 			schema.Run{Event: "pull_request", Branch: "topic", DefaultBranch: "trunk", BaseRef: "origin/next", PullRequest: 4, Title: "Fix", Labels: []string{"bug", "ui"}},
+		},
+		{
+			"GITHUB_EVENT_NAME=merge_group GITHUB_REF_NAME=gh-readonly-queue/next/pr-4-abc",
+			`{"merge_group": {"base_ref": "refs/heads/next", "base_sha": "abc"}}`,
+			schema.Run{Event: "pull_request", Branch: "gh-readonly-queue/next/pr-4-abc", BaseRef: "abc", PullRequest: 4},
 		},
 		{"GITHUB_EVENT_NAME=pull_request_target", `{}`, schema.Run{Event: "pull_request"}},
 		{"GITHUB_EVENT_NAME=schedule GITHUB_REF_NAME=trunk", `{}`, schema.Run{Event: "schedule", Branch: "trunk", DefaultBranch: "trunk"}},

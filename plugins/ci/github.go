@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
+	"strconv"
+	"strings"
 
 	"github.com/cupel/cupel/schema"
 )
@@ -21,7 +24,14 @@ type gitHubEvent struct {
 		Title  string
 		Labels []struct{ Name string }
 	} `json:"pull_request"`
+	MergeGroup struct {
+		BaseRef string `json:"base_ref"`
+		BaseSHA string `json:"base_sha"`
+	} `json:"merge_group"`
 }
+
+// queuedNumber finds the pull request in the name of a merge queue's branch.
+var queuedNumber = regexp.MustCompile(`/pr-(\d+)-\w+$`)
 
 func (o *Occasion) readGitHub(getenv func(string) string) error {
 	var event gitHubEvent
@@ -57,6 +67,13 @@ func (o *Occasion) readGitHub(getenv func(string) string) error {
 		}
 		for _, label := range event.PullRequest.Labels {
 			run.Labels = append(run.Labels, label.Name)
+		}
+	case "merge_group":
+		// The base has the entries ahead in the queue, which are not this one's change.
+		run.Event, run.BaseRef = schema.EventPullRequest, event.MergeGroup.BaseSHA
+		o.target = strings.TrimPrefix(event.MergeGroup.BaseRef, "refs/heads/")
+		if found := queuedNumber.FindStringSubmatch(run.Branch); found != nil {
+			run.PullRequest, _ = strconv.Atoi(found[1])
 		}
 	}
 	return nil

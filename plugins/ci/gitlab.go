@@ -22,7 +22,13 @@ func (o *Occasion) readGitLab(getenv func(string) string) {
 		run.Branch, o.target = getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"), getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
 		run.PullRequest, _ = strconv.Atoi(getenv("CI_MERGE_REQUEST_IID"))
 		run.Labels = strings.FieldsFunc(getenv("CI_MERGE_REQUEST_LABELS"), func(r rune) bool { return r == ',' })
-		// The job fetches no target branch. The first commit is set when it tests the merged result.
+		// The job fetches no target branch. The first commit is set when it tests the
+		// merged result, as a merge train does.
 		run.BaseRef = cmp.Or(getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"))
+	}
+	// A branch pipeline can stand in for a merge request's. It lists those as "group/project!4,group/project!9".
+	if run.Event != schema.EventPullRequest && getenv("CUPEL_EVENT") == schema.EventPullRequest {
+		first, _, _ := strings.Cut(getenv("CI_OPEN_MERGE_REQUESTS"), ",")
+		run.PullRequest, _ = strconv.Atoi(strings.TrimPrefix(first, run.Repository+"!"))
 	}
 }
