@@ -2,8 +2,12 @@
 package sarif
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -32,6 +36,31 @@ func write(ctx context.Context, call *engine.Call, results *engine.Results) (map
 	if err != nil {
 		return nil, err
 	}
+	data, err := withinLimits(findings, results, codeScanning)
+	return map[string][]byte{path: data}, err
+}
+
+// limits bound a file's number of results, and its size after gzip.
+type limits struct{ results, bytes int }
+
+// codeScanning is what GitHub takes. It refuses a file over either limit whole,
+// and its 10 MB must hold the file in base64.
+var codeScanning = limits{results: 25_000, bytes: 7_000_000}
+
+// withinLimits writes the first findings, which are the gravest.
+func withinLimits(findings []finding.Finding, results *engine.Results, most limits) ([]byte, error) {
+	for count := min(len(findings), most.results); ; count = count * 3 / 4 {
+		data, err := json.MarshalIndent(document(findings[:count], len(findings)-count, results), "", "  ")
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		_, writeErr := packer.Write(data)
+		if err = errors.Join(err, writeErr, packer.Close()); err != nil || packed.Len() <= most.bytes || count == 0 {
+			return data, err
+		}
+	}
+}
+
+func document(findings []finding.Finding, leftOut int, results *engine.Results) object {
 	rules, entries, seen := []object{}, []object{}, map[finding.Rule]bool{}
 	for _, found := range findings {
 		if !seen[found.Rule] {
@@ -39,20 +68,23 @@ func write(ctx context.Context, call *engine.Call, results *engine.Results) (map
 		}
 		entries = append(entries, result(found))
 	}
-	measured := !slices.ContainsFunc(results.Steps, func(step schema.Step) bool {
+	invocation := object{"executionSuccessful": !slices.ContainsFunc(results.Steps, func(step schema.Step) bool {
 		return step.Status == schema.StepErrored || step.Status == schema.StepInterrupted
-	})
-	data, err := json.MarshalIndent(object{
+	})}
+	if leftOut > 0 {
+		text := fmt.Sprintf("The last %d of %d findings are left out, to fit the limits of code scanning. result.json and mutation.json have them all.", leftOut, leftOut+len(findings))
+		invocation["toolExecutionNotifications"] = []object{{"level": "warning", "message": object{"text": text}}}
+	}
+	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "cupel", "version": results.Cupel, "rules": rules}},
-			"invocations": []object{{"executionSuccessful": measured}},
+			"invocations": []object{invocation},
 			"columnKind":  "utf16CodeUnits",
 			"results":     entries,
 		}},
-	}, "", "  ")
-	return map[string][]byte{path: data}, err
+	}
 }
 
 func level(rule finding.Rule) string {
@@ -88,6 +120,7 @@ func result(found finding.Finding) object {
 			"artifactLocation": object{"uri": (&url.URL{Path: found.File}).String(), "uriBaseId": "%SRCROOT%"},
 			"region":           region,
 		}}},
-		"partialFingerprints": object{"cupel/v1": found.Fingerprint()},
+		// GitHub reads only the second.
+		"partialFingerprints": object{"cupel/v1": found.Fingerprint(), "primaryLocationLineHash": found.Fingerprint()[:32] + ":1"},
 	}
 }
