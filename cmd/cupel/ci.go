@@ -13,9 +13,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
 	"github.com/cupel/cupel/cmd/cupel/internal/pipeline"
+	"github.com/cupel/cupel/cmd/cupel/internal/pipeline/setup"
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/schema"
@@ -34,7 +36,7 @@ func newCICommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			files, err := pipeline.Generate(service, project)
+			files, notes, err := pipeline.Generate(service, project)
 			if err != nil {
 				return usageError("%v", err)
 			}
@@ -51,6 +53,9 @@ func newCICommand(a *app) *cobra.Command {
 				if service == "gitlab" && files[name] != nil {
 					a.adviseInclude(top, name)
 				}
+			}
+			for _, note := range notes {
+				fmt.Fprintln(a.stdout, note)
 			}
 			if stale && check {
 				return &exitError{engine.ExitFailed, fmt.Errorf("the CI files are stale: run `cupel ci %s`", service)}
@@ -76,14 +81,19 @@ func (a *app) describeProject(ctx context.Context) (project pipeline.Project, to
 	if err := a.diagnose(policy.Files, diagnostics); err != nil {
 		return project, "", err
 	}
-	project = pipeline.Project{Policy: policy, Files: a.project(), Folder: ".", Version: version}
+	project = pipeline.Project{Policy: policy, Folder: ".", Version: version}
+	project.PolicyFor = func(run schema.Run) *schema.Policy {
+		seen, _ := a.environment.loadFor(run) // That run will report its own faults.
+		return seen
+	}
 	top = a.dir
 	if where, err := world.Git(ctx, a.options.Root, "rev-parse", "--show-prefix", "--show-toplevel"); err == nil && where[0] != '\n' {
 		project.Folder, top, _ = strings.Cut(where, "\n")
 		project.Folder = path.Clean(project.Folder)
 	}
-	for _, test := range a.plugins.Detect(project.Files) {
-		project.TestFolders = append(project.TestFolders, test.Dir)
+	project.Files = afero.FromIOFS{FS: os.DirFS(top)}
+	for _, test := range a.plugins.Detect(a.project()) {
+		project.Suites = append(project.Suites, setup.Suite{Dir: test.Dir, Runner: test.Runner})
 	}
 	if a.policyFile != "" {
 		project.Flags = []string{"--policy", a.inProject(a.policyPath())}

@@ -28,6 +28,9 @@ func TestTheActionBuildsCupelAndPassesOnItsWordsAndExitCode(t *testing.T) {
 	r, temp := newCIRepository(t, filepath.Join(repository, "examples", "go"), nil), t.TempDir()
 	use := func(args string) (outputs string, err error) {
 		for _, step := range action.Runs.Steps {
+			if step.Run == "" {
+				continue
+			}
 			err = r.run(r.dir, step.Run, "CUPEL_ARGS="+args, "RUNNER_TEMP="+temp, "PATH="+temp+"/cupel-program:"+os.Getenv("PATH"),
 				"GITHUB_ACTION_PATH="+repository+"/.github/actions/cupel", "GITHUB_OUTPUT="+temp+"/output", "GITHUB_PATH="+temp+"/path")
 		}
@@ -36,8 +39,11 @@ func TestTheActionBuildsCupelAndPassesOnItsWordsAndExitCode(t *testing.T) {
 	}
 
 	outputs, err := use(`run --out "$(touch ran) *"`)
-	if err != nil || !regexp.MustCompile(`^hash=\w{40}\nexit-code=0\n$`).MatchString(outputs) {
+	if err != nil || !regexp.MustCompile(`^hash=\w{40}\nresults=.*\nexit-code=0\n$`).MatchString(outputs) {
 		t.Fatalf("%v, with the outputs %q", err, outputs)
+	}
+	if kept, _ := filepath.Glob(strings.TrimPrefix(strings.Split(outputs, "\n")[1], "results=")); kept == nil {
+		t.Errorf("the action would cache no results: %s", outputs)
 	}
 	r.mustRun(r.dir, `test -x "$(head -n 1 "$TEMP/path")/cupel"; test -s '$(touch ran) *'/result.json; test ! -e ran`, "TEMP="+temp)
 	if outputs, err = use("run mutation.absent"); err == nil || !strings.HasSuffix(outputs, "exit-code=2\n") {

@@ -17,17 +17,13 @@ import (
 	"github.com/cupel/cupel/schema"
 )
 
-// A weeklyRun runs the commands of a service's CI file in order, and returns the
-// folder of the results. It loses the part with that index, if there is one.
-type weeklyRun func(lostPart int) string
-
 // TestPlatformHistory takes the repositories of examples/platform through five weeks.
 func TestPlatformHistory(t *testing.T) {
 	t.Parallel()
 	for _, history := range []struct {
 		name, service, tests string
 		forge                func(testing.TB) *forgetest.Server
-		simulate             func(*ciRepository) weeklyRun
+		simulate             func(*ciRepository) ciService
 		// Each case is a line of the tests that alone guards a boundary in a function.
 		firstCase, firstFunction, secondCase, secondFunction string
 	}{
@@ -42,7 +38,15 @@ func TestPlatformHistory(t *testing.T) {
 			forge := history.forge(t)
 			repository := newPlatformRepository(t, history.name, forge.Env())
 			repository.mustRun(repository.dir, "cupel ci "+history.service+" --check")
-			weekly := history.simulate(repository)
+			service := history.simulate(repository)
+			weekly := func(lostPart int) string {
+				t.Helper()
+				outcome := service(ciRun{trigger: "weekly", lostPart: lostPart})
+				if outcome.parts != 2 || lostPart == 0 && outcome.err != nil {
+					t.Fatalf("want two parts and no error, got %+v", outcome)
+				}
+				return outcome.results
+			}
 			expect := func(out string, status schema.VerdictStatus, complete bool) {
 				t.Helper()
 				results, mutation := readPlatformRun(t, out)

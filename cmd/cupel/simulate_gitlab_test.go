@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,61 +19,79 @@ type gitLabJob struct {
 	Before    []string `yaml:"before_script"`
 	Script    []string
 	After     []string `yaml:"after_script"`
-	Cache     struct {
-		Key   string
-		Paths []string
+	Needs     []string
+	Rules     []struct{ Variables map[string]string }
+	Cache     []struct {
+		Key    any
+		Paths  []string
+		Policy string
 	}
 	Artifacts struct{ Paths []string }
 }
 
-func simulateGitLab(r *ciRepository) weeklyRun {
-	var jobs map[string]gitLabJob
-	r.decode(".gitlab/cupel.yml", &jobs)
+// simulateGitLab has one runner, whose caches no branch's protection keeps apart.
+func simulateGitLab(r *ciRepository) ciService {
 	project, caches := filepath.Join(r.t.TempDir(), "project"), r.t.TempDir()
-	runJob := func(name, artifacts string, node int) error {
-		job, base := jobs[name], jobs[jobs[name].Extends]
-		variables := map[string]string{
-			"GITLAB_CI": "true", "CI_PIPELINE_SOURCE": "schedule", "CI_PROJECT_DIR": project, "CI_PROJECT_PATH": forgetest.Repository,
-			"CI_COMMIT_BRANCH": "main", "CI_COMMIT_REF_SLUG": "main", "CI_DEFAULT_BRANCH": "main", "CI_NODE_TOTAL": "1",
+	copyPaths := func(paths []string, from, to string) {
+		for _, path := range paths {
+			r.copyTree(filepath.Join(from, path), filepath.Join(to, path))
 		}
-		if node > 0 {
-			variables["CI_NODE_INDEX"], variables["CI_NODE_TOTAL"] = fmt.Sprint(node), fmt.Sprint(job.Parallel)
-		}
-		expand := func(text string) string { return os.Expand(text, func(name string) string { return variables[name] }) }
-		env := slices.Clone(r.secrets)
-		for _, source := range []map[string]string{variables, base.Variables, job.Variables} {
-			for name, value := range source {
-				env = append(env, name+"="+expand(value))
-			}
-		}
-		copyPaths := func(paths []string, from, to string) {
-			for _, path := range paths {
-				r.copyTree(filepath.Join(from, path), filepath.Join(to, path))
-			}
-		}
-		cache := filepath.Join(caches, expand(job.Cache.Key))
-		r.checkOut(project)
-		copyPaths(job.Cache.Paths, cache, project)
-		if node == 0 {
-			r.copyTree(artifacts, project)
-		}
-		err := r.run(project, strings.Join(slices.Concat(base.Before, job.Script), "\n"), env...)
-		r.mustRun(project, strings.Join(job.After, "\n"), env...)
-		copyPaths(job.Cache.Paths, project, cache)
-		copyPaths(job.Artifacts.Paths, project, artifacts)
-		return err
 	}
-	return func(lostPart int) string {
-		artifacts := r.t.TempDir()
-		r.check(runJob("cupel-weekly-plan", artifacts, 0))
-		for node := 1; node <= jobs["cupel-weekly-parts"].Parallel; node++ {
-			if node != lostPart {
-				r.check(runJob("cupel-weekly-parts", artifacts, node))
+	return func(run ciRun) ciOutcome {
+		var jobs map[string]gitLabJob
+		r.decode(".gitlab/cupel.yml", &jobs)
+		artifacts, branch, id := r.t.TempDir(), cmp.Or(run.branch, "main"), "cupel-"+run.trigger
+		runJob := func(name string, node int) error {
+			job, base := jobs[name], jobs[jobs[name].Extends]
+			variables := map[string]string{
+				"GITLAB_CI": "true", "CI_PIPELINE_SOURCE": "schedule", "CI_PROJECT_DIR": project, "CI_PROJECT_PATH": forgetest.Repository,
+				"CI_COMMIT_BRANCH": branch, "CI_COMMIT_REF_NAME": branch, "CI_COMMIT_REF_SLUG": branch, "CI_DEFAULT_BRANCH": "main", "CI_NODE_TOTAL": "1",
+			}
+			if run.branch != "" {
+				variables["CI_PIPELINE_SOURCE"] = "push"
+				maps.Copy(variables, base.Rules[1].Variables)
+			}
+			if job.Parallel > 0 {
+				variables["CI_NODE_INDEX"], variables["CI_NODE_TOTAL"] = fmt.Sprint(node), fmt.Sprint(job.Parallel)
+			}
+			expand := func(text string) string { return os.Expand(text, func(name string) string { return variables[name] }) }
+			env := slices.Clone(r.secrets)
+			for _, source := range []map[string]string{variables, base.Variables, job.Variables} {
+				for name, value := range source {
+					env = append(env, name+"="+expand(value))
+				}
+			}
+			r.checkOut(project, branch)
+			for _, cache := range job.Cache {
+				if cache.Policy != "push" {
+					copyPaths(cache.Paths, filepath.Join(caches, expand(fmt.Sprint(cache.Key))), project)
+				}
+			}
+			for _, needed := range job.Needs {
+				r.copyTree(filepath.Join(artifacts, needed), project)
+			}
+			if job.Before == nil {
+				job.Before = base.Before
+			}
+			err := r.run(project, strings.Join(slices.Concat(job.Before, job.Script), "\n"), env...)
+			r.mustRun(project, strings.Join(job.After, "\n"), env...)
+			for _, cache := range job.Cache {
+				if folder := filepath.Join(caches, expand(fmt.Sprint(cache.Key))); cache.Policy != "pull" {
+					r.check(os.RemoveAll(folder))
+					copyPaths(cache.Paths, project, folder)
+				}
+			}
+			copyPaths(job.Artifacts.Paths, project, filepath.Join(artifacts, name))
+			return err
+		}
+		r.check(runJob(id+"-install", 0))
+		r.check(runJob(id+"-plan", 0))
+		parts := max(1, jobs[id+"-parts"].Parallel)
+		for node := 1; node <= parts; node++ {
+			if node != run.lostPart {
+				r.check(runJob(id+"-parts", node))
 			}
 		}
-		if err := runJob("cupel-weekly-report", artifacts, 0); lostPart == 0 {
-			r.check(err)
-		}
-		return filepath.Join(artifacts, ".cupel/results")
+		return ciOutcome{filepath.Join(artifacts, id+"-report/.cupel/results"), parts, runJob(id+"-report", 0)}
 	}
 }

@@ -37,7 +37,7 @@ func simulateKubernetes(r *ciRepository) string {
 			for _, variable := range container.Env {
 				env = append(env, variable.Name+"="+variable.Value)
 			}
-			env = append(append(env, r.secrets...), "CUPEL_DATA="+volume, "CUPEL_GIT_URL="+r.dir, "CUPEL_REPOSITORY=acme/shop", "JOB_NAME="+resource.Metadata.Name+"-29000000")
+			env = append(append(env, r.secrets...), "CUPEL_DATA="+volume, "CUPEL_GIT_URL="+r.dir, "CUPEL_REPOSITORY=acme/shop", "CUPEL_JOB="+resource.Metadata.Name+"-29000000")
 			if job.Completions == 0 {
 				r.mustRun(r.t.TempDir(), container.Args[0], env...)
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,7 +24,7 @@ type ciRepository struct {
 
 func newCIRepository(t *testing.T, from string, secrets []string) *ciRepository {
 	r := &ciRepository{t: t, dir: filepath.Join(t.TempDir(), "my project"), secrets: secrets, cache: t.TempDir()}
-	r.copyTree(from, r.dir)
+	r.check(os.CopyFS(r.dir, os.DirFS(from)))
 	r.mustRun(r.dir, "git init --quiet --initial-branch main; git add --all; git commit --quiet --message start")
 	return r
 }
@@ -35,11 +36,32 @@ func (r *ciRepository) check(err error) {
 	}
 }
 
+// A ciRun runs the commands of a trigger's jobs in order, as a service would.
+type ciRun struct {
+	trigger string
+	// branch is that of a pull request. Without one, this is the schedule on main.
+	branch string
+	// queued says that the pull request is in a merge queue.
+	queued bool
+	// lostPart is the index of a part that never runs.
+	lostPart int
+}
+
+// A ciOutcome has the folder of a run's results, its number of parts, and the report job's error.
+type ciOutcome struct {
+	results string
+	parts   int
+	err     error
+}
+
+// A ciService keeps caches and artifacts from one run to the next.
+type ciService func(ciRun) ciOutcome
+
 // installing matches the lines that download what this machine already has.
-var installing = regexp.MustCompile(`(?m)^(go install|apt-get|npm install) .*$`)
+var installing = regexp.MustCompile(`(?m)^(.* go install|apt-get|npm install|pip install|go mod download) .*$`)
 
 func (r *ciRepository) run(dir, script string, env ...string) error {
-	command := exec.Command("bash", "-euo", "pipefail", "-c", installing.ReplaceAllString(script, ""))
+	command := exec.Command("bash", "-euo", "pipefail", "-c", installing.ReplaceAllString(script, ":"))
 	command.Dir, command.Env = dir, slices.Concat(os.Environ(), gitIdentity, []string{"CUPEL_CACHE_DIR=" + r.cache}, env)
 	output, err := command.CombinedOutput()
 	r.t.Logf("$ %s\n%s", script, output)
@@ -52,18 +74,16 @@ func (r *ciRepository) mustRun(dir, script string, env ...string) {
 }
 
 // checkOut replaces a folder with a new clone, as a job starts with.
-func (r *ciRepository) checkOut(dir string) {
-	r.mustRun(r.dir, `rm -rf "$TO"; git clone --quiet . "$TO"`, "TO="+dir)
+func (r *ciRepository) checkOut(dir, branch string) {
+	r.mustRun(r.dir, `rm -rf "$TO"; git clone --quiet --branch "$BRANCH" . "$TO"`, "TO="+dir, "BRANCH="+cmp.Or(branch, "main"))
 }
 
 // copyTree adds a file or a folder, if it is there, to another place.
 func (r *ciRepository) copyTree(from, to string) {
 	r.t.Helper()
-	if info, err := os.Stat(from); err == nil && info.IsDir() {
-		r.check(os.CopyFS(to, os.DirFS(from)))
-	} else if text, err := os.ReadFile(from); err == nil {
+	if _, err := os.Stat(from); err == nil {
 		r.check(os.MkdirAll(filepath.Dir(to), 0o755))
-		r.check(os.WriteFile(to, text, 0o644))
+		r.check(exec.Command("cp", "--archive", "--force", "--no-target-directory", from, to).Run())
 	}
 }
 

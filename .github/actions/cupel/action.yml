@@ -20,13 +20,19 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Identify cupel's source
+    - name: Find cupel's source and its cache
       id: source
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH/../../.."
         hash=$(find cmd engine plugins schema go.mod go.sum -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
         echo "hash=$hash" >>"$GITHUB_OUTPUT"
+        case "${RUNNER_OS:-}" in
+        macOS) caches=$HOME/Library/Caches ;;
+        Windows) caches=$LOCALAPPDATA ;;
+        *) caches=${XDG_CACHE_HOME:-$HOME/.cache} ;;
+        esac
+        echo "results=${CUPEL_CACHE_DIR:-$caches/cupel}/projects/*/results" >>"$GITHUB_OUTPUT"
     - uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/cupel-program
@@ -36,10 +42,20 @@ runs:
       shell: bash
       run: |
         if [ ! -x "$RUNNER_TEMP/cupel-program/cupel" ]; then
-          GOTOOLCHAIN=auto GOFLAGS= GOWORK=off go build -C "$GITHUB_ACTION_PATH/../../.." -buildvcs=false \
+          CGO_ENABLED=1 GOTOOLCHAIN=auto GOFLAGS= GOWORK=off go build -C "$GITHUB_ACTION_PATH/../../.." -buildvcs=false \
             -trimpath -tags netgo,osusergo -o "$RUNNER_TEMP/cupel-program/" ./cmd/cupel
         fi
         echo "$RUNNER_TEMP/cupel-program" >>"$GITHUB_PATH"
+    # GitHub lets a pull request read the default branch's caches, and never write them.
+    - uses: actions/cache/restore@v5
+      id: results
+      if: inputs.args != ''
+      with:
+        path: ${{ steps.source.outputs.results }}
+        key: cupel-action-${{ runner.os }}-${{ inputs.directory }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: |
+          cupel-action-${{ runner.os }}-${{ inputs.directory }}-${{ github.job }}-${{ strategy.job-index }}-
+          cupel-action-${{ runner.os }}-${{ inputs.directory }}-
     - name: Run cupel
       id: run
       if: inputs.args != ''
@@ -55,3 +71,8 @@ runs:
         cupel "${words[@]}" || code=$?
         echo "exit-code=$code" >>"$GITHUB_OUTPUT"
         exit "$code"
+    - uses: actions/cache/save@v5
+      if: always() && steps.run.outputs.exit-code != ''
+      with:
+        path: ${{ steps.source.outputs.results }}
+        key: ${{ steps.results.outputs.cache-primary-key }}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"encoding/json"
 	"path"
+	"regexp"
 	"strings"
 	"text/template"
 	"time"
@@ -10,15 +11,26 @@ import (
 	"github.com/kballard/go-shellquote"
 )
 
+// JSON is YAML, and keeps any text what it is.
+func asYAML(value any) (string, error) {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return strings.TrimSpace(out.String()), err
+}
+
+// plainKey is too long to be one of YAML's words, such as "false", or has a dash or an underscore.
+var plainKey = regexp.MustCompile(`^[A-Za-z](\w{5,}|\w*[_-][\w-]*)$`)
+
 func (v view) functions() template.FuncMap {
 	return template.FuncMap{
-		// JSON is YAML, and keeps any text what it is.
-		"yaml": func(value any) (string, error) {
-			var out strings.Builder
-			encoder := json.NewEncoder(&out)
-			encoder.SetEscapeHTML(false)
-			err := encoder.Encode(value)
-			return strings.TrimSpace(out.String()), err
+		"yaml": asYAML,
+		"key": func(name string) (string, error) {
+			if plainKey.MatchString(name) {
+				return name, nil
+			}
+			return asYAML(name)
 		},
 		"shell": shellquote.Join,
 		"lines": func(indent int, lines []string) string {
@@ -27,7 +39,10 @@ func (v view) functions() template.FuncMap {
 		"seconds": func(extra int) int { return int(v.Timeout.Seconds()) + extra },
 		"minutes": func() int { return int((v.Timeout.Duration + time.Minute - 1) / time.Minute) },
 		"plain":   arePlain,
-		"has":     func(name string) bool { return exists(v.Files, name) },
+		"lower":   strings.ToLower,
+		"slug":    slug,
+		// GitHub's expressions double a quote.
+		"githubText": func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" },
 		"inRepository": func(names ...string) string {
 			return path.Join(append([]string{v.Folder}, names...)...)
 		},
@@ -48,6 +63,9 @@ func (v view) functions() template.FuncMap {
 		// These folders of a project's cache are quicker to make again than to carry.
 		"rebuilt": func() []string { return []string{"objects", "refs", "snapshots", "w[0-9]*"} },
 		// A template takes one argument.
+		"indented": func(indent int, variables any) map[string]any {
+			return map[string]any{"Indent": strings.Repeat(" ", indent), "Variables": variables}
+		},
 		"stepsOf": func(j job, reporting ...bool) map[string]any {
 			return map[string]any{"View": v, "Job": j, "Reporting": len(reporting) > 0}
 		},

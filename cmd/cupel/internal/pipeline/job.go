@@ -18,8 +18,9 @@ type job struct {
 	// ID names its files and jobs.
 	ID string
 	// Flags go on every cupel command.
-	Flags   string
-	Mutates bool
+	Flags string
+	// Whole says that it mutates all of the code, not only a change.
+	Mutates, Whole bool
 	// Parts is for services that fix the number before the plan runs.
 	Parts int
 	// ReadsLabels says that a change of a pull request's title or labels matters.
@@ -29,6 +30,10 @@ type job struct {
 	Permissions []string
 	// Tokens and Secrets name the variables that the reports read.
 	Tokens, Secrets []string
+	// Hidden are those of every trigger's reports, which no test is to see.
+	Hidden []string
+	// SARIF has the files for GitHub's code scanning, by the names of their blocks.
+	SARIF map[string]string
 	// Reports has the paths of the files that GitLab shows, by its name for them.
 	Reports map[string][]string
 }
@@ -39,12 +44,18 @@ func slug(text string) string {
 	return strings.Trim(notInID.ReplaceAllString(strings.ToLower(text), "-"), "-")
 }
 
-func newJob(trigger schema.Trigger, project Project, service string, given settings) job {
+func (v view) newJob(trigger schema.Trigger) job {
 	j := job{
-		Trigger: trigger, ID: slug(path.Join(cmp.Or(given.Name, "cupel"), project.Folder, trigger.Name)), Parts: 1,
-		Flags: shellquote.Join(append([]string{"--trigger", trigger.Name}, project.Flags...)...), Reports: map[string][]string{},
+		Trigger: trigger, ID: slug(path.Join(v.Prefix(), trigger.Name)), Parts: 1,
+		Flags:   shellquote.Join(append([]string{"--trigger", trigger.Name}, v.Flags...)...),
+		Reports: map[string][]string{}, SARIF: map[string]string{},
 	}
-	for _, block := range project.Policy.Blocks {
+	run := schema.Run{CI: v.service, Event: trigger.Event, Trigger: trigger.Name}
+	if j.IsReview() {
+		run.BaseRef = "HEAD"
+	}
+	seen := v.PolicyFor(run)
+	for _, block := range v.Policy.Blocks {
 		var fields struct {
 			TokenEnv string `json:"token_env"`
 			Secrets  []string
@@ -58,21 +69,33 @@ func newJob(trigger schema.Trigger, project Project, service string, given setti
 			j.ReadsLabels = j.ReadsLabels || slices.Contains(inputs, "run.labels") || slices.Contains(inputs, "run.title")
 		}
 		if block.Type == "mutation" && slices.Contains(trigger.Run, block.Address) {
-			j.Mutates, j.Parts = true, cmp.Or(given.Parts, max(j.Parts, min(fields.Sharding.MaxParts, maxJobs)))
+			if j.Mutates = true; !hasSince(seen.Block(block.Address)) {
+				j.Whole, j.Parts = true, cmp.Or(v.Parts, max(j.Parts, min(fields.Sharding.MaxParts, v.mostParts())))
+			}
 		}
 		if block.Role == schema.RoleReport {
-			j.Secrets = append(j.Secrets, fields.Secrets...)
-			j.addReport(block.Kind, service, fields.TokenEnv, fields.Path)
+			j.Secrets, j.Hidden = append(j.Secrets, fields.Secrets...), append(j.Hidden, fields.Secrets...)
+			j.addReport(block, v.service, fields.TokenEnv, fields.Path)
 		}
 	}
-	for _, names := range []*[]string{&j.Permissions, &j.Tokens, &j.Secrets} {
+	for _, names := range []*[]string{&j.Permissions, &j.Tokens, &j.Secrets, &j.Hidden} {
 		*names = slices.Compact(slices.Sorted(slices.Values(*names)))
 	}
 	return j
 }
 
-func (j *job) addReport(kind, service, token, file string) {
-	switch {
+func hasSince(block *schema.Block) bool {
+	var fields struct{ Since string }
+	return block != nil && block.Decode(&fields) == nil && fields.Since != ""
+}
+
+func (j *job) addReport(block *schema.Block, service, token, file string) {
+	if token != "" {
+		j.Hidden = append(j.Hidden, token)
+	}
+	switch kind := block.Kind; {
+	case kind == "sarif" && service == "github":
+		j.Permissions, j.SARIF[block.Name] = append(j.Permissions, "security-events"), file
 	case kind == service+"_issue" && !j.IsReview():
 		j.Permissions, j.Tokens = append(j.Permissions, "issues"), append(j.Tokens, token)
 	case kind == service+"_comment" && j.IsReview():
@@ -86,6 +109,9 @@ func (j *job) addReport(kind, service, token, file string) {
 
 // IsReview reports whether it runs for pull requests, which have no run before.
 func (j job) IsReview() bool { return j.Event == schema.EventPullRequest }
+
+// Shares reports whether pull requests can use what it finds.
+func (j job) Shares() bool { return j.Mutates && !j.IsReview() }
 
 // Artifact is the name under which the results are kept.
 func (j job) Artifact() string {

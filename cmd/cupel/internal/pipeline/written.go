@@ -21,13 +21,15 @@ func fileOf(service, folder string, j job) string {
 	return strings.Replace(patterns[service], "*", name, 1)
 }
 
+const headerStart = "# Written by `cupel ci "
+
 // header is the first line of every file that is written for a project.
 func header(service, folder string) string {
-	command := []string{"cupel", "ci", service}
+	command := []string{service}
 	if folder != "." {
 		command = append(command, "-C", folder)
 	}
-	return fmt.Sprintf("# Written by `%s`. Change the policy and run that again.", shellquote.Join(command...))
+	return headerStart + shellquote.Join(command...) + "`. Change the policy and run that again."
 }
 
 // Written returns the files that were generated earlier for the project in a

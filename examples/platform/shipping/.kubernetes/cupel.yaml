@@ -37,14 +37,25 @@ spec:
             - name: data
               persistentVolumeClaim:
                 claimName: cupel
+            - {name: program, emptyDir: {}}
+          initContainers:
+            - name: install
+              image: "golang:1"
+              volumeMounts:
+                - {name: program, mountPath: /program}
+              env:
+                - {name: GOBIN, value: /program}
+              command: [bash, -euc]
+              args: ["CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath -tags netgo,osusergo -ldflags '-s -w -linkmode external -extldflags -static' github.com/cupel/cupel/cmd/cupel@v0.1.0"]
           containers:
             - name: part
-              image: "golang:1"
+              image: "golang:1.21"
               securityContext:
                 allowPrivilegeEscalation: false
               workingDir: /var/tmp
               volumeMounts:
                 - {name: data, mountPath: /data}
+                - {name: program, mountPath: /program}
               envFrom:
                 - secretRef: {name: cupel-git, optional: true}
               env:
@@ -52,7 +63,8 @@ spec:
                 - {name: CUPEL_EVENT, value: schedule}
                 - {name: CUPEL_DATA, value: /data}
                 - {name: MUTATION_PARTS, value: "2"}
-                - name: JOB_NAME
+                - {name: "GOTOOLCHAIN", value: "auto"}
+                - name: CUPEL_JOB
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.labels['batch.kubernetes.io/job-name']
@@ -60,7 +72,7 @@ spec:
               args:
                 - |
                   work=$PWD
-                  run="$CUPEL_DATA/cupel-weekly/runs/${JOB_NAME##*-}"
+                  run="$CUPEL_DATA/cupel-weekly/runs/${CUPEL_JOB##*-}"
                   mkdir -p "$run/ended"
                   trap 'touch "$run/ended/$JOB_COMPLETION_INDEX"' EXIT
                   git clone --quiet -- "$CUPEL_GIT_URL" "$work/checkout"
@@ -68,8 +80,8 @@ spec:
                   # The first pod to get here picks the commit for all.
                   ln -s "$(git rev-parse HEAD)" "$run/commit" 2>/dev/null || git fetch --quiet
                   git reset --quiet --hard "$(readlink "$run/commit")"
-                  go install github.com/cupel/cupel/cmd/cupel@v0.1.0
-                  go mod download
+                  export PATH="/program:$PATH"
+                  go mod download -modcacherw
                   export CUPEL_CACHE_DIR="$work/cache"
                   cache="$CUPEL_DATA/cupel-weekly/cache-$JOB_COMPLETION_INDEX.tar"
                   mkdir -p "$CUPEL_CACHE_DIR"
@@ -99,14 +111,25 @@ spec:
             - name: data
               persistentVolumeClaim:
                 claimName: cupel
+            - {name: program, emptyDir: {}}
+          initContainers:
+            - name: install
+              image: "golang:1"
+              volumeMounts:
+                - {name: program, mountPath: /program}
+              env:
+                - {name: GOBIN, value: /program}
+              command: [bash, -euc]
+              args: ["CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath -tags netgo,osusergo -ldflags '-s -w -linkmode external -extldflags -static' github.com/cupel/cupel/cmd/cupel@v0.1.0"]
           containers:
             - name: plan
-              image: "golang:1"
+              image: "golang:1.21"
               securityContext:
                 allowPrivilegeEscalation: false
               workingDir: /var/tmp
               volumeMounts:
                 - {name: data, mountPath: /data}
+                - {name: program, mountPath: /program}
               envFrom:
                 - secretRef: {name: cupel-git, optional: true}
               env:
@@ -114,7 +137,8 @@ spec:
                 - {name: CUPEL_EVENT, value: schedule}
                 - {name: CUPEL_DATA, value: /data}
                 - {name: MUTATION_PARTS, value: "2"}
-                - name: JOB_NAME
+                - {name: "GOTOOLCHAIN", value: "auto"}
+                - name: CUPEL_JOB
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.labels['batch.kubernetes.io/job-name']
@@ -122,23 +146,24 @@ spec:
               args:
                 - |
                   work=$PWD
-                  run="$CUPEL_DATA/cupel-weekly/runs/${JOB_NAME##*-}"
+                  run="$CUPEL_DATA/cupel-weekly/runs/${CUPEL_JOB##*-}"
                   mkdir -p "$run/ended"
                   git clone --quiet -- "$CUPEL_GIT_URL" "$work/checkout"
                   cd "$work/checkout"
                   # The first pod to get here picks the commit for all.
                   ln -s "$(git rev-parse HEAD)" "$run/commit" 2>/dev/null || git fetch --quiet
                   git reset --quiet --hard "$(readlink "$run/commit")"
-                  go install github.com/cupel/cupel/cmd/cupel@v0.1.0
-                  go mod download
+                  export PATH="/program:$PATH"
+                  go mod download -modcacherw
                   cupel plan --trigger weekly
             - name: report
-              image: "golang:1"
+              image: "golang:1.21"
               securityContext:
                 allowPrivilegeEscalation: false
               workingDir: /var/tmp
               volumeMounts:
                 - {name: data, mountPath: /data}
+                - {name: program, mountPath: /program}
               envFrom:
                 - secretRef: {name: cupel-git, optional: true}
                 - secretRef: {name: cupel-reports, optional: true}
@@ -147,7 +172,8 @@ spec:
                 - {name: CUPEL_EVENT, value: schedule}
                 - {name: CUPEL_DATA, value: /data}
                 - {name: MUTATION_PARTS, value: "2"}
-                - name: JOB_NAME
+                - {name: "GOTOOLCHAIN", value: "auto"}
+                - name: CUPEL_JOB
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.labels['batch.kubernetes.io/job-name']
@@ -155,14 +181,14 @@ spec:
               args:
                 - |
                   work=$PWD
-                  run="$CUPEL_DATA/cupel-weekly/runs/${JOB_NAME##*-}"
+                  run="$CUPEL_DATA/cupel-weekly/runs/${CUPEL_JOB##*-}"
                   mkdir -p "$run/ended"
                   git clone --quiet -- "$CUPEL_GIT_URL" "$work/checkout"
                   cd "$work/checkout"
                   # The first pod to get here picks the commit for all.
                   ln -s "$(git rev-parse HEAD)" "$run/commit" 2>/dev/null || git fetch --quiet
                   git reset --quiet --hard "$(readlink "$run/commit")"
-                  go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+                  export PATH="/program:$PATH"
                   until [ "$(find "$run/ended" -type f | wc -l)" -ge "$MUTATION_PARTS" ] || [ "$SECONDS" -gt 21720 ]; do sleep 10; done
                   previous="$CUPEL_DATA/cupel-weekly/previous.json"
                   cupel report --trigger weekly --previous "$previous" --out "$run/mutation" "$run/parts" || status=$?

@@ -47,10 +47,25 @@ jobs:
       - name: Install cupel
         if: steps.cupel.outputs.cache-hit != 'true'
         run: |
-          go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+          CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath github.com/cupel/cupel/cmd/cupel@v0.1.0
+      - uses: actions/setup-go@v6
+        with:
+          "cache": "false"
+          go-version: "1.21"
+      - name: Set the package managers' variables
+        run: |
+          cat >>"$GITHUB_ENV" <<END
+          GOTOOLCHAIN=auto
+          GOMODCACHE=$RUNNER_TEMP/downloads/gomodcache
+          END
+      - uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/downloads
+          key: >-
+            cupel-downloads-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('go.mod') }}
       - name: Install the dependencies
         run: |
-          go mod download
+          go mod download -modcacherw
       - name: Plan the parts
         id: plan
         env:
@@ -85,10 +100,25 @@ jobs:
       - name: Install cupel
         if: steps.cupel.outputs.cache-hit != 'true'
         run: |
-          go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+          CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath github.com/cupel/cupel/cmd/cupel@v0.1.0
+      - uses: actions/setup-go@v6
+        with:
+          "cache": "false"
+          go-version: "1.21"
+      - name: Set the package managers' variables
+        run: |
+          cat >>"$GITHUB_ENV" <<END
+          GOTOOLCHAIN=auto
+          GOMODCACHE=$RUNNER_TEMP/downloads/gomodcache
+          END
+      - uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/downloads
+          key: >-
+            cupel-downloads-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('go.mod') }}
       - name: Install the dependencies
         run: |
-          go mod download
+          go mod download -modcacherw
       - uses: actions/cache/restore@v5
         with:
           path: |
@@ -102,14 +132,24 @@ jobs:
           restore-keys: |
             cupel-cache-cupel-trial-${{ matrix.index }}-
             cupel-cache-
+      - uses: actions/cache/restore@v5
+        with:
+          path: ${{ runner.temp }}/parts/cache
+          key: cupel-results.${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: cupel-results.
+      - name: Take what the default branch found
+        env:
+          CUPEL_CACHE_DIR: ${{ runner.temp }}/cupel-cache
+        run: |
+          mkdir -p "$CUPEL_CACHE_DIR" "$RUNNER_TEMP/parts/cache"; find "$RUNNER_TEMP/parts/cache" -name '*.tar' -exec tar --extract --directory "$CUPEL_CACHE_DIR" --file {} ';' -delete
       - name: Run one part
         env:
           CUPEL_CACHE_DIR: ${{ runner.temp }}/cupel-cache
-          INDEX: ${{ matrix.index }}
-          PART: ${{ matrix.part }}
-          SEED: ${{ inputs.seed }}
+          CUPEL_INDEX: ${{ matrix.index }}
+          CUPEL_PART: ${{ matrix.part }}
+          CUPEL_SEED: ${{ inputs.seed }}
         run: |
-          cupel run --trigger trial --part "$PART" ${SEED:+--seed "$SEED"} --out "$RUNNER_TEMP/parts/$INDEX"
+          cupel run --trigger trial --part "$CUPEL_PART" ${CUPEL_SEED:+--seed "$CUPEL_SEED"} --out "$RUNNER_TEMP/parts/$CUPEL_INDEX"
       - uses: actions/upload-artifact@v6
         if: always()
         with:
@@ -156,7 +196,7 @@ jobs:
       - name: Install cupel
         if: steps.cupel.outputs.cache-hit != 'true'
         run: |
-          go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+          CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath github.com/cupel/cupel/cmd/cupel@v0.1.0
       - uses: actions/download-artifact@v7
         continue-on-error: true # The report names what is missing.
         with:

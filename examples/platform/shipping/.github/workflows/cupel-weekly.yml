@@ -45,10 +45,25 @@ jobs:
       - name: Install cupel
         if: steps.cupel.outputs.cache-hit != 'true'
         run: |
-          go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+          CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath github.com/cupel/cupel/cmd/cupel@v0.1.0
+      - uses: actions/setup-go@v6
+        with:
+          "cache": "false"
+          go-version: "1.21"
+      - name: Set the package managers' variables
+        run: |
+          cat >>"$GITHUB_ENV" <<END
+          GOTOOLCHAIN=auto
+          GOMODCACHE=$RUNNER_TEMP/downloads/gomodcache
+          END
+      - uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/downloads
+          key: >-
+            cupel-downloads-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('go.mod') }}
       - name: Install the dependencies
         run: |
-          go mod download
+          go mod download -modcacherw
       - name: Plan the parts
         id: plan
         env:
@@ -82,10 +97,25 @@ jobs:
       - name: Install cupel
         if: steps.cupel.outputs.cache-hit != 'true'
         run: |
-          go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+          CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath github.com/cupel/cupel/cmd/cupel@v0.1.0
+      - uses: actions/setup-go@v6
+        with:
+          "cache": "false"
+          go-version: "1.21"
+      - name: Set the package managers' variables
+        run: |
+          cat >>"$GITHUB_ENV" <<END
+          GOTOOLCHAIN=auto
+          GOMODCACHE=$RUNNER_TEMP/downloads/gomodcache
+          END
+      - uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/downloads
+          key: >-
+            cupel-downloads-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('go.mod') }}
       - name: Install the dependencies
         run: |
-          go mod download
+          go mod download -modcacherw
       - uses: actions/cache/restore@v5
         with:
           path: |
@@ -102,11 +132,19 @@ jobs:
       - name: Run one part
         env:
           CUPEL_CACHE_DIR: ${{ runner.temp }}/cupel-cache
-          INDEX: ${{ matrix.index }}
-          PART: ${{ matrix.part }}
-          SEED: ${{ inputs.seed }}
+          CUPEL_INDEX: ${{ matrix.index }}
+          CUPEL_PART: ${{ matrix.part }}
+          CUPEL_SEED: ${{ inputs.seed }}
         run: |
-          cupel run --trigger weekly --part "$PART" ${SEED:+--seed "$SEED"} --out "$RUNNER_TEMP/parts/$INDEX"
+          cupel run --trigger weekly --part "$CUPEL_PART" ${CUPEL_SEED:+--seed "$CUPEL_SEED"} --out "$RUNNER_TEMP/parts/$CUPEL_INDEX"
+      - name: Pack the results for pull requests
+        if: always()
+        env:
+          CUPEL_CACHE_DIR: ${{ runner.temp }}/cupel-cache
+          CUPEL_INDEX: ${{ matrix.index }}
+        run: |
+          mkdir -p "$RUNNER_TEMP/parts/cache"
+          (cd "$CUPEL_CACHE_DIR" && tar --create --ignore-failed-read --file "$RUNNER_TEMP/parts/cache/$CUPEL_INDEX.tar" projects/*/results) || true
       - uses: actions/upload-artifact@v6
         if: always()
         with:
@@ -154,13 +192,17 @@ jobs:
       - name: Install cupel
         if: steps.cupel.outputs.cache-hit != 'true'
         run: |
-          go install github.com/cupel/cupel/cmd/cupel@v0.1.0
+          CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath github.com/cupel/cupel/cmd/cupel@v0.1.0
       - uses: actions/download-artifact@v7
         continue-on-error: true # The report names what is missing.
         with:
           pattern: part-*
           merge-multiple: true
           path: ${{ runner.temp }}/parts
+      - uses: actions/cache/save@v5
+        with:
+          path: ${{ runner.temp }}/parts/cache
+          key: cupel-results.${{ github.run_id }}-${{ github.run_attempt }}
       - name: Fetch the result of the run before
         continue-on-error: true
         env:
