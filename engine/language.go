@@ -20,6 +20,9 @@ type Language struct {
 	// IsTestSide reports whether a file, of any type, is by this language's
 	// conventions a test, a test helper or a fixture.
 	IsTestSide func(path string) bool
+	// FolderScope says that the files of one folder use each other's names without an
+	// import, and that nothing else can use those of a test file.
+	FolderScope bool
 	// Sources returns the files to mutate when the policy has no `include`:
 	// what the project's own settings say, else the language's defaults. A locked
 	// block asks for the defaults alone.

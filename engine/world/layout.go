@@ -28,12 +28,15 @@ type Layout struct {
 	// Volatile are patterns for installed files that say nothing of the
 	// dependencies' content, such as bytecode. Fingerprints leave them out.
 	Volatile []string
+	// Receipts are patterns for installed files that record where or when they were
+	// installed, and so differ between two installs of the same dependencies.
+	Receipts []string
 }
 
 // layouts are the layouts of all ecosystems, as one.
 type layouts struct {
-	installed                   []func(string, func(string) bool) bool
-	caches, relocated, volatile globs
+	installed                             []func(string, func(string) bool) bool
+	caches, relocated, volatile, receipts globs
 }
 
 func combine(all []Layout) layouts {
@@ -45,6 +48,7 @@ func combine(all []Layout) layouts {
 		combined.caches = append(combined.caches, layout.Caches...)
 		combined.relocated = append(combined.relocated, layout.Relocated...)
 		combined.volatile = append(combined.volatile, layout.Volatile...)
+		combined.receipts = append(combined.receipts, layout.Receipts...)
 	}
 	return combined
 }

@@ -179,3 +179,23 @@ func (s *Snapshot) Fingerprint(installed bool) string {
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
+
+// Dependencies identifies the installed dependencies, wherever the project is checked out.
+func (s *Snapshot) Dependencies() (string, error) {
+	hash := sha256.New()
+	for _, entry := range s.Entries {
+		if !entry.counts(true) || s.store.layouts.receipts.match(entry.Path) {
+			continue
+		}
+		content := entry.content()
+		if entry.Relocated {
+			text, err := s.ReadFile(entry.Path)
+			if err != nil {
+				return "", err
+			}
+			content = strings.ReplaceAll(string(text), s.store.root, "")
+		}
+		fmt.Fprintf(hash, "%q %q", entry.Path, content)
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}

@@ -24,7 +24,7 @@ const (
 	anyWrite     = inPlaceWrite | unix.IN_CLOSE_WRITE | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_DELETE_SELF | unix.IN_MOVE_SELF
 )
 
-// watch adds folders, and starts anew from this moment. Past the system's limits, it stops working.
+// watch adds folders, and forgets earlier writes. Past the system's limits, it stops working.
 func (w *watcher) watch(folders []string) {
 	if !w.working() {
 		queue, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
@@ -45,7 +45,9 @@ func (w *watcher) watch(folders []string) {
 		}
 		w.folders[int32(id)] = folder
 	}
-	w.drain(func(string, string, bool) {})
+	if !w.opens {
+		w.drain(func(string, string, bool) {})
+	}
 	w.untouched = true
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cupel/cupel/plugins/internal/mutate/toy"
 	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
@@ -29,7 +30,7 @@ func drawProject(t *rapid.T) (code, tests []string) {
 		code = append(code, drawFunction(t, function))
 	}
 	step := rapid.Custom(func(t *rapid.T) string {
-		verb := rapid.SampledFrom(strings.Fields("touch check same fill read peek boot lock give need")).Draw(t, "verb")
+		verb := rapid.SampledFrom(strings.Fields("touch check same fill read peek boot lock give need data")).Draw(t, "verb")
 		return fmt.Sprint(verb, ":", rapid.IntRange(1, toySize).Draw(t, "function"))
 	})
 	for _, group := range []string{"a", "b"} {
@@ -73,8 +74,20 @@ func TestACachedRunEqualsAColdOneAfterRandomEdits(t *testing.T) {
 				t.Fatalf("detected %v, want %v\n%q\n%q", got, want, code, tests)
 			}
 			cached += len(slices.DeleteFunc(survey.Mutants, func(m *Mutant) bool { return !m.Cached }))
-			function := rapid.IntRange(1, toySize).Draw(t, "edited")
-			code[function-1] = drawFunction(t, function)
+			switch _, others := drawProject(t); rapid.IntRange(0, 3).Draw(t, "edit") {
+			case 0:
+				function := rapid.IntRange(1, toySize).Draw(t, "edited")
+				code[function-1] = drawFunction(t, function)
+			case 1:
+				testcheck.Must(t, project.Add(toy.DataFile, rapid.SampledFrom([]string{"strict", "lax"}).Draw(t, "data")))
+			case 2:
+				tests = append(tests, strings.ReplaceAll(others[len(others)-1], "need", "give"))
+			default:
+				// The edit keeps the test's group, and what later tests need of it.
+				at := rapid.IntRange(0, len(tests)-1).Draw(t, "test")
+				given := strings.Repeat(" give", strings.Count(tests[at], "give"))
+				tests[at] = tests[at][:1] + others[0][1:] + given
+			}
 		}
 	})
 	if cached == 0 {

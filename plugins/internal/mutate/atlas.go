@@ -15,8 +15,11 @@ import (
 // An atlas is what the traced baseline showed: which tests reach which mutants.
 type atlas struct {
 	// tests are in the suite's order.
-	tests []*test
-	byID  map[string]*test
+	tests  []*test
+	byID   map[string]*test
+	groups []*group
+	// traced has the tests as the trace gave them, those that failed too.
+	traced []engine.TestResult
 	// reaching and starting are indexed by a mutant's number or a mark. reaching holds places
 	// in tests, and starting the groups that reach it outside any test.
 	reaching [][]int32
@@ -83,6 +86,8 @@ func newAtlas(run trialRun, lastMark int, names *testNames) *atlas {
 		}
 		if result.Parent == "" {
 			a.add(result, groups[result.Group], names)
+			result.Reached = nil
+			a.traced = append(a.traced, result)
 		}
 	}
 	for _, group := range inOrder {
@@ -92,6 +97,7 @@ func newAtlas(run trialRun, lastMark int, names *testNames) *atlas {
 			}
 		}
 	}
+	a.groups = inOrder
 	a.noteReaders(inOrder, run.Read)
 	a.overhead = max(0, run.elapsed-batch(a.tests).duration()) / time.Duration(len(groups))
 	return a
@@ -151,11 +157,11 @@ func (a *atlas) atStartup(mutant *Mutant, group *group) bool {
 
 // coveredBy returns the numbers of the tests that can see a mutant. Lists are
 // shared where they can be, as they are most of a large run's memory.
-func (a *atlas) coveredBy(mutant *Mutant) []int32 {
-	starting, groups := a.starting[mutant.number], a.groupsOf(mutant.number)
+func (a *atlas) coveredBy(number int) []int32 {
+	starting, groups := a.starting[number], a.groupsOf(number)
 	switch {
 	case len(starting) == 0 && a.sameNumbers:
-		return a.reaching[mutant.number]
+		return a.reaching[number]
 	case len(starting) == 1 && len(groups) == 1:
 		return starting[0].numbers
 	}
@@ -163,7 +169,7 @@ func (a *atlas) coveredBy(mutant *Mutant) []int32 {
 	for _, group := range starting {
 		numbers = append(numbers, group.numbers...)
 	}
-	for _, test := range a.covering(mutant.number) {
+	for _, test := range a.covering(number) {
 		numbers = append(numbers, test.number)
 	}
 	slices.Sort(numbers)

@@ -52,7 +52,7 @@ func TestCoveringTestsHaveTheSurveysNumbers(t *testing.T) {
 	atlas := newAtlas(run, 3, &names)
 	testcheck.Equal(t, len(names.list), 4)
 	for number, want := range map[int][]int32{1: {1, 3}, 2: {3, 1}, 3: {1, 2, 3}} {
-		testcheck.Equal(t, atlas.coveredBy(&Mutant{number: number}), want)
+		testcheck.Equal(t, atlas.coveredBy(number), want)
 	}
 	testcheck.Equal(t, len(atlas.groupsOf(3)), 2)
 }

@@ -29,9 +29,21 @@ func (s *Survey) Audit(ctx context.Context, judged []*Mutant, size int) (checked
 			s.say("THE AUDIT DISAGREES on %s at %s:%d: %s on the fast path, %s on the reference path", mutant.ID, mutant.File, mutant.Line, mutant.Status, truth.Status)
 			disagreements = append(disagreements, schema.Disagreement{ID: mutant.ID, Fast: mutant.Status, Reference: truth.Status})
 			mutant.Status, mutant.Reason, mutant.KilledBy = truth.Status, truth.Reason, truth.KilledBy
+			s.dispute(mutant)
 		}
 	}
 	return checked, disagreements, err
+}
+
+// dispute makes later runs leave a mutant to the reference path, whatever they find in the cache.
+func (s *Survey) dispute(mutant *Mutant) {
+	if mutant.area.setting == nil {
+		return
+	}
+	name, disputed := (&campaign{setting: mutant.area.setting}).recordPrefix("disputed"), map[string]bool{}
+	s.store().load(name, &disputed)
+	disputed[mutant.ID] = true
+	s.store().save(name, disputed)
 }
 
 func (s *Survey) sample(judged []*Mutant, size int) []*Mutant {

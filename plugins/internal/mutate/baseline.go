@@ -23,6 +23,13 @@ func (r *RedBaseline) Error() string {
 	return fmt.Sprintf("the tests fail without any mutant, first %s", r.Tests[0].Name)
 }
 
+// noTests is the error of a suite that is empty.
+type noTests struct{ runner, dir string }
+
+func (n noTests) Error() string {
+	return fmt.Sprintf("the %s runner found no test in %q", n.runner, n.dir)
+}
+
 // plainBaseline is the one run of the suite as the user has it.
 type plainBaseline struct {
 	once    sync.Once
@@ -34,19 +41,17 @@ type plainBaseline struct {
 func (b *bench) baseline(ctx context.Context) (time.Duration, error) {
 	baseline := &b.campaign.plain
 	baseline.once.Do(func() {
-		baseline.err = b.inSlot(ctx, func() error {
-			run, err := b.runPlain(ctx, nil, b.method.Selection, 0)
-			switch {
-			case err != nil:
-				return err
-			case run.failed():
-				return b.advise(redBaseline(run.TestRun), run.TestRun)
-			case run.Ran+len(run.Tests) == 0 && b.area.runner.Language != "":
-				return b.advise(fmt.Errorf("the %s runner found no test in %q", b.area.runner.Name, b.area.test.Dir), run.TestRun)
-			}
-			baseline.elapsed = run.elapsed
-			return nil
-		})
+		run, err := b.uncontended(ctx, func() (trialRun, error) { return b.runPlain(ctx, nil, b.method.Selection, 0) })
+		switch {
+		case err != nil:
+			baseline.err = err
+		case run.failed():
+			b.plain.Workspace.Distrust()
+			baseline.err = b.advise(redBaseline(run.TestRun), run.TestRun)
+		case run.Ran+len(run.Tests) == 0 && b.area.runner.Language != "":
+			baseline.err = b.advise(noTests{b.area.runner.Name, b.area.test.Dir}, run.TestRun)
+		}
+		baseline.elapsed = run.elapsed
 	})
 	return baseline.elapsed, baseline.err
 }

@@ -14,14 +14,18 @@ type bench struct {
 	// woven holds the weaving, and plain the project as it is. Each is opened when first needed.
 	woven, plain engine.Suite
 	worker       engine.Worker
-	// trail gathers the code that the current mutant's trials ran.
-	trail *trail
+	// evidence gathers the code that the current mutant's trials ran.
+	evidence *evidence
+	// release gives back the job slot that it holds.
+	release func()
 }
 
 // A trialRun is a run of tests, as a bench saw it.
 type trialRun struct {
 	*engine.TestRun
 	elapsed time.Duration
+	// tests are those that a failure needs, where it has been put down to a mutant.
+	tests batch
 }
 
 func (r trialRun) failed() bool {
@@ -56,6 +60,15 @@ func (b *bench) writeWeaving() error {
 			return err
 		}
 	}
+	// A cache that goes by a file's time would hide its mutants, whoever weaves them.
+	for _, name := range b.mutated {
+		if _, written := b.weaving.Files[name]; written {
+			continue
+		}
+		if err := b.woven.Workspace.Touch(name); err != nil {
+			return err
+		}
+	}
 	return b.woven.Workspace.Keep()
 }
 
@@ -69,17 +82,20 @@ func (b *bench) trial(ctx context.Context, trial engine.Trial) (trialRun, error)
 	if ctx.Err() != nil {
 		return trialRun{}, context.Cause(ctx)
 	}
+	if resetErr == nil && b.woven.Workspace.Disturbed() {
+		return b.trial(ctx, trial)
+	}
 	if err != nil {
 		return trialRun{}, errors.Join(&workerError{err}, resetErr)
 	}
 	if trial.Mutant != 0 {
-		b.trail.add(run)
+		b.evidence.add(run)
 	}
 	if run.Note != "" {
 		b.doubts.noteOnce("slow worker", run.Note)
 	}
 	run.Contained = run.Contained && !wrote
-	return trialRun{run, elapsed}, resetErr
+	return trialRun{TestRun: run, elapsed: elapsed}, resetErr
 }
 
 // A workerError says that the fast path can't tell what a trial gives.
@@ -94,5 +110,6 @@ func (b *bench) close() (err error) {
 			err = errors.Join(err, suite.Workspace.Close())
 		}
 	}
+	b.worker, b.woven, b.plain = nil, engine.Suite{}, engine.Suite{}
 	return err
 }

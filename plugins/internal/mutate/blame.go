@@ -22,6 +22,7 @@ const (
 // blame returns a failed run if the failure is the mutant's doing, else nil.
 func (h *hearing) blame(ctx context.Context, tests batch, standing standing, run trialRun) (*trialRun, error) {
 	culprit := h.atlas.culprit(run)
+	run.tests = tests
 	if culprit == nil && run.failedBy(engine.Build) {
 		return nil, &workerError{errors.New("the woven mutant does not build: " + run.Failure.Message)}
 	}
@@ -30,6 +31,7 @@ func (h *hearing) blame(ctx context.Context, tests batch, standing standing, run
 		if err != nil || !again.failed() {
 			return nil, err
 		}
+		again.tests = tests
 		if again.failedBy(engine.Clock) {
 			return &again, nil
 		}
@@ -49,6 +51,7 @@ func (h *hearing) blame(ctx context.Context, tests batch, standing standing, run
 			return nil, err
 		}
 		if repeats {
+			run.tests = recipe
 			return h.doubts.confirm(ctx, h.experiment(recipe), accused, run, false)
 		}
 	}

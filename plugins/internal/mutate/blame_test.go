@@ -133,11 +133,11 @@ func TestABusyMachineGivesAMutantLongerUntilItIsFarPastTheControl(t *testing.T) 
 		timedOut := &engine.TestRun{Failure: &engine.Failure{Kind: engine.Clock}}
 		e := experiment{expected: time.Second, run: func(_ context.Context, mutated bool, limit time.Duration) (trialRun, error) {
 			if limits = append(limits, limit); mutated {
-				return trialRun{timedOut, limit}, nil
+				return trialRun{TestRun: timedOut, elapsed: limit}, nil
 			}
-			return trialRun{&engine.TestRun{}, test.control}, nil
+			return trialRun{TestRun: &engine.TestRun{}, elapsed: test.control}, nil
 		}}
-		_, err := e.outwait(t.Context(), trialRun{timedOut, test.first})
+		_, err := e.outwait(t.Context(), trialRun{TestRun: timedOut, elapsed: test.first})
 		testcheck.Must(t, err)
 		testcheck.Equal(t, fmt.Sprint(limits), test.want)
 	}

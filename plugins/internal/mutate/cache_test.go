@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -43,7 +45,7 @@ func TestAnEditKeepsOnlyResultsThatNeverRanIt(t *testing.T) {
 	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t2 cached", "Survived cached", "Survived cached", "Killed by t5 slowly", "NoCoverage"})
 }
 
-func TestAnyChangeOutsideTheBodiesMakesAResultStale(t *testing.T) {
+func TestAChangeToWhatItsKillerUsedMakesAResultStale(t *testing.T) {
 	t.Parallel()
 	for name, change := range map[string]func(*project) error{
 		"a data file":    func(p *project) error { return p.Add("data", "2") },
@@ -61,15 +63,7 @@ func TestAnyChangeOutsideTheBodiesMakesAResultStale(t *testing.T) {
 			return nil
 		},
 		"no toolchain": func(p *project) error { p.Runner.Toolchain = nil; return nil },
-		"a test that an edit elsewhere skips": func(p *project) error {
-			p.Meddle = func(_ toy.Run, run *engine.TestRun) error {
-				if last := &run.Tests[len(run.Tests)-1]; last.ID == "t2" {
-					last.Status = engine.TestSkipped
-				}
-				return nil
-			}
-			return p.Add(toy.CodeFile, "f\nf strict\n")
-		},
+		"the killer": func(p *project) error { return p.Write(lines("f; f"), lines("a check:1; a")) },
 		"a damaged cache": func(p *project) (err error) {
 			files, _ := filepath.Glob(filepath.Join(p.Cache, "projects/*/results/*"))
 			for i, file := range files {
@@ -80,7 +74,7 @@ func TestAnyChangeOutsideTheBodiesMakesAResultStale(t *testing.T) {
 			return err
 		},
 	} {
-		project := newProject(t, "f; f", "a check:1; a")
+		project := newProject(t, "f; f", "a data:2 check:1; a")
 		project.Language.Layout.Installed = func(folder string, _ func(string) bool) bool { return folder == "deps" }
 		testcheck.Must(t, errors.Join(project.Add("data", "1"), project.Add("deps/lib", "1")))
 		project.judge(t, remember)
@@ -126,15 +120,106 @@ func TestAResultOutlivesNoEditUnlessItsTrialsWereFollowed(t *testing.T) {
 	}
 }
 
-func TestANewEnvironmentRunsTheBaselineAndKeepsWhatItConfirms(t *testing.T) {
-	project := newProject(t, "f; f alone; f alone", "a check:1 check:2")
+func TestResultsFollowTheVariablesThatCanMatter(t *testing.T) {
+	project := newProject(t, "f CI_NAMED", "a check:1")
 	project.judge(t, remember)
-	t.Setenv("OLDPWD", "elsewhere")
+	for name, want := range map[string]string{"OLDPWD": "Killed by t1 cached", "GITHUB_RUN_ID": "Killed by t1 cached", "STRICT": "Killed by t1", "CI_NAMED": "Killed by t1"} {
+		t.Setenv(name, "7")
+		testcheck.Equal(t, name+": "+verdicts(project.judge(t, remember))[0], name+": "+want)
+	}
+}
+
+func TestOrdinaryWorkInAnotherCheckoutKeepsTheResultsThatItCannotAlter(t *testing.T) {
+	t.Parallel()
+	const code = "f; f; f; f"
+	first := newProject(t, code, "a check:1 1s; a touch:2 1s; b touch:3 1ms; b check:4 1ms")
+	first.judge(t, remember)
+	other := newProject(t, code, "a check:1 1s; a touch:2 1s; b touch:3 1ms; b touch:4 1ms; a; b")
+	other.Cache = first.Cache
+	testcheck.Must(t, other.Add("README", "new"))
+	want := []string{"Killed by t1 cached", "Survived cached", "Survived", "Survived"}
+	if runtime.GOOS != "linux" {
+		want = []string{"Killed by t1", "Survived", "Survived", "Survived"}
+	}
+	testcheck.Equal(t, verdicts(other.judge(t, remember)), want)
+}
+
+func TestAPullRequestUsesTheBranchsResultsAndNeverTheReverse(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f; f", "a check:1")
 	project.judge(t, remember)
-	testcheck.Equal(t, project.runs(nil), "")
-	t.Setenv("SLOW_TESTS", "1")
-	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t1 slowly cached", "Survived slowly cached"})
-	testcheck.Equal(t, project.runs(nil), "0:~")
+	testcheck.Must(t, project.Write(lines("f; f"), lines("a check:1; b check:2")))
+	project.event = "pull_request"
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t2"})
+	project.event = "push"
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t2"})
+}
+
+func TestAStaleKillTriesItsLastKillerFirst(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f", "a touch:1 10ms; a touch:1 10ms; a data:1 check:1 1s")
+	project.judge(t, remember)
+	testcheck.Must(t, project.Add(toy.DataFile, "new"))
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t3"})
+	testcheck.Equal(t, project.runs(of(1)), "1:t3? 1:t3 1:t3")
+}
+
+func TestAResultDependsOnWhatItsGroupsRunAtStartUp(t *testing.T) {
+	t.Parallel()
+	const tests = "a touch:1 boot:3; b touch:1 touch:2 boot:3 boot:4; c touch:5"
+	project := newProject(t, "f; f; f; f; f", tests)
+	// A worker may leave out what ran at start-up.
+	project.Meddle = func(_ toy.Run, run *engine.TestRun) error {
+		run.Entered = append(slices.DeleteFunc(run.Entered, func(mark int) bool { return mark > 12 }), 1)
+		return nil
+	}
+	project.judge(t, remember)
+	for _, code := range []string{"f; f; f; f strict; f", "f; f; f strict; f strict; f"} {
+		testcheck.Must(t, project.Write(lines(code), lines(tests)))
+		got := verdicts(project.judge(t, remember))
+		testcheck.Equal(t, []string{got[0], got[1], got[4]}, []string{"Survived", "Survived", "Survived cached"})
+	}
+}
+
+func TestACachedKillIsJudgedAgainOnceItsTestProvesFlaky(t *testing.T) {
+	t.Parallel()
+	const tests = "a touch:1; a touch:2"
+	project := newProject(t, "f; f", tests)
+	project.Meddle = func(asked toy.Run, run *engine.TestRun) error {
+		if asked.Mutant == 1 {
+			fail(run, "t1")
+		}
+		return nil
+	}
+	testcheck.Equal(t, verdicts(project.judge(t, remember))[0], "Killed by t1")
+	project.Meddle = func(_ toy.Run, run *engine.TestRun) error {
+		if len(project.Runs) == 1 {
+			fail(run, "t1")
+		}
+		return nil
+	}
+	testcheck.Must(t, project.Add("README", ""))
+	testcheck.Equal(t, verdicts(project.judge(t, remember))[0], "Survived")
+}
+
+func TestAnAuditsCorrectionOutlivesTheRun(t *testing.T) {
+	t.Parallel()
+	project := newProject(t, "f", "a touch:1")
+	project.Meddle = func(asked toy.Run, run *engine.TestRun) error {
+		if asked.Mutant == 1 && !asked.Woven {
+			fail(run, "t1")
+		}
+		return nil
+	}
+	_, err := project.measure(t, func(survey *Survey) error {
+		err := survey.Test(t.Context(), survey.Mutants, remember)
+		_, disagreements, auditErr := survey.Audit(t.Context(), survey.Mutants, 1)
+		testcheck.Equal(t, len(disagreements), 1)
+		return errors.Join(err, auditErr)
+	})
+	testcheck.Must(t, err)
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 slowly"})
+	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 slowly cached"})
 }
 
 func TestAnUndecidedMutantGetsAnotherChance(t *testing.T) {
@@ -168,26 +253,27 @@ func TestAnInterruptedRunResumes(t *testing.T) {
 	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t1 cached", "Killed by t1"})
 }
 
-func TestTheShelfDropsWhatWasUsedLongestAgo(t *testing.T) {
+func TestTheStoreDropsWhatPullRequestsFoundAndThenTheOldest(t *testing.T) {
 	t.Parallel()
-	kept := shelf(t.TempDir())
-	key := func(i int) []byte { return fmt.Appendf(nil, "%03d", i) }
-	has := func(i int) bool { return kept.load(key(i), new(int)) }
-	age := func(i int) { testcheck.Must(t, os.Chtimes(kept.path(key(i)), time.Time{}, time.Unix(int64(i+1), 0))) }
-	for i := range shelfCount {
+	kept := store{dir: filepath.Join(t.TempDir(), "checkout", "results")}
+	name := func(i int) string { return fmt.Sprintf("%03d", i) }
+	has := func(i int) bool { return store{kept.dir, true}.load(name(i), new(int)) }
+	store{kept.dir, true}.save(name(0), 0)
+	for i := 1; i < storeCount; i++ {
 		if i < 3 {
-			kept.save(key(i), i)
+			kept.save(name(i), i)
 		} else {
-			testcheck.Must(t, os.WriteFile(kept.path(key(i)), nil, 0o600))
+			testcheck.Must(t, os.WriteFile(filepath.Join(kept.dir, name(i)), nil, 0o600))
 		}
-		age(i)
+		testcheck.Must(t, os.Chtimes(filepath.Join(kept.dir, name(i)), time.Time{}, time.Unix(int64(i), 0)))
 	}
 	testcheck.Equal(t, has(0), true)
-	kept.save(key(shelfCount), 0)
-	testcheck.Equal(t, []bool{has(0), has(1), has(2)}, []bool{true, false, true})
+	kept.save(name(storeCount), 0)
+	testcheck.Equal(t, []bool{has(0), has(1)}, []bool{false, true})
+	kept.save(name(storeCount+1), 0)
+	testcheck.Equal(t, []bool{has(1), has(2)}, []bool{false, true})
 
-	age(0)
-	testcheck.Must(t, os.Truncate(kept.path(key(5)), 256<<20))
+	testcheck.Must(t, errors.Join(os.Truncate(filepath.Join(kept.dir, name(5)), storeSize), os.Chtimes(filepath.Join(kept.dir, name(5)), time.Time{}, time.Unix(5, 0))))
 	kept.prune()
-	testcheck.Equal(t, []bool{has(0), has(2)}, []bool{false, true})
+	testcheck.Equal(t, []bool{has(2), has(storeCount)}, []bool{false, true})
 }

@@ -136,7 +136,7 @@ func TestARedBaselineNamesItsTestsOnEitherPath(t *testing.T) {
 		survey, err := project.try(t, method)
 		red, _ := errors.AsType[*RedBaseline](err)
 		testcheck.Equal(t, err.Error(), "the tests fail without any mutant, first needy")
-		testcheck.Equal(t, red.Baseline, schema.Baseline{Output: "printed", Tests: []schema.FailedTest{{Name: "needy", File: "tests.toy", Line: 2, Message: "no gift"}, {Name: "t3"}}})
+		testcheck.Equal(t, red.Baseline, schema.Baseline{Output: "printed", Tests: []schema.FailedTest{{Name: "needy", File: "tests.toy", Line: 2, Message: "no gift"}, {Name: "t3", File: toy.TestFile, Line: 3}}})
 		testcheck.Equal(t, verdicts(survey), []string{"Pending"})
 		testcheck.Equal(t, survey.Notes, nil)
 	}
@@ -193,7 +193,7 @@ func TestAnAuditCorrectsAWrongResult(t *testing.T) {
 			})
 
 		testcheck.Equal(t, checked, 3)
-		testcheck.Equal(t, verdicts(survey), []string{"Killed by t1", "CompileError", "Killed by t1", "Killed by t1", "Survived slowly", "CompileError"})
+		testcheck.Equal(t, verdicts(survey), []string{"Killed by t1", "CompileError", "Killed by t1", "Killed by t1", "NoCoverage slowly", "CompileError"})
 		mentions(t, project.said, "auditing 4 results")
 		mentions(t, project.said, "THE AUDIT DISAGREES on "+wrong.ID+" at code.toy:1")
 		return err

@@ -21,6 +21,8 @@ type doubts struct {
 	mutex   sync.Mutex
 	records map[string]*record
 	remarks map[string]string
+	// suspect are the kills of tests that have since failed beside other jobs, and not alone.
+	suspect []*Mutant
 }
 
 // A suspect is a test, or what stands for one where a failure names none.
@@ -70,6 +72,7 @@ func (d *doubts) credit(id string, mutant *Mutant) {
 func (d *doubts) takeDoubted() (doubted []*Mutant) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
+	doubted, d.suspect = d.suspect, nil
 	for _, id := range slices.Sorted(maps.Keys(d.records)) {
 		if record := d.records[id]; record.flaky {
 			doubted, record.unchecked = append(doubted, record.unchecked...), nil
@@ -87,7 +90,7 @@ func (d *doubts) confirm(ctx context.Context, e experiment, accused suspect, run
 		if known.kills == 1 {
 			checks = append(checks, true)
 		}
-		if insist || bits.OnesCount(uint(known.kills)) == 1 {
+		if insist || run.looksContended() || bits.OnesCount(uint(known.kills)) == 1 {
 			checks = append(checks, true, false)
 		}
 		seen, err := e.repeat(ctx, checks, func(seen sightings) bool { return !seen.consistent() })
@@ -96,7 +99,26 @@ func (d *doubts) confirm(ctx context.Context, e experiment, accused suspect, run
 		}
 		known = d.update(accused.id, func(r *record) { r.wavered = true })
 	}
-	return d.inquire(ctx, e, accused, run, known.flaky)
+	if known.flaky || e.isolate == nil {
+		return d.inquire(ctx, e, accused, run, known.flaky)
+	}
+	return d.inquireAlone(ctx, e, accused, run)
+}
+
+// inquireAlone is inquire with the other jobs paused, since they may be the cause.
+func (d *doubts) inquireAlone(ctx context.Context, e experiment, accused suspect, run trialRun) (found *trialRun, err error) {
+	err = e.isolate(ctx, func() error {
+		found, err = d.inquire(ctx, e, accused, run, d.isFlaky(accused.id))
+		return err
+	})
+	switch {
+	case err != nil || found != nil || d.isFlaky(accused.id):
+		return found, err
+	case run.looksContended():
+		return nil, describeCollision(run)
+	}
+	d.update(accused.id, func(r *record) { d.suspect, r.unchecked = append(d.suspect, r.unchecked...), nil })
+	return nil, nil
 }
 
 // inquire tells a flaky test from a mutant that makes a sound test fail some of the time.

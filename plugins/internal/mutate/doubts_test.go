@@ -205,12 +205,12 @@ func TestOnlyAnIdleMachineConfirmsATimeout(t *testing.T) {
 		e := experiment{expected: time.Second, run: func(_ context.Context, mutated bool, limit time.Duration) (trialRun, error) {
 			limit = max(limit, backstop(time.Second))
 			if !mutated {
-				return trialRun{&engine.TestRun{}, c.control}, nil
+				return trialRun{TestRun: &engine.TestRun{}, elapsed: c.control}, nil
 			}
 			if c.mutant > limit {
-				return trialRun{&engine.TestRun{Failure: &engine.Failure{Kind: engine.Clock}}, limit}, nil
+				return trialRun{TestRun: &engine.TestRun{Failure: &engine.Failure{Kind: engine.Clock}}, elapsed: limit}, nil
 			}
-			return trialRun{&engine.TestRun{}, c.mutant}, nil
+			return trialRun{TestRun: &engine.TestRun{}, elapsed: c.mutant}, nil
 		}}
 		first, _ := e.run(t.Context(), true, 0)
 		if last, err := e.outwait(t.Context(), first); err != nil || last.failed() != c.timesOut {

@@ -14,11 +14,17 @@ type experiment struct {
 	run func(ctx context.Context, mutated bool, limit time.Duration) (trialRun, error)
 	// expected is how long they took without a mutant.
 	expected time.Duration
+	// isolate is nil where no other job can be in the way.
+	isolate isolation
 }
+
+// An isolation pauses the other jobs, looks for a collision with them, and then settles a doubt.
+type isolation func(ctx context.Context, settle func() error) error
 
 func (h *hearing) experiment(tests batch) experiment {
 	return experiment{
 		expected: tests.duration() + h.atlas.overhead,
+		isolate:  h.isolate(tests.control),
 		run: func(ctx context.Context, mutated bool, limit time.Duration) (trialRun, error) {
 			trial := h.trialOf(h.mutant, tests)
 			trial.Timeout = max(trial.Timeout, limit)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -34,8 +35,11 @@ type hearing struct {
 
 func (b *bench) judge(ctx context.Context, mutant *Mutant, killers *history) error {
 	h := &hearing{b, mutant, map[*test]bool{}, map[*test]bool{}, map[*group]bool{}, map[*group]bool{}}
-	b.trail = b.journal.newTrail()
-	found, err := h.hear(ctx, b.atlas.ranked(mutant, *killers))
+	b.evidence = &evidence{}
+	found, err := h.hear(ctx, b.ranked(mutant, *killers))
+	if err == nil && found == nil {
+		err = b.checkReach(ctx, mutant)
+	}
 	switch {
 	case errors.As(err, new(*workerError)) && ctx.Err() == nil:
 		b.postpone(engine.Selection{}, mutant)
@@ -43,29 +47,52 @@ func (b *bench) judge(ctx context.Context, mutant *Mutant, killers *history) err
 	case err != nil:
 		return err
 	case found == nil:
-		b.undetected(mutant, schema.Survived, b.trail)
+		b.undetected(mutant, schema.Survived, h.evidenceOfSurvival())
 	default:
 		// Whatever else changes, the run that failed would fail again.
-		trail := b.journal.newTrail()
-		trail.add(found.TestRun)
-		b.convict(mutant, *found, trail)
+		why := &evidence{tests: found.tests}
+		why.add(found.TestRun)
 		if culprit := b.atlas.culprit(*found); culprit != nil {
-			*killers = append(*killers, kill{mutant.Line, culprit})
+			why.tests = slices.DeleteFunc(slices.Clone(why.tests), func(test *test) bool { return test.place > culprit.place })
+			why.tests = slices.Compact(append(why.tests, culprit))
+			*killers, mutant.suspect = append(*killers, kill{mutant.Line, culprit}), culprit.ID
 			b.doubts.credit(culprit.ID, mutant)
+			b.killers.add(culprit, why.tests)
 		}
+		b.convict(mutant, *found, why)
 	}
 	return nil
 }
 
-// convict settles a mutant by the run that it failed.
-func (c *campaign) convict(mutant *Mutant, run trialRun, trail *trail) {
+// ranked puts the test that killed a mutant in an earlier run before the atlas's order.
+func (c *campaign) ranked(mutant *Mutant, killers history) []*test {
+	tests := c.atlas.ranked(mutant, killers)
+	last := c.cache.lastKiller(mutant)
+	if last == nil || !slices.Contains(c.atlas.groupsOf(mutant.mark), last.group) {
+		return tests
+	}
+	return append([]*test{last}, slices.DeleteFunc(tests, func(test *test) bool { return test == last })...)
+}
+
+func (h *hearing) evidenceOfSurvival() *evidence {
+	h.evidence.tests = slices.SortedFunc(maps.Keys(h.passed), byPlace)
+	for _, group := range h.atlas.groups {
+		if h.closed[group] {
+			h.evidence.whole = append(h.evidence.whole, group)
+		}
+	}
+	return h.evidence
+}
+
+// convict settles a mutant by the run that it failed. why is nil on the reference path.
+func (c *campaign) convict(mutant *Mutant, run trialRun, why *evidence) {
 	status := schema.Killed
 	killer, failure := run.FirstFailure()
 	if failure.Kind == engine.Clock || failure.Kind == engine.Endless {
 		status = schema.Timeout
 	}
 	c.settle(mutant, status, cmp.Or(failure.Message, string(failure.Kind)), killer)
-	c.journal.record(mutant, killer, trail)
+	c.cache.keep(mutant, why)
 }
 
 // hear returns the run that detects the mutant, or nil.
@@ -206,7 +233,7 @@ func (b *bench) trialOf(mutant *Mutant, tests batch) engine.Trial {
 		trial.Tests, trial.Steps = append(trial.Tests, test.ID), trial.Steps+test.Steps
 	}
 	if mutant != nil {
-		trial.Mutant, trial.Fresh, trial.Follow = mutant.number, b.atlas.atStartup(mutant, group), b.journal.follows()
+		trial.Mutant, trial.Fresh, trial.Follow = mutant.number, b.atlas.atStartup(mutant, group), b.cache.follows()
 	}
 	return trial
 }

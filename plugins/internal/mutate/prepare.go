@@ -18,63 +18,89 @@ import (
 // suiteLimit is the time limit of a run whose length is not known yet.
 const suiteLimit = 10 * time.Minute
 
-// prepare sets up the fast path, and returns the mutants that can take it.
-func (c *campaign) prepare(ctx context.Context, benches []*bench, mutants []*Mutant) ([]*Mutant, error) {
+// prepare sets up the fast path, and returns the mutants that need trials on it.
+func (c *campaign) prepare(ctx context.Context, mutants []*Mutant) ([]*Mutant, error) {
 	c.say("building %s with %s", c.area.language.Name, count(len(mutants), "mutant"))
-	err := c.inSlot(ctx, func() error { return c.weave(ctx, benches[0], mutants) })
-	if err == nil {
-		err = c.trace(ctx, benches)
-	}
-	if errors.As(err, new(*RedBaseline)) || ctx.Err() != nil {
-		return nil, cmp.Or(context.Cause(ctx), err)
-	}
-	if err != nil {
-		if _, err := benches[0].baseline(ctx); err != nil {
-			return nil, err
-		}
-		note := fmt.Sprintf("The fast path does not work here, so each mutant runs the whole suite: %s", process.Tail(err.Error(), 12))
-		c.say("%s", note)
-		c.Notes = append(c.Notes, note)
+	unwoven, err := c.startFastPath(ctx, mutants)
+	if err != nil || c.atlas == nil {
 		c.postpone(engine.Selection{}, mutants...)
-		return nil, nil
+		return nil, err
 	}
-
-	c.journal = c.openJournal()
+	if c.inputs = c.describeInputs(sortedBodies(c.weaving.Bodies)); c.inputs != nil {
+		c.inputs.Opened = c.area.opened.Counts()
+	}
+	c.cache = c.openCache(ctx, mutants)
 	alone := map[int]bool{}
 	for _, number := range slices.Concat(c.weaving.Alone, c.fast.Alone) {
 		alone[number] = true
 	}
 	var woven []*Mutant
 	for _, mutant := range mutants {
+		mutant.mark = mutant.number
 		message, rejected := c.fast.NotViable[mutant.number]
 		switch {
 		case rejected:
 			c.settle(mutant, schema.CompileError, message, nil)
-		case alone[mutant.number]:
-			c.postpone(engine.Selection{}, mutant)
-		case c.needsHearing(mutant):
+		case alone[mutant.number] || slices.Contains(unwoven, mutant.File) || c.disputed[mutant.ID]:
+			c.fallBack(mutant)
+		case !c.settleEarly(mutant):
 			woven = append(woven, mutant)
 		}
 	}
-	c.say("%s to judge with %s", count(len(woven), "mutant"), count(len(c.atlas.tests), "test"))
+	c.slow = slices.DeleteFunc(c.slow, func(trial slowTrial) bool { return c.cache.recall(trial.mutant) })
 	return woven, nil
 }
 
-// needsHearing settles a woven mutant if the baseline or an earlier run can.
-func (c *campaign) needsHearing(mutant *Mutant) bool {
+// startFastPath returns the files that it had to leave unwoven. It leaves the atlas
+// nil if there is no fast path at all.
+func (c *campaign) startFastPath(ctx context.Context, mutants []*Mutant) (unwoven []string, err error) {
+	failure := c.weaveAndTrace(ctx, mutants)
+	if failure == nil || errors.As(failure, new(*RedBaseline)) || ctx.Err() != nil {
+		return nil, cmp.Or(context.Cause(ctx), failure)
+	}
+	if _, err := c.benches[0].baseline(ctx); err != nil {
+		return nil, err
+	}
+	unwoven, err = c.weaveAround(ctx, mutants, failure)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	note := unwovenNote(unwoven, failure)
+	if err != nil {
+		c.atlas, note = nil, "The fast path does not work here, so each mutant runs the whole suite: "+process.Tail(failure.Error(), 12)
+	}
+	c.say("%s", note)
+	c.Notes = append(c.Notes, note)
+	if c.atlas != nil {
+		return unwoven, nil
+	}
+	// A worker that waits may hold a port that the reference path needs.
+	return nil, c.closeBenches()
+}
+
+// settleEarly settles a woven mutant if the trace or an earlier run can, and reports whether it did.
+func (c *campaign) settleEarly(mutant *Mutant) bool {
 	if watch, watched := c.weaving.Watches[mutant.number]; watched {
 		mutant.mark = watch.Mark
 	}
-	mutant.CoveredBy = c.atlas.coveredBy(mutant)
+	mutant.CoveredBy = c.atlas.coveredBy(mutant.number)
 	switch {
 	case len(mutant.CoveredBy) == 0:
 		c.undetected(mutant, schema.NoCoverage, nil)
 	case len(c.atlas.groupsOf(mutant.mark)) == 0:
 		c.undetected(mutant, schema.Survived, nil)
 	default:
-		return !c.recall(mutant)
+		return c.cache.recall(mutant)
 	}
-	return false
+	return true
+}
+
+func (c *campaign) weaveAndTrace(ctx context.Context, mutants []*Mutant) error {
+	first := c.benches[0]
+	if err := first.inSlot(ctx, func() error { return c.weave(ctx, first, mutants) }); err != nil {
+		return err
+	}
+	return c.trace(ctx, c.benches)
 }
 
 func count(n int, noun string) string {
@@ -98,6 +124,10 @@ func (c *campaign) weave(ctx context.Context, first *bench, mutants []*Mutant) (
 	if c.weaving, err = c.area.findings.Weave(ctx, numbers); err != nil {
 		return err
 	}
+	c.mutated = nil
+	for _, inFile := range GroupBy(mutants, func(m *Mutant) string { return m.File }) {
+		c.mutated = append(c.mutated, inFile[0].File)
+	}
 	if err := first.writeWeaving(); err != nil {
 		return err
 	}
@@ -109,7 +139,7 @@ func (c *campaign) weave(ctx context.Context, first *bench, mutants []*Mutant) (
 // Meanwhile the other benches start.
 func (c *campaign) trace(ctx context.Context, benches []*bench) error {
 	first := benches[0]
-	if err := c.inSlot(ctx, func() error { return first.start(ctx) }); err != nil {
+	if err := first.inSlot(ctx, func() error { return first.start(ctx) }); err != nil {
 		return err
 	}
 	var starting sync.WaitGroup
@@ -117,9 +147,9 @@ func (c *campaign) trace(ctx context.Context, benches []*bench) error {
 	for i, bench := range benches {
 		starting.Go(func() {
 			if bench == first {
-				failures[i] = c.traceOn(ctx, first)
+				failures[i] = guarded(func() error { return c.traceOn(ctx, first) })
 			} else {
-				failures[i] = c.inSlot(ctx, func() error { return bench.start(ctx) })
+				failures[i] = guarded(func() error { return bench.inSlot(ctx, func() error { return bench.start(ctx) }) })
 			}
 		})
 	}
@@ -129,11 +159,7 @@ func (c *campaign) trace(ctx context.Context, benches []*bench) error {
 
 func (c *campaign) traceOn(ctx context.Context, bench *bench) error {
 	traced := func() (run trialRun, err error) {
-		err = c.inSlot(ctx, func() error {
-			run, err = bench.trial(ctx, engine.Trial{Trace: true, Timeout: cmp.Or(c.area.test.Timeout.Duration, suiteLimit)})
-			return err
-		})
-		return run, err
+		return bench.uncontended(ctx, func() (trialRun, error) { return bench.trial(ctx, c.wholeTrace()) })
 	}
 	run, err := traced()
 	if err != nil {
@@ -162,10 +188,14 @@ func (c *campaign) traceOn(ctx context.Context, bench *bench) error {
 	}
 	c.atlas = newAtlas(run, c.lastMark(), &c.tests)
 	if len(c.atlas.upset) > 0 {
-		c.Notes = append(c.Notes, fmt.Sprintf("These tests fail when mutants are woven in, so they ran on the reference path for each mutant "+
+		c.doubts.noteOnce("upset", fmt.Sprintf("These tests fail when mutants are woven in, so they ran on the reference path for each mutant "+
 			"that the others missed. If they read or time the code, list them in `mutation_unsafe`: %s.", strings.Join(c.atlas.upset, ", ")))
 	}
 	return nil
+}
+
+func (c *campaign) wholeTrace() engine.Trial {
+	return engine.Trial{Trace: true, Timeout: cmp.Or(c.area.test.Timeout.Duration, suiteLimit)}
 }
 
 func (c *campaign) lastMark() int {
@@ -175,6 +205,9 @@ func (c *campaign) lastMark() int {
 	}
 	for _, body := range c.weaving.Bodies {
 		last = max(last, body.Mark)
+	}
+	for _, mark := range c.weaving.Covers {
+		last = max(last, mark)
 	}
 	return last
 }

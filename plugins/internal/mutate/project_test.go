@@ -18,6 +18,7 @@ type project struct {
 	*toy.Project
 	request Request
 	jobs    int
+	event   string
 	extra   []engine.Plugin
 
 	said     []string
@@ -48,7 +49,7 @@ func (p *project) measure(t testcheck.Fataler, test func(*Survey) error) (*Surve
 	registry, err := engine.NewRegistry(append([]engine.Plugin{p.Language, p.Runner}, p.extra...)...)
 	testcheck.Must(t, err)
 	request := p.request
-	request.Session, err = engine.NewSession(registry, &schema.Policy{}, engine.Options{Root: p.Root, CacheDir: p.Cache, Jobs: p.jobs, Observer: p})
+	request.Session, err = engine.NewSession(registry, &schema.Policy{}, engine.Options{Root: p.Root, CacheDir: p.Cache, Jobs: p.jobs, Observer: p, Run: schema.Run{Event: p.event}})
 	testcheck.Must(t, err)
 	defer request.Close()
 	request.World, err = request.Session.World(context.Background(), "")

@@ -62,6 +62,7 @@ func (b *bench) observe(ctx context.Context, tests batch) (trialRun, error) {
 	if err != nil {
 		return run, err
 	}
+	b.later.add(run.TestRun)
 	for _, result := range run.Tests {
 		test := b.atlas.byID[result.ID]
 		if test == nil {

@@ -65,6 +65,12 @@ func (n *testNames) indexOf(name schema.TestName) int32 {
 	return n.indexes[name]
 }
 
+func (n *testNames) at(index int32) schema.TestName {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	return n.list[index]
+}
+
 func nameOf(test *engine.TestResult) string {
 	if test.Name == "" {
 		return test.ID

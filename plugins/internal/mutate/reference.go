@@ -29,25 +29,24 @@ func (c *campaign) postpone(selection engine.Selection, mutants ...*Mutant) {
 }
 
 // runSlow writes each waiting mutant into a world, and runs the tests as the user would.
-func (c *campaign) runSlow(ctx context.Context, benches []*bench, fellBack bool) error {
-	c.slow = slices.DeleteFunc(c.slow, func(trial slowTrial) bool {
+func (c *campaign) runSlow(ctx context.Context, fellBack bool) error {
+	for _, trial := range c.slow {
 		trial.mutant.FellBack = fellBack
-		return c.recall(trial.mutant)
-	})
-	if len(c.slow) == 0 {
-		return nil
 	}
 	c.say("%s on the reference path", count(len(c.slow), "mutant"))
-	expected, err := benches[0].baseline(ctx)
+	expected, err := c.benches[0].baseline(ctx)
+	if err == nil && len(c.slow) > 1 {
+		err = c.alone(ctx, func() error { return c.collides(ctx, plainControl(c.method.Selection), false) })
+	}
 	if err != nil {
 		return err
 	}
 	c.tally.add(0)
 	hear := func(ctx context.Context, bench *bench, trial slowTrial) error {
-		return c.inSlot(ctx, func() error { return bench.judgeSlowly(ctx, trial, expected) })
+		return bench.inSlot(ctx, func() error { return bench.judgeSlowly(ctx, trial, expected) })
 	}
-	err = share(ctx, benches, c.slow, hear)
-	for doubted := c.reopenDoubted(); err == nil && len(doubted) > 0; doubted = c.reopenDoubted() {
+	err = share(ctx, c.benches, c.slow, hear)
+	for doubted := c.reopen(c.doubts.takeDoubted()); err == nil && len(doubted) > 0; doubted = c.reopen(c.doubts.takeDoubted()) {
 		trials := make([]slowTrial, len(doubted))
 		for i, mutant := range doubted {
 			trials[i] = slowTrial{mutant, c.method.Selection, schema.Survived, false}
@@ -55,14 +54,14 @@ func (c *campaign) runSlow(ctx context.Context, benches []*bench, fellBack bool)
 				trials[i] = c.slow[at]
 			}
 		}
-		err = share(ctx, benches, trials, hear)
+		err = share(ctx, c.benches, trials, hear)
 	}
 	return err
 }
 
 func (b *bench) judgeSlowly(ctx context.Context, trial slowTrial, expected time.Duration) error {
 	trial.selection.FailFast = true
-	e := experiment{expected: expected, run: func(ctx context.Context, mutated bool, limit time.Duration) (trialRun, error) {
+	e := experiment{expected: expected, isolate: b.isolate(plainControl(trial.selection)), run: func(ctx context.Context, mutated bool, limit time.Duration) (trialRun, error) {
 		if limit = max(limit, backstop(expected)); !mutated {
 			return b.runPlain(ctx, nil, trial.selection, patience*limit)
 		}
@@ -89,7 +88,7 @@ func (b *bench) hearSlowly(ctx context.Context, trial slowTrial, e experiment) e
 		}
 		if !builds {
 			b.settle(trial.mutant, schema.CompileError, run.Failure.Message, nil)
-			b.journal.record(trial.mutant, nil, nil)
+			b.cache.keep(trial.mutant, nil)
 			return nil
 		}
 		// The time may have gone on a long build, which is now in the compiler's cache.
@@ -108,7 +107,7 @@ func (b *bench) hearSlowly(ctx context.Context, trial slowTrial, e experiment) e
 				reason = b.whyItLived(trial.mutant)
 			}
 			b.settle(trial.mutant, trial.otherwise, reason, nil)
-			b.journal.record(trial.mutant, nil, nil)
+			b.cache.keep(trial.mutant, nil)
 			return nil
 		}
 		b.explainTextKill(trial, run)
@@ -132,6 +131,7 @@ func (b *bench) blameSlowly(ctx context.Context, mutant *Mutant, e experiment, r
 			return false, err
 		}
 	}
+	mutant.suspect = accused.id
 	b.convict(mutant, run, nil)
 	b.doubts.credit(accused.id, mutant)
 	return true, nil
@@ -182,6 +182,9 @@ func (b *bench) withMutant(ctx context.Context, mutant *Mutant, work func() erro
 	_, resetErr := b.plain.Workspace.Reset()
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if resetErr == nil && b.plain.Workspace.Disturbed() {
+		return b.withMutant(ctx, mutant, work)
 	}
 	return errors.Join(err, resetErr)
 }

@@ -2,12 +2,8 @@ package mutate
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"os"
 	"slices"
 
-	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -28,20 +24,26 @@ type minute struct {
 // runOrRepeat runs the campaign, unless the very same one has run to its end before.
 func (c *campaign) runOrRepeat(ctx context.Context, mutants []*Mutant) error {
 	if c.method.Remember && c.hasFastPath() {
-		c.setting = c.describeSetting(ctx)
+		if c.area.setting == nil {
+			c.area.setting = c.describeSetting(ctx)
+		}
+		c.setting = c.area.setting
+		c.store().load(c.recordPrefix("disputed"), &c.disputed)
 	}
-	if c.setting == nil {
-		return c.run(ctx, mutants)
+	if c.setting == nil || c.method.pick != nil {
+		_, err := c.run(ctx, mutants)
+		return err
 	}
-	key := c.repeatKey(mutants)
+	name := c.recordName("repeat", mutants)
 	var kept minutes
-	if c.shelf().load(key, &kept) {
+	if c.store().load(name, &kept) {
 		c.say("nothing has changed since an earlier run (--no-cache runs it again)")
 		c.repeat(kept, mutants)
 		return nil
 	}
 	earlierNotes := len(c.Notes)
-	if err := c.run(ctx, mutants); err != nil {
+	ended, err := c.run(ctx, mutants)
+	if err != nil {
 		return err
 	}
 	kept = minutes{Tests: c.tests.list, Notes: c.Notes[earlierNotes:]}
@@ -49,8 +51,8 @@ func (c *campaign) runOrRepeat(ctx context.Context, mutants []*Mutant) error {
 		kept.Mutants = append(kept.Mutants, minute{mutant.Status, mutant.Reason, mutant.KilledBy, mutant.CoveredBy, mutant.FellBack})
 	}
 	// A run that met trouble gets another chance.
-	if c.atlas != nil && !slices.ContainsFunc(mutants, func(m *Mutant) bool { return m.Status == schema.RuntimeError }) {
-		c.shelf().save(key, kept)
+	if ended.atlas != nil && !slices.ContainsFunc(mutants, func(m *Mutant) bool { return m.Status == schema.RuntimeError }) {
+		c.store().save(name, kept)
 	}
 	return nil
 }
@@ -72,32 +74,4 @@ func (c *campaign) repeat(kept minutes, mutants []*Mutant) {
 	}
 	c.Notes = append(c.Notes, kept.Notes...)
 	c.tally.add(len(mutants))
-}
-
-// describeSetting hashes what results depend on outside the project's own files.
-// It is nil when that can't be known.
-func (c *campaign) describeSetting(ctx context.Context) []byte {
-	cupel, err := ownHash()
-	if err != nil || c.area.runner.Toolchain == nil || c.area.search.Suite.Workspace == nil {
-		return nil
-	}
-	toolchain, err := c.area.runner.Toolchain(ctx, c.area.search.Suite)
-	if err != nil {
-		return nil
-	}
-	setting := sha256.Sum256(fmt.Appendf(nil, "%x %q %+v %q %s %s",
-		cupel, toolchain, c.area.test, c.World.Setup, c.area.language.Name, c.World.Snapshot.Fingerprint(true)))
-	return setting[:]
-}
-
-// repeatKey has the environment too, as a repeat runs no baseline that would show
-// a test that a variable switches on.
-func (c *campaign) repeatKey(mutants []*Mutant) []byte {
-	key := sha256.New()
-	environment := slices.Sorted(slices.Values(process.Without(os.Environ(), "_", "PWD", "OLDPWD", "SHLVL")))
-	fmt.Fprintf(key, "repeat %x %s %q", c.setting, c.World.Snapshot.Fingerprint(false), environment)
-	for _, mutant := range mutants {
-		fmt.Fprintf(key, "%s %q", mutant.ID, mutant.Replacement)
-	}
-	return key.Sum(nil)
 }

@@ -61,6 +61,8 @@ type Mutant struct {
 	number int
 	// mark is reached where it can make a difference: its Watch's, else its number.
 	mark int
+	// suspect is the ID of the test that killed it, or of what stood for one.
+	suspect string
 }
 
 // An area is the files of one language that one suite tests.
@@ -70,6 +72,12 @@ type area struct {
 	language *engine.Language
 	search   engine.Search
 	findings *engine.Findings
+	// opened has the project's files that its processes have opened.
+	opened world.OpenLog
+	// setting is what its results depend on outside the project, once that has been worked out.
+	setting []byte
+	// collision is set once its tests are known to collide.
+	collision *collision
 }
 
 // takeSuite hands over the workspace in which the mutants were found, if it is still there.
@@ -97,6 +105,7 @@ func Find(ctx context.Context, request Request) (*Survey, error) {
 // Close gives back the workspaces that the survey still holds.
 func (s *Survey) Close() (err error) {
 	for _, area := range s.areas {
+		area.opened.Close()
 		if workspace := area.search.Suite.Workspace; workspace != nil {
 			err = errors.Join(err, workspace.Close())
 		}
@@ -136,9 +145,13 @@ func (s *Survey) search(ctx context.Context, area *area) error {
 const mutantVariable = "MUTANT_UNDER_TEST=1"
 
 func (s *Survey) openSuite(ctx context.Context, area *area) (engine.Suite, error) {
-	workspace, err := s.Open(ctx, s.World)
+	workspace, err := s.Store.Checkout(ctx, s.World.Snapshot, len(s.World.Setup) > 0)
 	if err != nil {
 		return engine.Suite{}, err
+	}
+	area.opened.Watch(workspace)
+	if err := s.Setup(ctx, s.World, workspace); err != nil {
+		return engine.Suite{}, errors.Join(err, workspace.Close())
 	}
 	suite := s.Suite(area.test, workspace)
 	suite.Mutating, suite.Environ = true, append(suite.Environ, mutantVariable)

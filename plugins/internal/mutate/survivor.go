@@ -1,15 +1,13 @@
 package mutate
 
 import (
-	"fmt"
-	"strings"
-
+	"github.com/cupel/cupel/plugins/internal/clip"
 	"github.com/cupel/cupel/schema"
 )
 
 // undetected settles a mutant that no test of the fast path noticed, unless tests
-// that can't run there still might. trail is nil if no test had to run.
-func (c *campaign) undetected(mutant *Mutant, status schema.MutantStatus, trail *trail) {
+// that can't run there still might. why is nil if no test had to run.
+func (c *campaign) undetected(mutant *Mutant, status schema.MutantStatus, why *evidence) {
 	if selection, some := c.atlas.beyondSwitch(mutant); some {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
@@ -21,8 +19,8 @@ func (c *campaign) undetected(mutant *Mutant, status schema.MutantStatus, trail 
 		reason = c.whyItLived(mutant)
 	}
 	c.settle(mutant, status, reason, nil)
-	if trail != nil {
-		c.journal.record(mutant, nil, trail)
+	if why != nil {
+		c.cache.keep(mutant, why)
 	}
 }
 
@@ -47,13 +45,9 @@ func (c *campaign) whyItLived(mutant *Mutant) string {
 }
 
 func someOf(tests []*test) string {
-	const shown = 3
 	var names []string
-	for _, test := range tests[:min(shown, len(tests))] {
+	for _, test := range tests {
 		names = append(names, nameOf(&test.TestResult))
 	}
-	if len(tests) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(tests)-shown)
-	}
-	return strings.Join(names, ", ")
+	return clip.List(names, 3)
 }

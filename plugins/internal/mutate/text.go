@@ -44,3 +44,7 @@ func (c *campaign) explainTextKill(trial slowTrial, run trialRun) {
 		killer.Failure = &engine.Failure{Kind: failure.Kind, Message: readsText + failure.Message, Stack: failure.Stack}
 	}
 }
+
+func (a *atlas) needsWriting(mutant *Mutant) bool {
+	return len(a.upset)+len(a.readers[mutant.File]) > 0
+}

@@ -17,14 +17,15 @@ import (
 
 // Language is Go.
 var Language = &engine.Language{
-	Name:       name,
-	Extensions: []string{".go"},
-	IsTestSide: isTestSide,
-	Sources:    sources,
-	Mutators:   catalogue,
-	CheckRule:  dialect.Check,
-	Find:       find,
-	Compiles:   compiles,
+	Name:        name,
+	Extensions:  []string{".go"},
+	FolderScope: true,
+	IsTestSide:  isTestSide,
+	Sources:     sources,
+	Mutators:    catalogue,
+	CheckRule:   dialect.Check,
+	Find:        find,
+	Compiles:    compiles,
 }
 
 const name = "go"

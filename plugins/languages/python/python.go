@@ -37,6 +37,7 @@ var layout = world.Layout{
 		"**/*env*/{bin,Scripts}/*",
 	},
 	Volatile: []string{"**/__pycache__/**"},
+	Receipts: []string{"**/*.dist-info/{RECORD,uv_cache.json}", "**/conda-meta/**", "**/*env*/{bin,Scripts}/[aA]ctivate*", "**/pyvenv.cfg"},
 }
 
 func compiles(ctx context.Context, suite engine.Suite, changed string) (bool, error) {

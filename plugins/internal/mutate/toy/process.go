@@ -60,6 +60,10 @@ func (p *process) fails(step string) bool {
 			p.kept[argument], _ = p.call(function, true)
 		}
 		return verb == "read" && p.kept[argument]
+	case "data":
+		data, _ := os.ReadFile(filepath.Join(p.dir, DataFile))
+		mutated, failed := p.call(function, true)
+		return failed || mutated && string(data) == "strict"
 	case "peek":
 		return p.kept[argument]
 	case "give":
@@ -113,7 +117,9 @@ func (p *Project) suite(dir string, woven bool, trial engine.Trial) *engine.Test
 			run.Startup[group] = processes[group].reached
 		}
 		process := processes[group]
-		result, before := engine.TestResult{ID: id, Group: group, Status: engine.TestPassed, Duration: duration(index, steps), Steps: 10}, len(process.kept)
+		result, before := engine.TestResult{
+			ID: id, File: TestFile, Line: index + 1, EndLine: index + 1, Group: group, Status: engine.TestPassed, Duration: duration(index, steps), Steps: 10,
+		}, len(process.kept)
 		if process.reached = nil; slices.ContainsFunc(steps[1:], process.fails) {
 			result.Status = engine.TestFailed
 		}

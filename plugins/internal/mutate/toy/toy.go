@@ -17,6 +17,7 @@
 //	fill:N   call N once in the process, and keep the result
 //	read:N   fill:N, and fail if the result was mutated
 //	peek:N   fail if what another test kept was mutated
+//	data:N   check:N if the file data says "strict", else touch:N
 //	give, need   leave state; fail without it
 //	boot:N   N runs at start-up, as fill:N
 //	lock:N   leave a file behind if N is mutated, and fail if it is there
@@ -47,6 +48,7 @@ import (
 const (
 	CodeFile = "code.toy"
 	TestFile = "tests.toy"
+	DataFile = "data"
 )
 
 // A Project is a folder and a cache that runs share, with the plugins that serve it.
@@ -129,6 +131,9 @@ func (p *Project) run(dir string, asked Run) (*engine.TestRun, error) {
 
 func (p *Project) runPlain(_ context.Context, suite engine.Suite, selection engine.Selection) (*engine.TestRun, error) {
 	written := 1 + slices.IndexFunc(readLines(suite.Path(), CodeFile), func(line string) bool { return strings.HasPrefix(line, "F") })
+	if slices.ContainsFunc(readLines(suite.Path(), CodeFile), func(line string) bool { return strings.Contains(line, ")") }) {
+		return &engine.TestRun{Failure: &engine.Failure{Kind: engine.Build}}, nil
+	}
 	return p.run(suite.Path(), Run{Trial: engine.Trial{Mutant: written, Tests: selection.IDs, FailFast: selection.FailFast, Timeout: suite.Timeout.Duration}})
 }
 
