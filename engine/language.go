@@ -88,11 +88,9 @@ type Findings struct {
 type Weaving struct {
 	// Files are written into the workspace of each worker.
 	Files map[string][]byte
-	// Alone has the numbers of the mutants that must take the reference path.
+	// Alone has the numbers of the mutants that must take the reference path. The Body
+	// around each tells whether tests reach it.
 	Alone []int
-	// Covers has, for some of Alone, a mark that is reached whenever the mutant's code
-	// can run. For the rest, the Body around a mutant tells whether tests reach it.
-	Covers map[int]int
 	// Watches has, by mutant, a mark that shows where it would make a difference.
 	// A mutant without one is taken to differ wherever it is reached.
 	Watches map[int]Watch

@@ -26,6 +26,8 @@ type Stage struct {
 	// Merge joins the parts of one block. It is needed with Parts. lost has a
 	// sentence for each part that is missing or unusable.
 	Merge func(call *Call, parts []*Results, lost []string) (Outcome, error)
+	// Lead gives the few lines of one block that summary.md starts with, or nothing. It may be nil.
+	Lead func(results *Results, name string) (string, error)
 	// Markdown gives one block's section of summary.md.
 	Markdown func(results *Results, name string) (string, error)
 	// Console gives the same for a terminal.

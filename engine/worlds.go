@@ -66,6 +66,8 @@ type World struct {
 	SetupTimeout schema.Duration
 	// Source is "worktree", "git" or "armed", and Ref is what "git" was given.
 	Source, Ref string
+
+	exclude []string
 }
 
 // World returns the world block at an address. The empty address is the
@@ -92,7 +94,7 @@ func (s *Session) World(ctx context.Context, address string) (*World, error) {
 		}
 		snapshot = withInstalled(snapshot, today)
 	}
-	return &World{snapshot, settings.Setup, settings.SetupTimeout, settings.Source, settings.Ref}, nil
+	return &World{snapshot, settings.Setup, settings.SetupTimeout, settings.Source, settings.Ref, settings.Exclude}, nil
 }
 
 // withInstalled lends a commit today's dependencies, but for those that it has committed.

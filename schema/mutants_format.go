@@ -46,6 +46,8 @@ type reportMutant struct {
 	Function         string `json:"function"`
 	Accepted         string `json:"accepted,omitempty"`
 	Capped           bool   `json:"capped,omitempty"`
+	Change           Blame  `json:"change,omitempty"`
+	LostKiller       string `json:"lostKiller,omitempty"`
 	CoveredBySet     *int   `json:"coveredBySet,omitempty"`
 	ReplacementBytes []byte `json:"replacementBase64,omitempty"`
 }

@@ -62,6 +62,8 @@ func newReportMutant(mutant Mutant, source Source, sets *testSets) reportMutant 
 		Function:         mutant.Function,
 		Accepted:         mutant.Accepted,
 		Capped:           mutant.Capped,
+		Change:           mutant.Change,
+		LostKiller:       mutant.LostKiller,
 	}
 	if len(mutant.CoveredBy) > maxInlineTests {
 		entry.CoveredBySet = new(sets.add(mutant.CoveredBy))

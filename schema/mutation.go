@@ -53,10 +53,46 @@ type Mutant struct {
 	// KilledBy and CoveredBy hold indexes into Mutants.Tests.
 	KilledBy  []int32
 	CoveredBy []int32
-	// Accepted is the policy's reason for living with this survivor.
+	// Accepted is the policy's reason for living with this survivor, or uncovered mutant.
 	Accepted string
 	// Capped marks a survivor that summaries and reviews leave out, since enough are shown.
 	Capped bool
+	// Change is set, in a run that compares with a base, on each logic mutant that the
+	// tests miss. LostKiller names the test that detected a Lost one at the base, if one did.
+	Change     Blame
+	LostKiller string
+}
+
+// A Blame says what a change has to do with a mutant that the tests miss.
+type Blame string
+
+// The answers of a comparison with the base.
+const (
+	// Introduced mutants are not at the base.
+	Introduced Blame = "introduced"
+	// Lost mutants were detected at the base.
+	Lost Blame = "lost"
+	// Inherited mutants were missed at the base too.
+	Inherited Blame = "inherited"
+	// Uncompared mutants could not be judged at the base.
+	Uncompared Blame = "uncompared"
+)
+
+// A Change counts what a change did to the logic mutants. Accepted ones are left out.
+type Change struct {
+	// Ref names the base as the user did, and Base is the commit of the merge base.
+	Ref  string `json:"ref"`
+	Base string `json:"base,omitempty"`
+
+	NewSurvivors int `json:"new_survivors"`
+	NewUncovered int `json:"new_uncovered"`
+	Lost         int `json:"lost"`
+	// Inherited counts the missed mutants of the result that the base missed too.
+	Inherited int `json:"inherited"`
+	// Uncompared counts those that could not be judged, in the change or at its base.
+	Uncompared int `json:"uncompared"`
+	// Gaps says why the base could not be tested.
+	Gaps []string `json:"gaps,omitempty"`
 }
 
 // A Source is a file that has mutants.
@@ -94,12 +130,18 @@ type Mutation struct {
 	Engine string `json:"engine"`
 	// Since is the ref of a run that covers only what changed.
 	Since string `json:"since,omitempty"`
+	// Change is set in a run that a change verdict judges.
+	Change *Change `json:"change,omitempty"`
 	// Plan is set in a part. It identifies the code and the split that all parts must share.
 	Plan string `json:"plan,omitempty"`
 
 	Score      *float64 `json:"score"`
 	LogicScore *float64 `json:"logic_score"`
 	TotalScore *float64 `json:"total_score"`
+	// These are the same scores with the accepted mutants left out.
+	ScoreWithoutAccepted      *float64 `json:"score_without_accepted,omitempty"`
+	LogicScoreWithoutAccepted *float64 `json:"logic_score_without_accepted,omitempty"`
+	TotalScoreWithoutAccepted *float64 `json:"total_score_without_accepted,omitempty"`
 	// EngineScore is the score of an outside engine, by that tool's own formula.
 	EngineScore *float64 `json:"engine_score,omitempty"`
 

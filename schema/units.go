@@ -69,3 +69,11 @@ func AreGlobs(value cty.Value) error {
 	}
 	return nil
 }
+
+// IsCountOrZero is IsCount for a field that also takes zero.
+func IsCountOrZero(value cty.Value) error {
+	if value.RawEquals(cty.Zero) {
+		return nil
+	}
+	return IsCount(value)
+}

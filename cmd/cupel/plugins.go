@@ -33,6 +33,7 @@ import (
 	"github.com/cupel/cupel/plugins/tools/mutmut"
 	"github.com/cupel/cupel/plugins/tools/rapid"
 	"github.com/cupel/cupel/plugins/verdicts/assert"
+	"github.com/cupel/cupel/plugins/verdicts/change"
 	"github.com/cupel/cupel/plugins/verdicts/drop"
 	execverdict "github.com/cupel/cupel/plugins/verdicts/exec"
 )
@@ -52,7 +53,7 @@ var plugins = []engine.Plugin{
 	php.Language, phpunit.Runner, infection.Tool,
 	command.Runner,
 
-	assert.Verdict, drop.Verdict, execverdict.Verdict,
+	assert.Verdict, change.Verdict, drop.Verdict, execverdict.Verdict,
 
 	github.Summary, github.Annotations, github.Comment, github.Issue,
 	gitlab.CodeQuality, gitlab.Comment, gitlab.Issue,

@@ -55,7 +55,7 @@ func newRunCommand(a *app) *cobra.Command {
 	judgement.add(a, command)
 	flags := command.Flags()
 	flags.StringVar(&part, "part", "", "run one part, as `I/N`, from 1")
-	flags.StringVar(&a.options.Since, "since", "", "test only the mutants on lines changed since this git `ref`")
+	flags.StringVar(&a.options.Since, "since", "", "test only what changed since the merge base with this git `ref`")
 	flags.StringArrayVar(&a.options.Mutants, "mutant", nil, "test only the mutant with this `id`")
 	flags.Uint64Var(&seed, "seed", 0, "the seed of property tests (default: a new one)")
 	flags.BoolVar(&a.options.NoCache, "no-cache", false, "use nothing that an earlier run found")

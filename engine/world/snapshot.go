@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 )
 
 // An Entry is a file, link or folder of a snapshot.
@@ -116,6 +117,27 @@ func (s *Snapshot) Overlay(other *Snapshot, chosen func(Entry) bool) *Snapshot {
 	}
 	slices.SortFunc(entries, byPath)
 	return &Snapshot{Entries: entries, Commit: s.Commit, Notes: s.Notes, store: s.store}
+}
+
+// Touch returns a snapshot in which the chosen files are dated now.
+func (s *Snapshot) Touch(chosen func(Entry) bool) (*Snapshot, error) {
+	touched := *s
+	touched.Entries = slices.Clone(s.Entries)
+	for i, entry := range s.Entries {
+		if !entry.Mode.IsRegular() || !chosen(entry) {
+			continue
+		}
+		object, err := s.store.object(entry)
+		if err != nil {
+			return nil, err
+		}
+		// A whole second is a time that every file system can keep.
+		entry.ModTime = time.Now().Truncate(time.Second).Add(time.Second).UnixNano()
+		if touched.Entries[i], err = s.store.ingest(object, entry); err != nil {
+			return nil, err
+		}
+	}
+	return &touched, nil
 }
 
 // holdsParents is false for a path below what has become a file or a link.

@@ -45,3 +45,23 @@ func TestAWatcherThatMissesAFolderIsNeverQuiet(t *testing.T) {
 	w.close()
 	equal(t, false, w.quiet())
 }
+
+func TestAnOpenLogCountsTheFilesThatAreOpened(t *testing.T) {
+	_, store := project(t, map[string]string{"read": "", "deep/read": "", "unread": ""})
+	workspace, err := store.Checkout(t.Context(), capture(t, store), false)
+	must(t, err)
+	defer func() { must(t, workspace.Close()) }()
+	var log OpenLog
+	log.Watch(workspace)
+	open := func(name string) int {
+		_, err := os.ReadFile(filepath.Join(workspace.Dir, name))
+		must(t, err)
+		return log.Counts()[name]
+	}
+	equal(t, 1, open("deep/read"))
+	equal(t, 1, open("read"))
+	equal(t, 2, open("read"))
+	log.Close()
+	equal(t, 2, open("read"))
+	equal(t, 0, log.Counts()["unread"])
+}

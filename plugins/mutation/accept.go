@@ -30,7 +30,7 @@ func isDate(value cty.Value) error {
 	return nil
 }
 
-// accept marks the accepted survivors, and returns the entries that no longer
+// accept marks the accepted mutants, and returns the entries that no longer
 // apply. Only a complete run can tell that a mutant is gone.
 func accept(entries map[string]acceptance, mutants []schema.Mutant, today time.Time, complete bool) (stale []schema.StaleAccepted) {
 	byID := map[string]*schema.Mutant{}
@@ -47,7 +47,7 @@ func accept(entries map[string]acceptance, mutants []schema.Mutant, today time.T
 		case mutant == nil:
 		case mutant.Status.Detected():
 			why = "the tests now detect it"
-		case mutant.Status == schema.Survived:
+		case mutant.Status == schema.Survived, mutant.Status == schema.NoCoverage:
 			mutant.Accepted = entry.Reason
 		}
 		if why != "" {

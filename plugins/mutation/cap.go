@@ -19,7 +19,7 @@ func capSurvivors(mutants *schema.Mutants, perLine, inAll int) (capped int) {
 	}
 	var survivors []*schema.Mutant
 	for i := range mutants.List {
-		if mutant := &mutants.List[i]; mutant.Status == schema.Survived && mutant.Accepted == "" {
+		if mutant := &mutants.List[i]; mutant.Status == schema.Survived && mutant.Accepted == "" && mutant.Change != schema.Inherited {
 			survivors = append(survivors, mutant)
 		}
 	}

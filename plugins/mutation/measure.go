@@ -5,12 +5,14 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/mutantview"
 	"github.com/cupel/cupel/plugins/internal/mutate"
 	"github.com/cupel/cupel/schema"
 )
@@ -20,7 +22,7 @@ var errTimeLimit = errors.New("the time limit was reached")
 // A search is the mutants of a block, and the change that narrows them.
 type search struct {
 	*mutate.Survey
-	// changes is nil without --since.
+	// changes is nil without `since`.
 	changes *world.Changes
 }
 
@@ -35,10 +37,12 @@ func (b *block) search(ctx context.Context) (found search, err error) {
 	if request.World, err = b.call.World(ctx, b.World); err != nil {
 		return found, err
 	}
-	if b.call.Since != "" {
-		if found.changes, err = request.World.Snapshot.SinceRef(ctx, b.call.Since); err != nil {
+	if b.Since != "" {
+		if found.changes, err = request.World.Snapshot.SinceRef(ctx, b.Since); err != nil {
 			return found, err
 		}
+	}
+	if found.changes != nil && b.baseRef() == "" {
 		request.Only = func(file string) bool { return len(found.changes.Lines(file)) > 0 }
 	}
 	found.Survey, err = mutate.Find(ctx, request)
@@ -62,7 +66,7 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 		return outcome, errors.New("there is no file to mutate: name the code with `include` in a mutation block of policy.hcl")
 	}
 
-	result := &schema.Mutation{Engine: b.Engine, Since: b.call.Since, Method: b.method(found), Incomplete: b.narrowings(), Notes: b.idleMutators(found)}
+	result := &schema.Mutation{Engine: b.Engine, Since: b.Since, Method: b.method(found), Incomplete: b.narrowings(), Notes: b.idleMutators(found)}
 	chosen, err := b.test(ctx, found, result)
 	var red *mutate.RedBaseline
 	switch {
@@ -88,7 +92,7 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 	result.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
 	outcome = b.conclude(result, found.Export(b.call.Block.Name, chosen))
 	if err == nil {
-		err = nothingRan(result, b.call.Part != nil || b.call.Since != "" || len(b.call.Mutants) > 0 && result.Mutants == 0)
+		err = nothingRan(result, b.call.Part != nil || b.Since != "" || len(b.call.Mutants) > 0 && result.Mutants == 0)
 	}
 	return outcome, err
 }
@@ -100,17 +104,34 @@ func (b *block) test(ctx context.Context, found search, result *schema.Mutation)
 		result.Plan = planDigest(found.Survey, chosen, part.Count)
 		chosen = b.divide(chosen, part.Count)[part.Index-1]
 	}
-	if b.Engine == native {
-		err := found.Test(ctx, chosen, mutate.Method{Reference: b.call.Reference, Remember: !b.call.NoCache && len(b.call.Mutants) == 0})
-		if err == nil && b.Audit > 0 && !b.call.Reference {
-			result.Audited, result.Disagreements, err = found.Audit(ctx, chosen, b.auditSize())
+	if ref := b.baseRef(); ref != "" {
+		result.Change = &schema.Change{Ref: ref}
+		base, err := b.searchBase(ctx, found, result.Change)
+		if err == nil {
+			tested, err := b.compare(ctx, found, found.Since(base), chosen, result)
+			return tested, errors.Join(err, base.Close())
 		}
+		result.Change.Gaps = []string{err.Error()}
+	}
+	if b.Engine != native {
+		err := found.Delegate(ctx, b.call.Plugins.Tool(b.Engine), b.inPart(chosen, found))
+		return b.narrow(found), err
+	}
+	if err := found.Test(ctx, chosen, b.testMethod()); err != nil {
 		return chosen, err
 	}
-	err := found.Delegate(ctx, b.call.Plugins.Tool(b.Engine), func(file string) bool {
-		return b.call.Part == nil || b.partOfFile(file, chosen, found)
-	})
-	return b.narrow(found), err
+	return chosen, b.audit(ctx, found, chosen, result)
+}
+
+func (b *block) testMethod() mutate.Method {
+	return mutate.Method{Reference: b.call.Reference, Remember: !b.call.NoCache && len(b.call.Mutants) == 0}
+}
+
+func (b *block) audit(ctx context.Context, found search, tested []*mutate.Mutant, result *schema.Mutation) (err error) {
+	if b.Audit > 0 && !b.call.Reference {
+		result.Audited, result.Disagreements, err = found.Audit(ctx, tested, b.auditSize())
+	}
+	return err
 }
 
 // auditSize shares the sample among the parts.
@@ -121,16 +142,23 @@ func (b *block) auditSize() int {
 	return b.Audit
 }
 
-// partOfFile reports whether a file is this part's. One in which cupel itself finds
-// no mutant may have some for another tool, and goes to the first.
-func (b *block) partOfFile(file string, chosen []*mutate.Mutant, found search) bool {
-	if _, counted := found.Sources[file]; !counted {
-		return b.call.Part.Index == 1
+// inPart tells which files an outside tool gets in this part. One in which cupel itself
+// chose no mutant may have some for that tool.
+func (b *block) inPart(chosen []*mutate.Mutant, found search) func(file string) bool {
+	inPlan := b.narrow(found)
+	return func(file string) bool {
+		inFile := func(mutant *mutate.Mutant) bool { return mutant.File == file }
+		return slices.ContainsFunc(chosen, inFile) || !slices.ContainsFunc(inPlan, inFile) && b.ownsSpare(file)
 	}
-	return slices.ContainsFunc(chosen, func(mutant *mutate.Mutant) bool { return mutant.File == file })
 }
 
-// narrow returns the mutants that --since and --mutant leave.
+// ownsSpare deals out the work that no plan can foresee, in a way that all parts agree on.
+func (b *block) ownsSpare(file string) bool {
+	part := b.call.Part
+	return part == nil || int(crc32.ChecksumIEEE([]byte(file)))%part.Count == part.Index-1
+}
+
+// narrow returns the mutants that `since` and --mutant leave.
 func (b *block) narrow(found search) []*mutate.Mutant {
 	return slices.DeleteFunc(slices.Clone(found.Mutants), func(mutant *mutate.Mutant) bool {
 		asked := len(b.call.Mutants) == 0 || slices.ContainsFunc(b.call.Mutants, func(id string) bool { return strings.HasPrefix(mutant.ID, id) })
@@ -142,16 +170,14 @@ func (b *block) narrowings() (reasons []string) {
 	if part := b.call.Part; part != nil {
 		reasons = append(reasons, partReason(*part))
 	}
-	if b.call.Since != "" {
-		reasons = append(reasons, sinceReason(b.call.Since))
+	if b.Since != "" {
+		reasons = append(reasons, mutantview.SinceReason(b.Since))
 	}
 	if len(b.call.Mutants) > 0 {
 		reasons = append(reasons, "it covers only the mutants asked for")
 	}
 	return reasons
 }
-
-func sinceReason(ref string) string { return "it covers only the lines changed since " + ref }
 
 func partReason(part schema.Part) string {
 	return fmt.Sprintf("it is part %d of %d", part.Index, part.Count)

@@ -1,10 +1,12 @@
 package mutation
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutantview"
 	"github.com/cupel/cupel/plugins/internal/mutate"
 	"github.com/cupel/cupel/schema"
 )
@@ -86,7 +88,7 @@ func (p *piece) addTo(merged *schema.Mutation) {
 		if reason == partReason(p.part) {
 			continue
 		}
-		if reason != sinceReason(p.result.Since) {
+		if reason != mutantview.SinceReason(p.result.Since) {
 			reason = fmt.Sprintf("part %d/%d: %s", p.part.Index, p.part.Count, reason)
 		}
 		merged.Incomplete = addOnce(merged.Incomplete, reason)
@@ -98,6 +100,15 @@ func (p *piece) addTo(merged *schema.Mutation) {
 		merged.Baseline = p.result.Baseline
 	}
 	merged.Since = p.result.Since
+	if change := p.result.Change; change != nil {
+		merged.Change = cmp.Or(merged.Change, &schema.Change{Ref: change.Ref, Base: change.Base})
+		for _, gap := range change.Gaps {
+			merged.Change.Gaps = addOnce(merged.Change.Gaps, gap)
+		}
+		if change.Base != merged.Change.Base {
+			merged.Change.Gaps = addOnce(merged.Change.Gaps, "the parts have different bases")
+		}
+	}
 	merged.Fallbacks += p.result.Fallbacks
 	merged.Cached += p.result.Cached
 	merged.Audited += p.result.Audited

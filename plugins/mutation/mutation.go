@@ -25,6 +25,7 @@ var Stage = &engine.Stage{
 	},
 	Parts:    parts,
 	Merge:    merge,
+	Lead:     mutantview.Lead,
 	Markdown: mutantview.Markdown,
 	Console:  mutantview.Console,
 	Files:    mutantview.Files,
@@ -51,9 +52,10 @@ var kind = schema.Kind{
 			Doc: "The mutators to use: `builtin.default` and every `mutator` block when left out."},
 		{Name: "without", Type: schema.Strings, RefersTo: mutatorRefs, Default: noStrings, Tighter: schema.Less, Doc: "Mutators to switch off, such as `[builtin.text]`."},
 		{Name: "spare_calls", Type: schema.Strings, Default: noStrings, Tighter: schema.Less, Doc: "Patterns for calls in which nothing is mutated, such as `log.$METHOD($$$ARGS)`."},
+		{Name: "since", Type: cty.String, Doc: "A git ref: only the mutants on lines changed since the merge base with it are tested. `--since` wins."},
 		{Name: "time_limit", Type: cty.String, Check: schema.IsDuration, Tighter: schema.More, Doc: "When a run or a part stops, keeping what it has."},
-		{Name: "audit", Type: cty.Number, Default: cty.Zero, Check: isCountOrZero, Tighter: schema.More, Doc: "How many results, picked at random, are checked again on the reference path."},
-		{Name: "max_survivors", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "With `--since`, the most survivors that summaries and reviews show."},
+		{Name: "audit", Type: cty.Number, Default: cty.Zero, Check: schema.IsCountOrZero, Tighter: schema.More, Doc: "How many results, picked at random, are checked again on the reference path."},
+		{Name: "max_survivors", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "With `since`, the most survivors that summaries and reviews show."},
 		{Name: "max_survivors_per_line", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "The same for each line."},
 	},
 	Sections: []schema.Section{
@@ -61,13 +63,14 @@ var kind = schema.Kind{
 			{Name: "mutants_per_part", Type: cty.Number, Default: cty.NumberIntVal(defaultPerPart), Check: schema.IsCount, Doc: "About how many mutants a part gets."},
 			{Name: "max_parts", Type: cty.Number, Default: cty.NumberIntVal(defaultMaxParts), Check: schema.IsCount, Doc: "The most parts that a plan makes."},
 		}},
-		{Name: "accept", Label: "id", Doc: "A survivor that the team lives with. It stays in the scores and the reports.", Fields: []schema.Field{
+		{Name: "accept", Label: "id", Doc: "A survivor or an uncovered mutant that the team lives with. It stays in the scores and the reports, but no `change` verdict counts it.", Fields: []schema.Field{
 			{Name: "reason", Type: cty.String, Required: true, Check: isReason, Doc: "Why no test should notice it."},
 			{Name: "expires", Type: cty.String, Check: isDate, Doc: "The last day on which this holds, as `2027-03-31`."},
 		}},
 	},
 	Outputs: map[string]cty.Type{
 		"complete": cty.Bool, "score": cty.Number, "logic_score": cty.Number, "total_score": cty.Number, "engine_score": cty.Number,
+		"score_without_accepted": cty.Number, "logic_score_without_accepted": cty.Number, "total_score_without_accepted": cty.Number,
 		"mutants": cty.Number, "detected": cty.Number, "killed": cty.Number, "timed_out": cty.Number, "survived": cty.Number,
 		"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number, "accepted": cty.Number,
 		"uncovered": cty.Number, "ignored": cty.Number, "fallbacks": cty.Number, "audited": cty.Number,
@@ -77,13 +80,6 @@ var kind = schema.Kind{
 			"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number,
 		})),
 	},
-}
-
-func isCountOrZero(value cty.Value) error {
-	if value.RawEquals(cty.Zero) {
-		return nil
-	}
-	return schema.IsCount(value)
 }
 
 func refine(plugins *engine.Registry, kind *schema.Kind) {
@@ -122,6 +118,7 @@ type block struct {
 	call *engine.Call
 
 	World, Test, Engine string
+	Since               string
 	Include, Exclude    []string
 	Mutators, Without   []string
 	SpareCalls          []string        `json:"spare_calls"`
@@ -135,5 +132,10 @@ type block struct {
 
 func decode(call *engine.Call) (*block, error) {
 	decoded := &block{call: call, Sharding: sharding{defaultPerPart, defaultMaxParts}}
-	return decoded, call.Block.Decode(decoded)
+	err := call.Block.Decode(decoded)
+	// A mutant that is asked for may be anywhere, whatever the policy says.
+	if call.Since != "" || len(call.Mutants) > 0 {
+		decoded.Since = call.Since
+	}
+	return decoded, err
 }

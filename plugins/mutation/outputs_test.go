@@ -40,7 +40,7 @@ func TestVerdictsReadTheScoresFunctionsAndDisagreementsOfMergedParts(t *testing.
 	testcheck.Equal(p, end.StaleAccepted, []schema.StaleAccepted{{ID: "gone", Why: "there is no such mutant any more"}})
 }
 
-func TestOnlyOpenSurvivorsAreAcceptedOrCapped(t *testing.T) {
+func TestMissedMutantsAreAcceptedAndOnlyOpenSurvivorsCapped(t *testing.T) {
 	t.Parallel()
 	survivor := func(line int) schema.Mutant {
 		return schema.Mutant{Status: schema.Survived, Class: schema.Logic, Start: line}
@@ -52,7 +52,7 @@ func TestOnlyOpenSurvivorsAreAcceptedOrCapped(t *testing.T) {
 	for _, mutant := range mutants.List {
 		got = append(got, fmt.Sprint(mutant.Accepted, mutant.Capped))
 	}
-	if want := []string{"false", "whyfalse", "false", "true", "false"}; !slices.Equal(got, want) {
+	if want := []string{"whyfalse", "whyfalse", "false", "true", "false"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

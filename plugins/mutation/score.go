@@ -19,6 +19,10 @@ func (b *block) conclude(result *schema.Mutation, mutants *schema.Mutants) engin
 		result.Capped = capSurvivors(mutants, b.MaxPerLine, b.MaxSurvivors)
 	}
 	tally(result, mutants)
+	scoreWithoutAccepted(result, mutants.List)
+	if result.Change != nil {
+		countChange(result.Change, mutants.List)
+	}
 	if tool := b.call.Plugins.Tool(b.Engine); tool != nil {
 		if score := tool.Score(mutants.List); score != nil {
 			result.EngineScore = new(round(*score))
@@ -39,9 +43,21 @@ func tally(result *schema.Mutation, mutants *schema.Mutants) {
 		countMutant(result, &result.Functions[places[key]], mutant)
 	}
 	slices.SortStableFunc(result.Functions, func(a, b schema.Function) int { return cmp.Compare(b.LogicSurvivors, a.LogicSurvivors) })
-	result.Score = percent(result.Detected, result.Survived)
-	result.LogicScore = percent(result.Detected, result.LogicSurvivors)
-	result.TotalScore = percent(result.Detected, result.Survived+result.Uncovered)
+	result.Score, result.LogicScore, result.TotalScore = scores(result)
+}
+
+func scoreWithoutAccepted(result *schema.Mutation, mutants []schema.Mutant) {
+	var rest schema.Mutation
+	for _, mutant := range mutants {
+		if mutant.Accepted == "" {
+			countMutant(&rest, &schema.Function{}, mutant)
+		}
+	}
+	result.ScoreWithoutAccepted, result.LogicScoreWithoutAccepted, result.TotalScoreWithoutAccepted = scores(&rest)
+}
+
+func scores(counts *schema.Mutation) (score, logic, total *float64) {
+	return percent(counts.Detected, counts.Survived), percent(counts.Detected, counts.LogicSurvivors), percent(counts.Detected, counts.Survived+counts.Uncovered)
 }
 
 func countMutant(result *schema.Mutation, function *schema.Function, mutant schema.Mutant) {

@@ -39,6 +39,13 @@ func Markdown(plugins *engine.Registry, results *engine.Results) (string, error)
 			sections = append(sections, markdown.Block("text", rest))
 		}
 	}
+	leads, leadErr := stageSections(plugins, results, func(stage *engine.Stage, name string) (string, error) {
+		if stage.Lead == nil {
+			return "", nil
+		}
+		return stage.Lead(results, name)
+	})
+	sections = append(sections, leads...)
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(results.Verdicts)) {
 		verdict := results.Verdicts[name]
@@ -53,7 +60,7 @@ func Markdown(plugins *engine.Registry, results *engine.Results) (string, error)
 		}
 		return stage.Markdown(results, name)
 	})
-	return join(append(sections, stages...)), err
+	return join(append(sections, stages...)), errors.Join(leadErr, err)
 }
 
 // Console returns the summary for a terminal, with what matters most at its end.

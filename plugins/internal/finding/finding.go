@@ -50,6 +50,8 @@ type Finding struct {
 	Start, End schema.Position
 	// Message is users' text, of several lines.
 	Message string
+	// ByChange says that a comparison has put it down to the change, on whatever line it is.
+	ByChange bool
 }
 
 // Fingerprint identifies the finding from run to run.
@@ -64,19 +66,24 @@ var ClassesField = schema.Field{
 	Default: cty.ListVal([]cty.Value{cty.StringVal(string(schema.Logic))}), Tighter: schema.More,
 }
 
-// List returns the findings of every stage: errors first, then the survivors of the classes.
+// List returns the findings of every stage: errors first, then what a change did, then the survivors of the classes.
 func List(results *engine.Results, classes []schema.Class) ([]Finding, error) {
 	blocks, err := mutantview.ReadBlocks(results)
 	if err != nil {
 		return nil, err
 	}
 	findings, err := failures(results, blocks)
+	if slices.Contains(classes, schema.Logic) {
+		for _, block := range blocks {
+			findings = append(findings, ofChange(block)...)
+		}
+	}
 	for _, class := range []schema.Class{schema.Logic, schema.Argument, schema.Text} {
 		if !slices.Contains(classes, class) {
 			continue
 		}
 		for _, block := range blocks {
-			for _, mutant := range block.Survivors(class) {
+			for _, mutant := range slices.DeleteFunc(block.Survivors(class), isLost) {
 				findings = append(findings, Survivor(block, mutant))
 			}
 		}
@@ -107,7 +114,7 @@ func ForFile(ctx context.Context, call *engine.Call, results *engine.Results) (f
 func Survivor(block *mutantview.Block, mutant schema.Mutant) Finding {
 	source := block.All.Sources[mutant.File]
 	return Finding{
-		Rule: survivorRule(mutant.Class), Block: "mutation." + block.Name, Key: mutant.ID,
+		Rule: survivorRule(mutant.Class), Block: "mutation." + block.Name, Key: mutant.ID, ByChange: mutant.Change == schema.Introduced,
 		File: mutant.File, Start: source.Position(mutant.Start), End: source.Position(mutant.End),
 		Message: fmt.Sprintf("No test notices this change to %s:\n%s\nMutant %s (%s) %s",
 			mutant.Function, mutantview.NewDiff(block.All, mutant, 0).Short(4), mutant.ID, mutant.Mutator, block.Outcome(mutant)),

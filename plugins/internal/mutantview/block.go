@@ -61,9 +61,9 @@ func ReadBlocks(results *engine.Results) ([]*Block, error) {
 }
 
 // Survivors returns the survivors of a class that a reviewer should see: those
-// that the policy has neither accepted nor capped.
+// that the policy has neither accepted nor capped, and that a change did not inherit.
 func (b *Block) Survivors(class schema.Class) []schema.Mutant {
-	return filter(b.unaccepted(class), func(mutant schema.Mutant) bool { return !mutant.Capped })
+	return filter(b.unaccepted(class), func(mutant schema.Mutant) bool { return !mutant.Capped && mutant.Change != schema.Inherited })
 }
 
 func (b *Block) unaccepted(class schema.Class) []schema.Mutant {
@@ -73,16 +73,28 @@ func (b *Block) unaccepted(class schema.Class) []schema.Mutant {
 }
 
 func (b *Block) accepted() []schema.Mutant {
-	return filter(b.List, func(mutant schema.Mutant) bool { return mutant.Status == schema.Survived && mutant.Accepted != "" })
+	return filter(b.List, func(mutant schema.Mutant) bool { return mutant.Accepted != "" })
 }
 
 func (b *Block) withStatus(status schema.MutantStatus) []schema.Mutant {
 	return filter(b.List, func(mutant schema.Mutant) bool { return mutant.Status == status })
 }
 
+func (b *Block) uncovered() []schema.Mutant {
+	return filter(b.withStatus(schema.NoCoverage), func(mutant schema.Mutant) bool { return mutant.Accepted == "" && mutant.Change != schema.Inherited })
+}
+
+// SinceReason is why a run on a diff is not complete.
+func SinceReason(ref string) string { return "it covers only the lines changed since " + ref }
+
+// Unfinished gives the reasons why the run did not judge all that it was meant to. Covering only a diff is none.
+func (b *Block) Unfinished() []string {
+	return slices.DeleteFunc(slices.Clone(b.Incomplete), func(reason string) bool { return reason == SinceReason(b.Since) })
+}
+
 // few returns the mutants of a run that was narrowed to a handful, or nothing.
 func (b *Block) few() []schema.Mutant {
-	if b.Complete || b.Capped > 0 || len(b.List) > fewMutants {
+	if b.Complete || b.Change != nil || b.Capped > 0 || len(b.List) > fewMutants {
 		return nil
 	}
 	return b.List

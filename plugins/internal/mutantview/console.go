@@ -39,14 +39,14 @@ func Console(results *engine.Results, name string, color bool) (string, error) {
 		for _, mutant := range few {
 			out.mutant("  ", mutant)
 		}
-	} else {
+	} else if block.Change == nil {
 		out.logicSurvivors()
 		out.functions("Argument survivors", block.Survivors(schema.Argument))
 		out.functions("Text survivors", block.Survivors(schema.Text))
 		if block.Capped > 0 {
 			out.line("\n  %s", block.cappedLine())
 		}
-		out.functions("Uncovered mutants", block.withStatus(schema.NoCoverage))
+		out.functions("Uncovered mutants", block.uncovered())
 		out.reasons("Accepted survivors", block.accepted())
 		out.reasons("Undecided mutants", block.withStatus(schema.RuntimeError))
 		if results.Dir != "" && block.Survived+block.Uncovered > 0 {
@@ -54,6 +54,7 @@ func Console(results *engine.Results, name string, color bool) (string, error) {
 		}
 	}
 	out.notes()
+	out.change()
 	return out.String(), nil
 }
 
@@ -100,7 +101,7 @@ func (s *screen) scores() {
 	}
 	s.line("  %s", strings.Join(scores, "   "))
 	s.line("  %s", s.block.Counts())
-	for _, reason := range s.block.Incomplete {
+	for _, reason := range s.block.Unfinished() {
 		s.line("  %s %s", s.Yellow("Incomplete:"), console.Line(reason))
 	}
 }

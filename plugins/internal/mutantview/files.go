@@ -26,6 +26,10 @@ func survivorsPage(blocks []*Block) string {
 			continue
 		}
 		page.Add(block.ScoresMarkdown())
+		if block.Change != nil {
+			page.Add("### This change", markdown.Text(block.Headline()))
+			page.harms(block, len(block.List))
+		}
 		page.everyDiff("Logic survivors", block, block.unaccepted(schema.Logic))
 		page.everyDiff("Argument survivors", block, block.unaccepted(schema.Argument))
 		page.everyDiff("Text survivors", block, block.unaccepted(schema.Text))

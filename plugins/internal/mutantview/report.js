@@ -18,6 +18,8 @@
  * @property {string} class
  * @property {string} function
  * @property {string} [accepted]
+ * @property {keyof typeof BLAME} [change]
+ * @property {string} [lostKiller]
  * @typedef {{path: string, lines: string[], mutants: Mutant[], shown: Mutant[]}} SourceFile
  * @typedef {object} MutationReport
  * @property {Record<string, {source: string, mutants: Mutant[]}>} files
@@ -28,6 +30,12 @@
 const CONTEXT_LINES = 4;
 const CHUNK_ROWS = 60;
 const MARGIN = 120;
+const BLAME = {
+  introduced: "New in this change",
+  lost: "Detected at the base, and no longer",
+  inherited: "Missed at the base too",
+  uncompared: "Could not be judged at the base",
+};
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -265,6 +273,8 @@ function facts(file, mutant) {
   add(mutant.status === "Timeout" ? "Timed out in" : "Killed by", "pre", named(mutant.killedBy).join("\n"));
   add("Why", "pre", mutant.statusReason);
   add("Accepted", "span", mutant.accepted);
+  add("This change", "span", mutant.change && BLAME[mutant.change]);
+  add("At the base, killed by", "pre", mutant.lostKiller);
   add(`Reached by ${counted(covering.length, "test")}`, "pre", covering.join("\n"));
   add("Run it again", "code", `cupel run --mutant ${id}`);
   return list;

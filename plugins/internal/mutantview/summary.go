@@ -44,7 +44,7 @@ func Markdown(results *engine.Results, name string) (string, error) {
 		if block.Capped > 0 {
 			page.Add(block.cappedLine())
 		}
-		page.functionTable("Uncovered mutants", block.byFunction(block.withStatus(schema.NoCoverage)))
+		page.functionTable("Uncovered mutants", block.byFunction(block.uncovered()))
 		page.reasonTable("Accepted survivors", block, block.accepted())
 		page.reasonTable("Undecided mutants", block, block.withStatus(schema.RuntimeError))
 	}
@@ -64,7 +64,7 @@ func (b *Block) ScoresMarkdown() string {
 	}
 	page.Add(markdown.Table(names, [][]string{values}))
 	page.Add(b.Counts())
-	for _, reason := range b.Incomplete {
+	for _, reason := range b.Unfinished() {
 		page.Add("**Incomplete:** " + markdown.Text(reason))
 	}
 	return page.String()

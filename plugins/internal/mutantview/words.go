@@ -86,10 +86,14 @@ func (b *Block) Counts() string {
 	add(b.NotViable, schema.CompileError, "")
 	add(b.Undecided, schema.RuntimeError, "")
 	add(b.Pending, schema.Pending, "")
-	if len(parts) == 0 {
-		return "No mutants."
+	scope := ""
+	if b.Since != "" {
+		scope = " in the change"
 	}
-	counts := english.Plural(b.Mutants, "mutant", "") + ": " + strings.Join(parts, ", ") + "."
+	if len(parts) == 0 {
+		return "No mutants" + scope + "."
+	}
+	counts := english.Plural(b.Mutants, "mutant", "") + scope + ": " + strings.Join(parts, ", ") + "."
 	if b.Cached > 0 {
 		counts += " " + humanize.Comma(int64(b.Cached)) + " came from the cache."
 	}
@@ -121,6 +125,9 @@ func (b *Block) Remarks() []string {
 	var notes []string
 	if b.Fallbacks > 0 {
 		notes = append(notes, english.Plural(b.Fallbacks, "mutant", "")+" fell back to the slower reference path.")
+	}
+	if b.Change != nil && b.Change.Inherited > 0 {
+		notes = append(notes, b.inheritedLine())
 	}
 	for _, stale := range b.StaleAccepted {
 		notes = append(notes, fmt.Sprintf("The accepted survivor %s is stale: %s", stale.ID, stale.Why))

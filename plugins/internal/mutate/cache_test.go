@@ -63,7 +63,7 @@ func TestAChangeToWhatItsKillerUsedMakesAResultStale(t *testing.T) {
 			return nil
 		},
 		"no toolchain": func(p *project) error { p.Runner.Toolchain = nil; return nil },
-		"the killer": func(p *project) error { return p.Write(lines("f; f"), lines("a check:1; a")) },
+		"the killer":   func(p *project) error { return p.Write(lines("f; f"), lines("a check:1; a")) },
 		"a damaged cache": func(p *project) (err error) {
 			files, _ := filepath.Glob(filepath.Join(p.Cache, "projects/*/results/*"))
 			for i, file := range files {

@@ -25,26 +25,44 @@ type Method struct {
 	pick func(context.Context, *campaign) (func(*Mutant) bool, error)
 	// traceOnly says that pick will choose none, so that one job is enough.
 	traceOnly bool
+	// mayLackTests makes a suite without tests leave its mutants uncovered, which is otherwise an error.
+	mayLackTests bool
+}
+
+func (m Method) atBase() Method {
+	return Method{Reference: m.Reference, Remember: m.Remember, mayLackTests: true}
 }
 
 // Test gives each of the chosen mutants that is Pending its status. When the
 // context ends, those not reached stay Pending. A suite that fails without any
 // mutant gives a *RedBaseline.
 func (s *Survey) Test(ctx context.Context, chosen []*Mutant, method Method) error {
-	pending := slices.DeleteFunc(slices.Clone(chosen), func(m *Mutant) bool { return m.Status != schema.Pending })
-	tally := &tally{survey: s, total: len(pending)}
-	defer tally.finish()
 	for _, area := range s.areas {
-		mutants := slices.DeleteFunc(slices.Clone(pending), func(m *Mutant) bool { return m.area != area })
-		if len(mutants) == 0 {
-			continue
-		}
-		campaign := &campaign{Survey: s, area: area, method: method, tally: tally}
-		if err := campaign.runOrRepeat(ctx, mutants); err != nil {
+		if err := s.testArea(ctx, area, area.pending(chosen), method); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (a *area) pending(mutants []*Mutant) []*Mutant {
+	return slices.DeleteFunc(slices.Clone(mutants), func(m *Mutant) bool { return m.area != a || m.Status != schema.Pending })
+}
+
+func (s *Survey) testArea(ctx context.Context, area *area, mutants []*Mutant, method Method) error {
+	if len(mutants) == 0 {
+		return nil
+	}
+	c := &campaign{Survey: s, area: area, method: method, tally: &tally{survey: s, total: len(mutants)}}
+	defer c.tally.finish()
+	err := c.runOrRepeat(ctx, mutants)
+	if method.mayLackTests && err != nil && ctx.Err() == nil && (errors.As(err, new(noTests)) || !s.hasTestFile(area)) {
+		area.lacksTests, err = true, nil
+		for _, mutant := range mutants {
+			mutant.Status, mutant.Reason = schema.NoCoverage, "the suite has no test"
+		}
+	}
+	return err
 }
 
 // A campaign tests the mutants of one area.

@@ -34,6 +34,10 @@ func (r trialRun) looksContended() bool {
 	return failure != nil && (contended.MatchString(failure.Message) || contended.MatchString(r.Output))
 }
 
+func (r *RedBaseline) looksContended() bool {
+	return contended.MatchString(fmt.Sprint(r.Tests, r.Output))
+}
+
 // A control runs some tests without a mutant, on any bench.
 type control func(context.Context, *bench) (trialRun, error)
 

@@ -94,7 +94,7 @@ func (c *campaign) usersOfTestFiles(edited []string, old *inputs) (users map[str
 	}
 	texts := map[string][]byte{}
 	for file, input := range c.inputs.Files {
-		if input.HasTests || c.Plugins.LanguageOf(file) == c.area.language && c.isTestSide(file) && c.inputs.opened(file) {
+		if input.HasTests || c.Plugins.LanguageOf(file) == c.area.language && c.area.isTestSide(file) && c.inputs.opened(file) {
 			texts[file], _ = c.World.Snapshot.ReadFile(file) // A file that can't be read names nothing.
 		}
 	}
@@ -118,13 +118,9 @@ func (c *campaign) usersOfTestFiles(edited []string, old *inputs) (users map[str
 	return users, shared
 }
 
-func (c *campaign) isTestSide(file string) bool {
-	return c.area.language.IsTestSide != nil && c.area.language.IsTestSide(file)
-}
-
 // isHelperOfFolder reports whether a file is one that only the tests beside it can use.
 func (c *campaign) isHelperOfFolder(file string) bool {
-	return c.area.language.FolderScope && c.Plugins.LanguageOf(file) == c.area.language && c.isTestSide(file) &&
+	return c.area.language.FolderScope && c.Plugins.LanguageOf(file) == c.area.language && c.area.isTestSide(file) &&
 		slices.ContainsFunc(c.atlas.groups, func(group *group) bool { return group.name == path.Dir(file) })
 }
 

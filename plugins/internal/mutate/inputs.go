@@ -41,8 +41,8 @@ type fileInput struct {
 }
 
 type testInput struct {
-	ID, File, Group string
-	Status          engine.TestStatus
+	ID, Name, File, Group string
+	Status                engine.TestStatus
 	// Text is that of its declaration, where the runner says where that is.
 	Text digest
 }
@@ -100,7 +100,7 @@ func (in *inputs) addTests(snapshot *world.Snapshot, tests []engine.TestResult) 
 		}
 	}
 	for _, test := range tests {
-		in.Tests = append(in.Tests, testInput{test.ID, test.File, test.Group, test.Status, texts[test.ID]})
+		in.Tests = append(in.Tests, testInput{test.ID, nameOf(&test), test.File, test.Group, test.Status, texts[test.ID]})
 	}
 }
 
@@ -144,3 +144,9 @@ func sortedBodies(bodies []engine.Body) []engine.Body {
 }
 
 func (in *inputs) opened(file string) bool { return in.Opened == nil || in.Opened[file] > 0 }
+
+// mayUse reports whether a changed file can have mattered to the run. One that is gone may be missed.
+func (in *inputs) mayUse(file string) bool {
+	found, exists := in.Files[file]
+	return !exists || found.Link || in.opened(file)
+}

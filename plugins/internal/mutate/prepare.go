@@ -206,8 +206,5 @@ func (c *campaign) lastMark() int {
 	for _, body := range c.weaving.Bodies {
 		last = max(last, body.Mark)
 	}
-	for _, mark := range c.weaving.Covers {
-		last = max(last, mark)
-	}
 	return last
 }

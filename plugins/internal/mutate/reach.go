@@ -122,9 +122,6 @@ func (b *bench) failsBroken(ctx context.Context, mutant *Mutant) (bool, error) {
 
 // markOf returns a mark that is reached whenever a mutant that has no switch can run, or zero.
 func (c *campaign) markOf(mutant *Mutant) int {
-	if mark, given := c.weaving.Covers[mutant.number]; given {
-		return mark
-	}
 	for _, body := range c.weaving.Bodies {
 		if body.File == mutant.File && body.Start <= mutant.Start && mutant.End <= body.End {
 			return body.Mark

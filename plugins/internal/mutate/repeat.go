@@ -12,11 +12,13 @@ type minutes struct {
 	Tests   []schema.TestName
 	Mutants []minute
 	Notes   []string
+	// Inputs lets the run stand for the base of a later change.
+	Inputs *inputs
 }
 
 type minute struct {
 	Status              schema.MutantStatus
-	Reason              string
+	Reason, Suspect     string
 	KilledBy, CoveredBy []int32
 	FellBack            bool
 }
@@ -30,7 +32,7 @@ func (c *campaign) runOrRepeat(ctx context.Context, mutants []*Mutant) error {
 		c.setting = c.area.setting
 		c.store().load(c.recordPrefix("disputed"), &c.disputed)
 	}
-	if c.setting == nil || c.method.pick != nil {
+	if c.setting == nil || c.method.pick != nil && !c.method.traceOnly {
 		_, err := c.run(ctx, mutants)
 		return err
 	}
@@ -39,16 +41,20 @@ func (c *campaign) runOrRepeat(ctx context.Context, mutants []*Mutant) error {
 	if c.store().load(name, &kept) {
 		c.say("nothing has changed since an earlier run (--no-cache runs it again)")
 		c.repeat(kept, mutants)
-		return nil
+		if c.method.pick == nil {
+			return nil
+		}
+		_, err := c.method.pick(ctx, c)
+		return err
 	}
 	earlierNotes := len(c.Notes)
 	ended, err := c.run(ctx, mutants)
-	if err != nil {
+	if err != nil || c.method.traceOnly {
 		return err
 	}
-	kept = minutes{Tests: c.tests.list, Notes: c.Notes[earlierNotes:]}
+	kept = minutes{Tests: c.tests.list, Notes: c.Notes[earlierNotes:], Inputs: ended.inputs}
 	for _, mutant := range mutants {
-		kept.Mutants = append(kept.Mutants, minute{mutant.Status, mutant.Reason, mutant.KilledBy, mutant.CoveredBy, mutant.FellBack})
+		kept.Mutants = append(kept.Mutants, minute{mutant.Status, mutant.Reason, mutant.suspect, mutant.KilledBy, mutant.CoveredBy, mutant.FellBack})
 	}
 	// A run that met trouble gets another chance.
 	if ended.atlas != nil && !slices.ContainsFunc(mutants, func(m *Mutant) bool { return m.Status == schema.RuntimeError }) {
@@ -70,8 +76,8 @@ func (c *campaign) repeat(kept minutes, mutants []*Mutant) {
 		}
 		mutant := mutants[i]
 		mutant.Status, mutant.Reason, mutant.KilledBy, mutant.CoveredBy = minute.Status, minute.Reason, minute.KilledBy, minute.CoveredBy
-		mutant.FellBack, mutant.Cached = minute.FellBack, true
+		mutant.FellBack, mutant.Cached, mutant.suspect = minute.FellBack, true, minute.Suspect
 	}
-	c.Notes = append(c.Notes, kept.Notes...)
+	c.Notes, c.inputs = append(c.Notes, kept.Notes...), kept.Inputs
 	c.tally.add(len(mutants))
 }

@@ -16,7 +16,7 @@ func (s *Survey) divide() error {
 	// The deepest suite has the first claim on a file.
 	tests := slices.Clone(s.Tests)
 	slices.SortStableFunc(tests, func(a, b engine.Test) int { return depth(b.Dir) - depth(a.Dir) })
-	for _, test := range tests {
+	for suite, test := range tests {
 		runner := s.Plugins.Runner(test.Runner)
 		for _, language := range s.Plugins.Languages {
 			if language.Find == nil || runner.Language != "" && runner.Language != language.Name {
@@ -26,7 +26,7 @@ func (s *Survey) divide() error {
 			if err != nil {
 				return err
 			}
-			area, present := &area{test: test, runner: runner, language: language}, false
+			area, present := &area{test: test, suite: suite, runner: runner, language: language}, false
 			for _, file := range files {
 				if taken[file] || s.Plugins.LanguageOf(file) != language || !wanted(file) {
 					continue
@@ -73,10 +73,10 @@ func (s *Survey) scope(language *engine.Language, test engine.Test) (func(string
 		}
 	}
 	// A lone suite may test code that `include` names outside its own folder.
-	anywhere := test.Dir == "." || s.Include != nil && len(s.Tests) == 1
+	anywhere := s.Include != nil && len(s.Tests) == 1
 	return func(file string) bool {
 		isTest := language.IsTestSide != nil && language.IsTestSide(file) && !slices.Contains(s.Include, file)
-		return (anywhere || strings.HasPrefix(file, test.Dir+"/")) && included(file) && !isTest && !matches(s.Exclude, file)
+		return (anywhere || isWithin(test.Dir, file)) && included(file) && !isTest && !matches(s.Exclude, file)
 	}, nil
 }
 

@@ -67,7 +67,9 @@ type Mutant struct {
 
 // An area is the files of one language that one suite tests.
 type area struct {
-	test     engine.Test
+	test engine.Test
+	// suite is the place of test among the request's.
+	suite    int
 	runner   *engine.Runner
 	language *engine.Language
 	search   engine.Search
@@ -78,6 +80,8 @@ type area struct {
 	setting []byte
 	// collision is set once its tests are known to collide.
 	collision *collision
+	// lacksTests is set once a comparison has found that its suite is empty.
+	lacksTests bool
 }
 
 // takeSuite hands over the workspace in which the mutants were found, if it is still there.

@@ -24,7 +24,7 @@ import (
 var Annotations = &engine.Report{
 	Kind: schema.Kind{
 		Name: "github_annotations",
-		Doc: "Annotates a GitHub Actions run with the first test that fails without any mutant, survivors on changed lines, " +
+		Doc: "Annotates a GitHub Actions run with the first test that fails without any mutant, survivors on changed lines, what a change did, " +
 			"other findings and failed verdicts. Elsewhere it does nothing.",
 		Fields: []schema.Field{
 			finding.ClassesField,
@@ -123,7 +123,7 @@ func ofFindings(findings []finding.Finding, changes *world.Changes, prefix strin
 			}
 			redBaselines[found.Block] = true
 		case !found.Rule.Error:
-			if changes == nil || !changes.Touches(found.File, next.line, next.endLine) {
+			if !found.ByChange && (changes == nil || !changes.Touches(found.File, next.line, next.endLine)) {
 				continue
 			}
 			next.level = "warning"

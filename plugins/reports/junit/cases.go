@@ -42,9 +42,13 @@ func mutationCases(at *schema.Block, results *engine.Results, classes []schema.C
 	for _, mutant := range block.List {
 		// The name has no line, so that CI services know the case after the code has moved.
 		next := testCase{Name: fmt.Sprintf("%s: %s %s", mutant.Function, mutant.Mutator, mutant.ID), Class: mutant.File}
-		if mutant.Status == schema.Survived && mutant.Accepted == "" && slices.Contains(classes, mutant.Class) {
+		counts := mutant.Accepted == "" && mutant.Change != schema.Inherited && slices.Contains(classes, mutant.Class)
+		switch {
+		case counts && mutant.Status == schema.Survived:
 			next.Problem = newProblem(failed, finding.Survivor(block, mutant).Message+"\n"+block.Place(mutant))
-		} else if !mutant.Status.Detected() {
+		case counts && (mutant.Change == schema.Introduced || mutant.Change == schema.Lost):
+			next.Problem = newProblem(failed, block.Outcome(mutant)+"\n"+block.Place(mutant))
+		case !mutant.Status.Detected():
 			next.Problem = newProblem(skipped, block.Outcome(mutant))
 		}
 		cases = append(cases, next)

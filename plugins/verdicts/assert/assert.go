@@ -64,8 +64,10 @@ func gaps(addresses []string, results *engine.Results) (scoreless, incomplete []
 		} else if block.LogicScore == nil {
 			scoreless = append(scoreless, address+" has no logic score, as no mutant counts towards it.")
 		}
-		if !block.Complete {
+		if len(block.Unfinished()) > 0 || !block.Complete && block.Since == "" {
 			incomplete = append(incomplete, fmt.Sprintf("(%s covered only a part of its mutants.)", address))
+		} else if block.Since != "" {
+			incomplete = append(incomplete, fmt.Sprintf("(%s covers the change since %s.)", address, block.Since))
 		}
 	}
 	return scoreless, incomplete, nil

@@ -1,0 +1,128 @@
+package mutate
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/cupel/cupel/plugins/internal/mutate/follow"
+	"github.com/cupel/cupel/schema"
+)
+
+// A Change relates the mutants of a survey to those of the base that it was made from.
+type Change struct {
+	head, base *Survey
+	// files are the paths that the change adds, edits or removes, sorted.
+	files []string
+	// before has each mutant's counterpart at the base, and loose the pairs that are in doubt.
+	before map[*Mutant]*Mutant
+	loose  map[*Mutant]bool
+	// edited has the functions that gained or lost a mutant, by file and name.
+	edited map[[2]string]bool
+	// failures says why an area of the base could not be tested.
+	failures map[*area]error
+}
+
+// Since compares a survey with that of its base. Both must cover all files.
+func (s *Survey) Since(base *Survey) *Change {
+	change := &Change{head: s, base: base, files: s.World.Snapshot.Changed(base.World.Snapshot, false), failures: map[*area]error{}}
+	change.pair()
+	return change
+}
+
+func (c *Change) has(file string) bool {
+	_, changed := slices.BinarySearch(c.files, file)
+	return changed
+}
+
+func (c *Change) pair() {
+	c.before, c.loose, c.edited = map[*Mutant]*Mutant{}, map[*Mutant]bool{}, map[[2]string]bool{}
+	byID := map[string]*Mutant{}
+	for _, mutant := range c.base.Mutants {
+		byID[mutant.ID] = mutant
+	}
+	for _, mutant := range c.head.Mutants {
+		if !c.has(mutant.File) {
+			c.before[mutant] = byID[mutant.ID]
+		}
+	}
+	olds, oldVersion := c.changedPart(c.base)
+	news, newVersion := c.changedPart(c.head)
+	kept := map[*Mutant]bool{}
+	for _, pair := range follow.Match(oldVersion, newVersion) {
+		c.before[news[pair.New]], c.loose[news[pair.New]] = olds[pair.Old], pair.Loose
+		kept[news[pair.New]], kept[olds[pair.Old]] = true, true
+	}
+	for _, mutant := range slices.Concat(olds, news) {
+		if !kept[mutant] {
+			c.edited[[2]string{mutant.File, mutant.Function}] = true
+		}
+	}
+}
+
+func (c *Change) changedPart(survey *Survey) (mutants []*Mutant, version follow.Version) {
+	version.Code = map[string]string{}
+	for _, mutant := range survey.Mutants {
+		if !c.has(mutant.File) {
+			continue
+		}
+		if _, known := version.Code[mutant.File]; !known {
+			version.Code[mutant.File] = string(newFile(survey.Sources[mutant.File].Text, mutant.area.findings.Comments[mutant.File]).code)
+		}
+		mutants, version.Mutants = append(mutants, mutant), append(version.Mutants, mutant.Mutant)
+	}
+	return mutants, version
+}
+
+// isMissed reports whether a mutant is one that a change can be blamed for.
+func isMissed(mutant *Mutant) bool {
+	return mutant.Class == schema.Logic && (mutant.Status == schema.Survived || mutant.Status == schema.NoCoverage)
+}
+
+// Blame says of each logic mutant that the tests miss what it was at the base. It
+// tests there only the counterparts whose result is not known yet.
+func (c *Change) Blame(ctx context.Context, mutants []*Mutant, method Method) error {
+	missed := slices.DeleteFunc(slices.Clone(mutants), func(mutant *Mutant) bool { return !isMissed(mutant) })
+	needed := map[*Mutant]bool{}
+	for _, mutant := range missed {
+		needed[c.before[mutant]] = true
+	}
+	for _, area := range c.base.areas {
+		counterparts := slices.DeleteFunc(area.pending(c.base.Mutants), func(mutant *Mutant) bool { return !needed[mutant] })
+		if len(counterparts) > 0 && c.failures[area] == nil {
+			c.failures[area] = c.base.testArea(ctx, area, counterparts, method.atBase())
+		}
+	}
+	for _, mutant := range missed {
+		c.label(mutant)
+	}
+	return context.Cause(ctx)
+}
+
+func (c *Change) label(mutant *Mutant) {
+	before := c.before[mutant]
+	switch {
+	case before == nil && !c.has(mutant.File):
+		// Only its neighbours' types have changed: the code and its tests are as they were.
+		mutant.Change = schema.Inherited
+	case before == nil, before.Status == schema.Ignored, before.Status == schema.CompileError, before.Status.Detected() && c.loose[mutant]:
+		mutant.Change = schema.Introduced
+	case before.Status.Detected():
+		mutant.Change = schema.Lost
+		if len(before.KilledBy) > 0 {
+			mutant.LostKiller = c.base.tests.at(before.KilledBy[0]).Name
+		}
+	case before.Status == schema.Survived, before.Status == schema.NoCoverage:
+		mutant.Change = schema.Inherited
+	default:
+		mutant.Change = schema.Uncompared
+	}
+}
+
+// Err says why the base could not be tested, if it could not.
+func (c *Change) Err() (err error) {
+	for _, area := range c.base.areas {
+		err = errors.Join(err, c.failures[area])
+	}
+	return err
+}
