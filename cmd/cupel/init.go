@@ -56,6 +56,7 @@ func newInitCommand(a *app) *cobra.Command {
 			said += "`cupel run mutation` measures now.\n"
 			if options.Forge != "" {
 				said += fmt.Sprintf("`cupel ci %s` writes the CI files for its schedule.\n", options.Forge)
+				said += "Pull requests get advice at first. A comment in the policy marks the line that makes it a gate.\n"
 			}
 			fmt.Fprint(a.stdout, summary.Plain(said))
 			return nil

@@ -91,6 +91,51 @@ func TestPlatformHistory(t *testing.T) {
 	}
 }
 
+// TestTheStandardGate takes a pull request through the files that `cupel init` leads to.
+func TestTheStandardGate(t *testing.T) {
+	t.Parallel()
+	for service, simulate := range map[string]func(*ciRepository) ciService{"github": simulateGitHub, "gitlab": simulateGitLab} {
+		t.Run(service, func(t *testing.T) {
+			t.Parallel()
+			forge := map[string]func(testing.TB) *forgetest.Server{"github": forgetest.GitHub, "gitlab": forgetest.GitLab}[service](t)
+			r := newCIRepository(t, filepath.Join(repository, "examples/platform/billing"), forge.Env())
+			r.mustRun(r.dir, `rm policy.hcl; cupel init --ci "$SERVICE"; echo "ci \"$SERVICE\" { parts = 2 }" >>policy.hcl
+				cupel ci "$SERVICE"; git add --all; git commit --quiet --message cupel`, "SERVICE="+service)
+			start := simulate(r)
+			expectCached := func(run ciRun, want bool) {
+				t.Helper()
+				if results, mutation := readPlatformRun(t, start(run).results); mutation.Detected == 0 || (mutation.Cached > 0) != want {
+					t.Fatalf("%+v took %d results from the cache:\n%s", run, mutation.Cached, results.Summary)
+				}
+			}
+			expectVerdict := func(run ciRun, want schema.VerdictStatus) {
+				t.Helper()
+				outcome := start(run)
+				results, _ := readPlatformRun(t, outcome.results)
+				if results.Verdicts["change.review"].Status != want || outcome.parts != 1 || (outcome.err != nil) != (want == schema.Fail) {
+					t.Fatalf("%+v gave %+v, want %s in one part:\n%s", run, outcome, want, results.Summary)
+				}
+			}
+
+			// The same files are tested three times, and results go only from main to a pull request.
+			r.mustRun(r.dir, "git switch --quiet --create first")
+			r.commitWith("policy.hcl", "Saturdays", "Weekends")
+			r.mustRun(r.dir, "git branch second")
+			expectCached(ciRun{trigger: "trial", branch: "first"}, false)
+			r.mustRun(r.dir, "git switch --quiet main; git merge --quiet first")
+			expectCached(ciRun{trigger: "weekly"}, false)
+			r.mustRun(r.dir, "git reset --quiet --hard HEAD~")
+			expectCached(ciRun{trigger: "trial", branch: "second"}, true)
+
+			r.mustRun(r.dir, "git switch --quiet --create weaker")
+			r.commitWithout("test/billing.test.js", "assert.equal(isLate(7), true);")
+			expectVerdict(ciRun{trigger: "review", branch: "weaker"}, schema.Warn)
+			r.commitWithout("policy.hcl", `severity = "warning" # Remove this line to make the gate required.`)
+			expectVerdict(ciRun{trigger: "review", branch: "weaker", queued: true}, schema.Fail)
+		})
+	}
+}
+
 func TestPlatformOnKubernetes(t *testing.T) {
 	t.Parallel()
 	repository := newPlatformRepository(t, "shipping", forgetest.GitHub(t).Env())
