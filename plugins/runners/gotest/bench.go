@@ -28,6 +28,8 @@ type bench struct {
 	// binaries has the path of each group's.
 	binaries sync.Map
 	builds   int
+	// note names a shortcut that was given up here.
+	note string
 }
 
 func newBench(suite engine.Suite, plan *gotool.Plan) (*bench, error) {
@@ -127,6 +129,9 @@ func (b *bench) binary(ctx context.Context, g *group, first *bench) (string, err
 	}
 	original, built := first.binaries.Load(g)
 	if !built || runtime.GOOS == "darwin" || len(b.folder) != len(first.folder) || len(b.Workspace.Dir) != len(first.Workspace.Dir) {
+		if built {
+			b.note = "Test binaries can't be shared between workspaces on macOS, or where their paths differ in length. So some jobs build their own, which is slower."
+		}
 		failed, err := b.build(ctx, []*group{g})
 		if failed != nil {
 			err = errors.New(failed.Output)

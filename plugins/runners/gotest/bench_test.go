@@ -17,7 +17,7 @@ import (
 const binaryScript = `
 logs() { printf '1 %s\n' start "$@" >>"$folder/log"; }
 orders=; while read -r order; do orders="$orders${order:+$order, }"; done <"$folder/orders"
-shift
+shift; for flag; do shift; case $flag in -test.testlogfile=*) ;; *) set -- "$@" "$flag";; esac; done
 if [ "$orders" != 'resident, ' ]; then note "${PWD##*/}: $orders$*"; reply; exit; fi
 note "${PWD##*/}: resident"
 while read -r request; do note "$request"; code=0; reply; printf '\0cupel %d\n' $code; done`
@@ -114,8 +114,9 @@ func TestAnotherWorkspaceGetsABinaryWithItsOwnPaths(t *testing.T) {
 		w := start(t, fast, suite)
 		for range 2 {
 			r.binary.Will(`note "$source ${PATH%%:*}"; ` + logs("TestA=passed"))
-			_, err := w.Run(t.Context(), trial)
+			run, err := w.Run(t.Context(), trial)
 			testcheck.Must(t, err)
+			fixture.Equal(t, strings.Contains(run.Note, "build their own"), suite.Workspace == longer.Workspace)
 			fixture.Equal(t, r.binary.Notes()[1], suite.Path()+" /goroot/bin")
 		}
 		_, err = suite.Workspace.Reset()

@@ -72,6 +72,9 @@ func (w *worker) testFlags(j job, failFast bool) []string {
 	for _, flag := range w.Command.Test {
 		flags = append(flags, "-test."+flag[1:])
 	}
+	if j.logsOpens {
+		flags = append(flags, "-test.testlogfile="+w.testLog())
+	}
 	if failFast {
 		flags = append(flags, "-test.failfast")
 	}

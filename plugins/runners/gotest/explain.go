@@ -8,7 +8,11 @@ import (
 	"github.com/cupel/cupel/engine/process"
 )
 
-var failLine = regexp.MustCompile(`(?m)--- FAIL: ([^/\s]+) \(.*\n((?:[ \t].*\n)*)`)
+var (
+	failLine = regexp.MustCompile(`(?m)--- FAIL: ([^/\s]+) \(.*\n((?:[ \t].*\n)*)`)
+	// wrongOutput is what follows that line for an example, without an indent.
+	wrongOutput = regexp.MustCompile(`(?s)^(got:\n.*?)\n(--- FAIL: |FAIL\n|$)`)
+)
 
 // conclude says how each test ended. The exit code decides whether any failed,
 // as it does for go test.
@@ -44,6 +48,10 @@ func (l *trialLog) explain(at place, ended process.Result, failures map[string]*
 	last := ""
 	for _, match := range failLine.FindAllStringSubmatch(ended.Output, -1) {
 		if l.byName[match[1]] != nil {
+			_, after, _ := strings.Cut(ended.Output, match[0])
+			if example := wrongOutput.FindStringSubmatch(after); example != nil {
+				match[2] = example[1]
+			}
 			last, failures[match[1]] = match[1], at.assertion(match[2])
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/cupel/cupel/engine"
@@ -14,6 +15,8 @@ import (
 type fastPath struct {
 	plan   *gotool.Plan
 	groups []*group
+	// mutated has the files with mutants.
+	mutated []string
 	// first is the workspace in which the test binaries were built, and failure
 	// says why they were not.
 	first   *bench
@@ -32,6 +35,8 @@ type baseline struct {
 	deep bool
 	// clean has the tests that find the program's state as it starts, and leave it so.
 	clean map[string]bool
+	// read has the project's files that the tests open.
+	read []string
 }
 
 func (f *fastPath) baseline(g *group) *baseline {
@@ -51,6 +56,10 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 		return nil, err
 	}
 	f := &fastPath{plan: plan, first: first}
+	for _, mutant := range preparation.Mutants {
+		f.mutated = append(f.mutated, mutant.File)
+	}
+	f.mutated = slices.Compact(f.mutated)
 	for _, listed := range plan.Packages {
 		g, err := newGroup(first.Project, listed, first.Workspace.Snapshot.ReadFile)
 		if err != nil {

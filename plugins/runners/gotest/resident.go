@@ -40,6 +40,7 @@ func (w *worker) residentFor(g *group, trial engine.Trial) *resident {
 	if r := w.residents[g]; r.Process != nil || r.starts < trialStarts+4*r.stays {
 		return r
 	}
+	w.note = fmt.Sprintf("The tests of some packages, such as %s, seldom leave their process as they found it. Each of their trials starts a new one, which is slower.", g.ImportPath)
 	return nil
 }
 

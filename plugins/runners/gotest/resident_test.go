@@ -59,9 +59,10 @@ func TestABinaryThatNeverStaysIsNoLongerAskedTo(t *testing.T) {
 	// The one trial that it stays for earns it four more starts.
 	const starts = trialStarts + 4
 	r.binary.Will(append([]string{passes}, slices.Repeat([]string{passes + exits + "0"}, starts+1)...)...)
-	for range starts + 2 {
-		_, err := w.Run(t.Context(), engine.Trial{Tests: testA})
+	for i := range starts + 2 {
+		run, err := w.Run(t.Context(), engine.Trial{Tests: testA})
 		testcheck.Must(t, err)
+		fixture.Equal(t, run.Note != "", i == starts+1)
 	}
 	notes := r.binary.Notes()
 	fixture.Equal(t, strings.Count(strings.Join(notes, "\n"), "resident"), starts)

@@ -18,6 +18,8 @@ type job struct {
 	names []string
 	// finished has the tests that ended before a crash took the process down.
 	finished []string
+	// logsOpens asks the test binary to list the files that it opens.
+	logsOpens bool
 }
 
 // selectJobs returns a job for each package that has selected tests.

@@ -35,6 +35,7 @@ func (w *worker) trace(ctx context.Context, g *group, names []string, trial engi
 		result.Tests, result.Entered = append(result.Tests, crashed...), w.entered(log)
 		result.Startup, known.startupSteps = map[string][]int{g.Folder: w.mutantsAt(log.outside.sites)}, log.outside.steps
 		if len(names) == 0 {
+			result.Read = map[string][]string{g.Folder: known.read}
 			w.shared.baselines.Store(g.Folder, known)
 		}
 		return result, nil
@@ -54,7 +55,12 @@ func (w *worker) traceOnce(ctx context.Context, j job, known *baseline, trial en
 	if len(j.names) == 0 && !known.deep {
 		orders += fmt.Sprintf("stack %d\n", shallowStack)
 	}
+	read := func() []string { return nil }
+	if len(j.names) == 0 {
+		j.logsOpens, read = true, w.watchReading(j.group)
+	}
 	log, ended, err := w.execute(ctx, j, orders, trial)
+	known.read = append(known.read, read()...)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,7 +60,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	if trial.Whole {
 		names = nil
 	}
-	whole := &engine.TestRun{Startup: map[string][]int{}, Contained: trial.Probe, Followed: trial.Follow}
+	whole := &engine.TestRun{Startup: map[string][]int{}, Read: map[string][]string{}, Contained: trial.Probe, Followed: trial.Follow}
 	var output tail
 	for _, g := range groups {
 		run := w.try
@@ -72,6 +73,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 		}
 		whole.Tests, whole.Ran, whole.Contained = append(whole.Tests, part.Tests...), whole.Ran+part.Ran, whole.Contained && part.Contained
 		whole.Startup[g.Folder], whole.Entered = part.Startup[g.Folder], append(whole.Entered, part.Entered...)
+		maps.Copy(whole.Read, part.Read)
 		if whole.Failure == nil {
 			whole.Failure = part.Failure
 		}
@@ -81,7 +83,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 			}
 		}
 	}
-	whole.Output = output.String()
+	whole.Output, whole.Note = output.String(), w.note
 	return whole, nil
 }
 

@@ -59,6 +59,9 @@ func TestTrials(t *testing.T) {
 		if slices.Contains(test.Reached, number("Right", "string")) {
 			reaching = append(reaching, test.Name)
 		}
+		if test.File != "trials_test.go" || test.Line == 0 || test.EndLine < test.Line {
+			t.Errorf("the trace does not say where this is declared: %+v", test)
+		}
 	}
 	fixture.Expect(t, reaching, "TestRight")
 

@@ -5,9 +5,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 )
@@ -58,40 +60,45 @@ func visitOutside(file *program.File, within ast.Node, visit func(qualifier stri
 	}
 }
 
-var (
-	// setter matches functions of the standard library whose effect outlasts a test.
-	setter = regexp.MustCompile(`^(flag|expvar|os/exec|os/signal|syscall|plugin)\.|^math/rand\.([^N]|No)|` +
-		`\.(Set[A-Z].*|Register.*|Handle|HandleFunc|Default|AddExtensionType|GOMAXPROCS|LockOSThread|AfterFunc|AddCleanup|StartProcess)$`)
-	// stateless matches the libraries for assertions.
-	stateless = regexp.MustCompile(`^github\.com/(stretchr/testify|google/go-cmp|matryer/is|frankban/quicktest)|^gotest\.tools`)
-)
-
 // changesOutsideState reports whether a package may keep state where the
-// harness can't see it: in C, in another module, through a setter, or by unsafe means.
+// harness can't see it: in C, by unsafe means, or through anything not known to be harmless.
 func changesOutsideState(pkg, tested *program.Package) bool {
-	changes := pkg.Folder == "" || len(pkg.CgoFiles) > 0 || slices.Contains(pkg.Imports, "unsafe")
-	for _, file := range pkg.Files {
-		if file.Role != program.Code && pkg != tested {
-			continue
-		}
-		changes = changes || file.Embedded
-		for _, declaration := range file.Syntax.Decls {
-			if function, ok := declaration.(*ast.FuncDecl); ok && runsInNoTest(file, function) {
-				continue
-			}
-			visitOutside(file, declaration, func(_ string, object types.Object) {
-				if _, isFunction := object.(*types.Func); isFunction {
-					path := object.Pkg().Path()
-					first, _, _ := strings.Cut(path, "/")
-					changes = changes || strings.Contains(first, ".") && !stateless.MatchString(path) || setter.MatchString(path+"."+object.Name())
-				}
-			})
-		}
+	if pkg.Folder == "" || len(pkg.CgoFiles) > 0 || slices.Contains(pkg.Imports, "unsafe") {
+		return true
 	}
-	return changes
+	return slices.ContainsFunc(pkg.Files, func(file *program.File) bool {
+		linked := file.Role == program.Code || pkg == tested
+		return linked && (file.Embedded || usesUnknown(file))
+	})
 }
 
-func runsInNoTest(file *program.File, function *ast.FuncDecl) bool {
-	name := function.Name.Name
-	return function.Recv == nil && (name == "init" || file.Role != program.Code && strings.HasPrefix(name, "Benchmark"))
+func usesUnknown(file *program.File) bool {
+	for at := range file.Cursor.Preorder((*ast.Ident)(nil)) {
+		object := file.Package.Info.Uses[at.Node().(*ast.Ident)]
+		if object == nil || object.Pkg() == nil || object.Pkg() == file.Types || !file.Package.IsOutside(object.Pkg().Path()) || runsInNoTest(file, at) {
+			continue
+		}
+		// The harness is not shown a variable that came by a dot import.
+		_, qualified := at.Parent().Node().(*ast.SelectorExpr)
+		if !isHarmless(object) || !qualified && isVariable(object) && object.Parent() == object.Pkg().Scope() {
+			return true
+		}
+	}
+	return false
+}
+
+// runsInNoTest reports whether a name is used in a benchmark, or called only as the program starts.
+func runsInNoTest(file *program.File, name inspector.Cursor) bool {
+	if name.ParentEdgeKind() == edge.SelectorExpr_Sel {
+		name = name.Parent()
+	}
+	starting := name.ParentEdgeKind() == edge.CallExpr_Fun
+	for around := range name.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+		function, declared := around.Node().(*ast.FuncDecl)
+		if declared && function.Recv == nil && file.Role != program.Code && strings.HasPrefix(function.Name.Name, "Benchmark") {
+			return true
+		}
+		starting = starting && declared && function.Recv == nil && function.Name.Name == "init"
+	}
+	return starting
 }
