@@ -43,7 +43,7 @@ func (w *worker) follow(trial engine.Trial, survey *survey, run func() (*record,
 	for _, body := range w.bodies {
 		// A test may depend on code that it reads as text, or that could not be marked.
 		slot, marked := w.woven.Slots[body.Mark]
-		if !marked || slot >= len(set) || set[slot] != 0 || slices.Contains(survey.Plain, body.File) {
+		if !marked || slot >= len(set) || set[slot] != 0 || slices.Contains(survey.Plain, body.File) || slices.Contains(survey.Read, body.File) {
 			record.Entered = append(record.Entered, body.Mark)
 		}
 	}

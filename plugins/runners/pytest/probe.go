@@ -11,9 +11,9 @@ import (
 	"github.com/cupel/cupel/engine"
 )
 
-// A state describes what some tests left behind for others.
+// A state describes what some tests left behind for others. They report none
+// after a call that may keep state out of sight.
 type state struct {
-	Changed bool
 	// Digests compare only among the forks of one Server.
 	Server int
 	Digest string
@@ -67,14 +67,24 @@ func (w *worker) probe(ctx context.Context, trial engine.Trial, survey *survey) 
 	return w.runAs(ctx, collected, trial, survey)
 }
 
+// runWatched needs the state without the mutant too, even if nothing changed with
+// it: the mutant may have taken away a call that restores what another test set.
 func (w *worker) runWatched(ctx context.Context, trial engine.Trial, survey *survey) (*record, error) {
+	if known, ok := w.controls[hash(trial.Tests)]; ok && known.Digest == "" {
+		trial.Probe = false
+	}
 	record, err := w.runAs(ctx, collected, trial, survey)
-	if err != nil {
-		return nil, err
+	if err != nil || record.failed() || !trial.Probe || w.leftFiles() {
+		return record, err
 	}
-	if !record.failed() && record.state != nil && !w.leftFiles() {
-		record.Contained = !record.state.Changed || *record.state == w.control(ctx, trial, survey, record.state.Server)
+	if record.state == nil {
+		// Most likely these tests always make such a call, and watching them again would only cost time.
+		if _, ok := w.controls[hash(trial.Tests)]; !ok {
+			w.controls[hash(trial.Tests)] = state{}
+		}
+		return record, nil
 	}
+	record.Contained = *record.state == w.control(ctx, trial, survey, record.state.Server)
 	return record, nil
 }
 

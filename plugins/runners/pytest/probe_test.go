@@ -8,10 +8,10 @@ import (
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 )
 
-var unchanged = says("a=passed", `{"State": {"Server": 1}}`)
+var unchanged = says("a=passed", `{"State": {"Digest": "none", "Server": 1}}`)
 
 func leaves(digest string, server int) string {
-	return says("a=passed", fmt.Sprintf(`{"State": {"Changed": true, "Digest": %q, "Server": %d}}`, digest, server))
+	return says("a=passed", fmt.Sprintf(`{"State": {"Digest": %q, "Server": %d}}`, digest, server))
 }
 
 func TestAMutantIsContainedIfItsTestsLeaveWhatTheyAlwaysDo(t *testing.T) {
@@ -25,28 +25,30 @@ func TestAMutantIsContainedIfItsTestsLeaveWhatTheyAlwaysDo(t *testing.T) {
 		replies list
 		want    bool
 	}{
-		{"nothing changed", list{unchanged}, true},
+		{"nothing changed", list{unchanged, unchanged}, true},
 		{"they failed", list{unchanged + "; code=1"}, false},
 		{"the state is unknown", list{passes}, false},
 		{"they wrote a file", list{": >litter; " + unchanged}, false},
 		{"they wrote a temporary file", list{temp + "litter; " + unchanged}, false},
 		{"they used tmp_path", list{temp + "pytest-of-me; " + unchanged}, true},
-		{"they change the same without it", list{leaves("x", 1), leaves("x", 1)}, true},
-		{"and again", list{leaves("x", 1)}, true},
 		{"they change something else", list{leaves("y", 1)}, false},
 		{"a new server needs a new control", list{leaves("y", 2), leaves("y", 2)}, true},
-		{"the control wrote a file", list{leaves("y", 3), ": >litter; " + leaves("y", 3)}, false},
-		{"which is remembered", list{leaves("y", 3)}, false},
-		{"the control's state is unknown", list{leaves("y", 4), passes}, false},
+		{"only the control makes an unknown call", list{leaves("y", 3), passes}, false},
 	} {
 		if got := r.try(trial, step.replies, list{watched, control}[:len(step.replies)]...).Contained; got != step.want {
 			t.Errorf("%s: contained is %t", step.why, got)
 		}
 	}
 
+	// Such tests are not watched again.
+	fixture.Equal(t, r.try(trial, list{passes}, "collected 2 [a]").Contained, false)
+
+	trial.Tests = list{"b"}
+	fixture.Equal(t, r.try(trial, list{unchanged, ": >litter; " + unchanged}, "collected 2 [b] watched", "collected 0 [b] watched").Contained, false)
+	trial.Tests = list{"c"}
 	for _, fields := range []string{`"Shared": [2]`, `"Unwatchable": true`, `"OwnEnding": true`} {
 		r.surveyed(fields)
-		fixture.Equal(t, r.try(trial, list{unchanged}, "collected 2 [a]").Contained, false)
+		fixture.Equal(t, r.try(trial, list{unchanged}, "collected 2 [c]").Contained, false)
 	}
 }
 
@@ -73,17 +75,18 @@ func TestAProbeRunsAfterTheTestsThatChangeSharedState(t *testing.T) {
 		alone, inContext = "collected 4 [a]", "collected 4 [a early] watched"
 		both             = "collected 2 [b a early] watched"
 	)
-	fixture.Equal(t, outcome(4, testA, list{passes, unchanged}, alone, inContext), "contained")
+	fixture.Equal(t, outcome(4, testA, list{passes, unchanged, unchanged}, alone, inContext, "collected 0 [a early] watched"), "contained")
 	fixture.Equal(t, outcome(4, testA, list{fails}, alone), "killed")
 	fixture.Equal(t, outcome(4, testA, list{": >litter"}, alone), "survived")
 	// A failure counts only among the tests that were asked for.
 	fixture.Equal(t, outcome(4, testA, list{passes, fails}, alone, inContext), "survived")
-	fixture.Equal(t, outcome(2, list{"a", "b"}, list{unchanged}, both), "contained")
+	fixture.Equal(t, outcome(2, list{"a", "b"}, list{unchanged, unchanged}, both, "collected 0 [b a early] watched"), "contained")
 	fixture.Equal(t, outcome(2, list{"a", "b"}, list{": >litter; " + fails, "[ ! -e litter ] || code=1"}, both, "collected 2 [a b]"), "survived")
 	// Those go first if they cost little beside the others, or are not all among them.
 	fixture.Equal(t, outcome(2, list{"b", "plain"}, list{fails}, "collected 2 [b plain]"), "killed")
 	fixture.Equal(t, outcome(5, list{"b", "c"}, list{fails}, "collected 5 [b c]"), "killed")
 	// The context waits until all the tests that reach this mutant have been asked for.
-	fixture.Equal(t, outcome(3, testA, list{unchanged}, "collected 3 [a] watched"), "contained")
-	fixture.Equal(t, outcome(3, list{"b", "c"}, list{passes, unchanged}, "collected 3 [b c]", "collected 3 [c middle b a early] watched"), "contained")
+	fixture.Equal(t, outcome(3, testA, list{unchanged, unchanged}, "collected 3 [a] watched", "collected 0 [a] watched"), "contained")
+	fixture.Equal(t, outcome(3, list{"b", "c"}, list{passes, unchanged, unchanged},
+		"collected 3 [b c]", "collected 3 [c middle b a early] watched", "collected 0 [c middle b a early] watched"), "contained")
 }

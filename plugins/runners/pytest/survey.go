@@ -16,8 +16,8 @@ type survey struct {
 	// These are the mutants reached while pytest loads its plugins, while it
 	// loads the first conftest.py, while it collects, and later outside any one test.
 	Early, Configuring, Collecting, Shared numbers
-	// Plain has the files that were used as text, which a switch does not change.
-	Plain []string
+	// Plain has the files that ran without their switches, and Read those that were read as text.
+	Plain, Read []string
 	// Hazard says that collecting made a thread, process or file, which forks can't share.
 	Hazard bool
 	// OwnEnding says that the project has hooks that run after the last test.
@@ -87,8 +87,24 @@ func (w *worker) explore(ctx context.Context, trial engine.Trial) (*engine.TestR
 	}
 	slices.Sort(startup)
 	record.Startup = map[string][]int{group: slices.Compact(startup)}
+	// Each trial has the mutant of a plain file written.
+	found.Read = slices.DeleteFunc(found.Read, func(file string) bool { return slices.Contains(found.Plain, file) })
+	record.Read = map[string][]string{group: found.Read}
 	w.survey.Store(found)
 	return &record.TestRun, nil
+}
+
+// note names the dearest shortcut that the suite rules out, if any.
+func (s *survey) note() string {
+	switch {
+	case len(s.Plain) > 0:
+		return fmt.Sprintf("The tests run some files, such as %s, other than by importing them. Each trial of their mutants starts pytest anew, which is slower.", s.Plain[0])
+	case s.Hazard:
+		return "Collecting the tests starts a thread or a process, or leaves a file open or written, so each trial collects them again, which is slower."
+	case s.Unwatchable:
+		return "The state that the tests share is too large or can't be read, so the whole suite runs before a mutant survives, which is slower."
+	}
+	return ""
 }
 
 func (s *survey) durationOf(ids []string) (total time.Duration) {

@@ -43,10 +43,12 @@ type worker struct {
 	// probed has the tests that were probed with the mutant numbered probedWith.
 	probed     map[string]bool
 	probedWith int
+	// note says why forks is false.
+	note string
 }
 
 func (b *build) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
-	w := &worker{build: b, suite: suite, servers: map[role]*server{}, forks: canFork, controls: map[uint64]state{}}
+	w := &worker{build: b, suite: suite, servers: map[role]*server{}, forks: canFork, controls: map[uint64]state{}, probed: map[string]bool{}}
 	w.marks = filepath.Join(suite.Workspace.Scratch, "pytest-marks")
 	var err error
 	w.launch, err = w.newLaunch(ctx)
@@ -97,6 +99,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	if err != nil {
 		return nil, err
 	}
+	record.Note = cmp.Or(w.note, survey.note())
 	return &record.TestRun, record.checkKnown()
 }
 
@@ -106,7 +109,7 @@ func (b *build) mark(trial engine.Trial) int {
 }
 
 func (w *worker) roleFor(trial engine.Trial, survey *survey) role {
-	// Only the earlier forks can run to pytest's own end.
+	// A fork of the collected tests would share with its server what the project's own ending takes down.
 	toTheEnd := len(trial.Tests) == 0 && (survey.Shared.has(w.mark(trial)) || survey.OwnEnding)
 	switch {
 	case !w.forks || survey.Early.has(w.mark(trial)):
@@ -141,6 +144,7 @@ func (w *worker) runAs(ctx context.Context, as role, trial engine.Trial, survey 
 	if err != nil && ctx.Err() == nil && !server.answered {
 		// The command does not pass on its standard streams, say.
 		w.forks = false
+		w.note = "pytest could not be kept running, so each trial starts it anew, which is slower: " + process.Tail(err.Error(), 3)
 		return w.runAs(ctx, oneTrial, asked, survey)
 	}
 	return record, err
@@ -167,5 +171,9 @@ func (w *worker) runWritten(ctx context.Context, trial engine.Trial, survey *sur
 		return nil, err
 	}
 	suite.Timeout.Duration = trial.Timeout + 3*survey.startup
-	return run(ctx, suite, engine.Selection{IDs: trial.Tests, FailFast: trial.FailFast})
+	result, err := run(ctx, suite, engine.Selection{IDs: trial.Tests, FailFast: trial.FailFast})
+	if err == nil {
+		result.Note = survey.note()
+	}
+	return result, err
 }

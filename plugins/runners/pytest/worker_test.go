@@ -3,6 +3,7 @@ package pytest
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -126,7 +127,8 @@ func TestATrialStartsFromTheLatestForkBeforeItsMutantIsUsed(t *testing.T) {
 	r.try(engine.Trial{Mutant: 5}, list{passes}, "started 5 []")
 	r.try(engine.Trial{Mutant: 5, Tests: testA}, list{passes}, "collected 5 [a]")
 	r.surveyed(`"Hazard": true`)
-	r.try(engine.Trial{Tests: testA}, list{fails}, "started 0 [a]")
+	run = r.try(engine.Trial{Tests: testA}, list{fails}, "started 0 [a]")
+	fixture.Equal(t, strings.Contains(run.Note, "each trial collects them again"), true)
 	fixture.Equal(t, calls(t, r.tool)[0].FailFast, true)
 }
 
@@ -135,7 +137,8 @@ func TestWhereNoServerStartsEachTrialGetsAProcess(t *testing.T) {
 	r := newRig(t, manyMutants)
 	r.surveyed("")
 	testcheck.Must(t, os.WriteFile(r.tool.Path+".deaf", nil, 0o600))
-	r.try(engine.Trial{Mutant: 2, Tests: testA}, list{passes, passes}, "trial 0 []", "trial 2 [a]")
+	run := r.try(engine.Trial{Mutant: 2, Tests: testA}, list{passes, passes}, "trial 0 []", "trial 2 [a]")
+	fixture.Equal(t, strings.HasPrefix(run.Note, "pytest could not be kept running"), true)
 	testcheck.Must(t, os.Remove(r.tool.Path+".deaf"))
 	r.try(engine.Trial{Trace: true, Tests: testA}, list{passes}, "survey trace [a]")
 }
@@ -179,12 +182,13 @@ func TestSmallTestsRunWithoutHooksIfTheWholeSuitePassesSo(t *testing.T) {
 	r.try(trial, list{passes}, "collected 2 [a]")
 }
 
-func TestAFileThatTestsReadAsTextGetsItsMutantWritten(t *testing.T) {
+func TestAFileThatRunsWithoutItsSwitchesGetsItsMutantWritten(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, 1)
 	r.surveyed(`"Plain": ["shop.py"]`)
 	run := r.try(engine.Trial{Mutant: 1, Tests: testA}, list{"cat shop.py >&2"}, "[a]")
 	fixture.Equal(t, run.Output, "x = 2\n")
+	fixture.Equal(t, strings.Contains(run.Note, "shop.py"), true)
 	fixture.Expect(t, r.try(engine.Trial{Tests: testA, Follow: true}, list{passes}, "collected 0 [a]").Entered, 200, 201, 202, 203, 204)
 }
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from .calls import Calls
 from .events import emit
 from .state import Snapshot
 
@@ -41,11 +42,12 @@ class Probe:
         self.followed_by_others = followed_by_others
         self.fixtures: dict[Any, Any] = {}
         self.digest = hashlib.sha256()
-        self.readable, self.changed = snapshot.complete, False
+        self.readable = True
+        self.calls = Calls()
 
     def look(self) -> None:
         found = observe(self.snapshot, self.fixtures) if self.readable else None
-        self.readable, self.changed = found is not None, self.changed or bool(found)
+        self.readable = found is not None
         self.digest.update(ascii(found).encode())
 
     @pytest.hookimpl(hookwrapper=True)
@@ -69,8 +71,8 @@ class Probe:
             self.look()
 
     def report(self) -> None:
-        if self.readable:
-            emit(State={"Changed": self.changed, "Server": os.getppid(), "Digest": self.digest.hexdigest()})
+        if not self.calls.unknown() and self.readable:
+            emit(State={"Server": os.getppid(), "Digest": self.digest.hexdigest()})
 
 
 class Disturbance:

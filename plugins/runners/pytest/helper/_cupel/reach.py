@@ -1,7 +1,6 @@
 """Notes which sites run in a traced trial.
 
-It also notes each file that was used as plain text: read, copied, or compiled by other means.
-The switches don't reach such a use.
+It also notes each file that was read as text, or compiled by other means. The switches don't reach such a use.
 """
 
 from __future__ import annotations
@@ -21,10 +20,12 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
+RUN, READ = 1, 2
 # Reading a file passes through the first. The second read source only to show or describe it.
 CONDUITS = ("pathlib", "tokenize", "codecs", "io", "inspect", "importlib", "_frozen_importlib_external")
 BYSTANDERS = ("linecache", "_pytest", "doctest", "hypothesis", "coverage", "zipimport", "_cupel.selection")
 ISOLATED = r"(python[\d.]*|pypy\d*)(\.exe)?\"?\s+(-\w+\s+)*-[bBdOqsuvP]*[IES]|\benv\s+-i?\s"
+LINTERS = r"(^|[\s/\\])(ruff|pyright|basedpyright|pyrefly|semgrep)(\.exe)?(\s|$)|\bty check\b"
 NUMBERS = {int, float, bool}
 PLAIN_TRUTH = {*NUMBERS, type(None), str, bytes, list, tuple, dict, set, frozenset}
 OPERATIONS: dict[str, Any] = {
@@ -75,14 +76,18 @@ def take() -> list[int]:
     return found
 
 
-def plain_files() -> list[str]:
-    return [file for file, (number, _, _) in switch.files.items() if marks[switch.site_count + number]]
+def files_used(how: int) -> list[str]:
+    return [file for file, (number, _, _) in switch.files.items() if marks[switch.site_count + number] & how]
 
 
 def use_plain(file: str) -> None:
     number, first, end = switch.files[file]
     marks[first:end] = b"\1" * (end - first)
-    marks[switch.site_count + number] = 1
+    marks[switch.site_count + number] |= RUN
+
+
+def use_text(file: str) -> None:
+    marks[switch.site_count + switch.files[file][0]] |= READ
 
 
 def note_reading(path: str, frame: FrameType | None) -> None:
@@ -90,7 +95,9 @@ def note_reading(path: str, frame: FrameType | None) -> None:
     while file and frame and package_of(frame) in CONDUITS:
         frame = frame.f_back
     if file and not (frame and package_of(frame) in BYSTANDERS):
-        use_plain(file)
+        use_text(file)
+        if os.path.exists(path):
+            read_by_size.setdefault(os.path.getsize(path), set()).add(file)
 
 
 def package_of(frame: FrameType) -> str:
@@ -105,16 +112,25 @@ def audit(event: str, args: tuple[Any, ...]) -> None:
             note_reading(path, sys._getframe().f_back)
     elif event == "exec" and id(args[0]) not in switch.loaded and (file := switch.woven_file(getattr(args[0], "co_filename", ""))):
         use_plain(file)
+    elif event == "compile" and args[1] == "<string>" and isinstance(args[0], bytes):
+        # As with exec(text). A file that only has the same size takes a slower way to the same result.
+        for file in read_by_size.get(len(args[0]), ()):
+            use_plain(file)
 
 
 def note_spawn(command: Any) -> None:
-    """A Python that ignores its environment may run any file, unseen."""
+    """A Python that ignores its environment may run any file unseen, and another program may read one."""
     import re
 
     words = [command] if isinstance(command, (str, bytes)) else command or ()
-    if re.search(ISOLATED, " ".join(map(os.fsdecode, words))):
-        for file in switch.files:
-            use_plain(file)
+    line = " ".join(map(os.fsdecode, words))
+    for file in switch.files if re.search(ISOLATED, line) else ():
+        use_plain(file)
+    named = set() if re.search(r"^\S*(python|pypy)", line) else {os.path.basename(word.strip("'\"")) for word in line.split()}
+    lints = re.search(LINTERS, line)
+    for file in switch.files:
+        if lints or os.path.basename(file) in named:
+            use_text(file)
 
 
 def start() -> None:
@@ -128,3 +144,4 @@ def start() -> None:
 
 
 sites = Sites()
+read_by_size: dict[int, set[str]] = {}

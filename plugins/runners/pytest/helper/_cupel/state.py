@@ -1,7 +1,7 @@
 """Tells how the state that tests share differs from what it was.
 
-That state is all that the project's and the tests' modules reach, the public names of the other
-modules that they import, and a few settings of the process.
+That state is all that the project's and the tests' modules reach, what they can name of other
+modules, and the settings of the process that the calls in the module calls can change or read.
 """
 
 from __future__ import annotations
@@ -23,11 +23,12 @@ import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .objects import FRAMEWORK, VALUES, Kind, contents, hidden_state, is_own, kind_of, namespace
+from .objects import VALUES, Kind, contents, hidden_state, is_own, kind_of, namespace
+from .surfaces import nameable, names_in, runs_unseen
 
 CHUNK = 64
 MOST_KNOWN, MOST_NEW = 500_000, 30_000
-VOLATILE = {"last_type", "last_value", "last_traceback", "last_exc", "path_importer_cache", "tempdir"}
+VOLATILE = {"last_type", "last_value", "last_traceback", "last_exc", "path_importer_cache"}
 # The modules warnings and unittest keep these in the project's modules and test classes.
 BOOKKEEPING = {"__warningregistry__", "tearDown_exceptions"}
 
@@ -70,18 +71,21 @@ class Snapshot:
         self.watched: list[Any] = []
         self.natives: list[tuple[Any, object]] = []
         self.surfaces: set[int] = set()
+        self.callables: list[Any] = []
         self.own_names = {name for name, module in sys.modules.items() if is_own(module)}
         self.new: dict[int, tuple[int, Any]] = {}
+        self.names = {"sys", "builtins"}
+        """All that the project's code could use as a name."""
 
-        imported = self.walk([sys.modules[name] for name in sorted(self.own_names)])
-        self.watch_surfaces(imported | {"sys", "builtins", "warnings"})
+        self.watch_surfaces(self.walk([sys.modules[name] for name in sorted(self.own_names)]))
         self.chunks = [Chunk(self.watched[start : start + CHUNK]) for start in range(0, len(self.watched), CHUNK)]
         self.settings, self.variables = self.read_settings(), context_variables()
         self.complete = len(self.known) < MOST_KNOWN and all(state is not None for _, state in self.natives)
+        self.complete = self.complete and not any(map(runs_unseen, self.callables))
 
-    def walk(self, pending: list[Any]) -> set[str]:
-        """Learn all that these objects reach, and return the names of the other packages on the way."""
-        imported = set()
+    def walk(self, pending: list[Any]) -> list[Any]:
+        """Learn all that these objects reach, and return the modules and classes of others on the way."""
+        imported = []
         self.known.update({id(shared): shared for shared in (vars(sys.modules["builtins"]), sys.modules)})
         while pending and len(self.known) < MOST_KNOWN:
             subject = pending.pop()
@@ -89,8 +93,12 @@ class Snapshot:
             if kind is Kind.VALUE or id(subject) in self.known:
                 continue
             self.known[id(subject)] = subject
-            if kind is Kind.MODULE and not is_own(subject):
-                imported.add(str(namespace(subject).get("__name__")).partition(".")[0])
+            if type(subject) is types.FunctionType and subject.__globals__.get("__name__") in self.own_names:
+                self.names.update(names_in(subject.__code__))
+            if kind in (Kind.CLASS, Kind.NATIVE):
+                self.callables.append(subject)
+            if kind in (Kind.MODULE, Kind.CLASS) and not self.is_open(subject, kind):
+                imported.append(subject)
             elif self.is_open(subject, kind):
                 pending += contents(subject)
                 if kind in (Kind.MUTABLE, Kind.NATIVE):
@@ -104,16 +112,16 @@ class Snapshot:
             return type.__getattribute__(subject, "__dict__").get("__module__") in self.own_names
         return is_own(subject) if kind is Kind.MODULE else kind is not Kind.FIXED
 
-    def watch_surfaces(self, packages: set[str]) -> None:
-        packages -= FRAMEWORK
+    def watch_surfaces(self, imported: list[Any]) -> None:
         surfaces: dict[int, Any] = {id(sys.modules): sys.modules}
-        for name, module in list(sys.modules.items()):
-            if name.partition(".")[0] in packages and kind_of(type(module)) is Kind.MODULE and not is_own(module):
-                names = namespace(module)
-                surfaces[id(names)] = names
-                for key, value in names.items():
-                    if type(value) in (list, dict, set) and is_public(key) and id(value) not in self.known:
-                        surfaces[id(value)] = value
+        for subject in nameable(imported, self.names):
+            kind = kind_of(type(subject))
+            if kind is Kind.MUTABLE and (id(subject) not in self.known or subject is vars(sys.modules["builtins"])):
+                surfaces[id(subject)] = subject
+            elif kind in (Kind.CLASS, Kind.NATIVE):
+                self.callables.append(subject)
+            if type(subject) is decimal.Context:
+                self.natives.append((subject, hidden_state(subject)))
         self.surfaces.update(surfaces)
         self.watched += surfaces.values()
         self.known.update(surfaces)
@@ -131,7 +139,7 @@ class Snapshot:
                 sum(type(each).__module__ != "_pytest.logging" for each in logging.root.handlers),
             ),
             hash(random.getstate()) if self.with_random else None,
-            (decimal.getcontext().prec, decimal.getcontext().rounding),
+            repr(decimal.getcontext()),
         ]
 
     def differences(self, extra: Iterable[Any]) -> list[object]:
@@ -163,9 +171,13 @@ class Snapshot:
         replaced, added, order = compare_entries(list(entries.items()), keys, values)
         if id(entries) in self.surfaces:
             # Importing another library's module changes nothing that a test could tell.
-            return [entry for entry in replaced + [entry for entry in added if not is_foreign(entry[1])] if is_public(entry[0])]
+            return [entry for entry in replaced + [entry for entry in added if not is_foreign(entry[1])] if self.is_named(entry[0])]
         changed = [entry for entry in replaced + added if identity(entry[0]) not in BOOKKEEPING]
         return [*changed, ("order", order)] if order else changed
+
+    def is_named(self, key: object) -> bool:
+        """A library's private variables matter only if the project knows of them."""
+        return not isinstance(key, str) or key in self.names or not (key.startswith("_") or key in VOLATILE)
 
     def describe(self, pending: list[Any]) -> list[object]:
         pending, words = pending[::-1], list[object]()
@@ -222,10 +234,6 @@ def identity(key: object) -> object:
 
 def is_foreign(value: object) -> bool:
     return kind_of(type(value)) is Kind.MODULE and not is_own(value)
-
-
-def is_public(key: object) -> bool:
-    return not isinstance(key, str) or key == "_" or not (key.startswith("_") or key in VOLATILE)
 
 
 def is_same(one: Any, other: Any) -> bool:

@@ -94,14 +94,16 @@ class Forks:
 
         session.items = self.recorder.pick(self.request.tests)
         probe = None
-        if trial["probe"] and self.snapshot:
+        if trial["probe"] and self.snapshot and self.snapshot.complete:
             picked = set(session.items)
             probe = Probe(self.snapshot, {item for item in picked if successors.get(item) not in picked})
             self.config.pluginmanager.register(probe)
         outcome = yield
         if probe and not session.testsfailed:
             probe.report()
-        leave(session, failed=bool(outcome.excinfo))
+        # The whole suite runs to the end of its process, where a thread or an exit handler can still fail it.
+        if session.testsfailed or self.request.tests:
+            leave(session, failed=bool(outcome.excinfo))
 
     def fork(self) -> dict[str, Any]:
         """Serve trials, and return in the fork of each, with its mutant on."""
