@@ -36,9 +36,6 @@ type Probe struct {
 // A Mutant is what a runner must know of one.
 type Mutant struct {
 	File string
-	// Lasting marks one whose effect may outlive the test that reached it, in ways
-	// that no look at variables shows: a declaration, or code outside any function.
-	Lasting bool
 	// Switchable says that the file's Switched form has it.
 	Switchable bool
 	// Own marks one from a policy's own mutator, which may not compile.
@@ -114,8 +111,8 @@ func newProgram(found *syntax.Found, files []*syntax.File, numbers []int) *Progr
 		}
 
 		mutant := &Mutant{File: site.File.Path, Own: site.Mutator.Custom(), site: site}
-		mutant.Lasting = declared || site.Node.Inside(Functions...) == nil
-		if unit := switchUnit(site.Node); unit != nil && !mutant.Lasting && site.File.IsIntact(unit) {
+		inFunction := !declared && site.Node.Inside(Functions...) != nil
+		if unit := switchUnit(site.Node); unit != nil && inFunction && site.File.IsIntact(unit) {
 			mutant.Switchable = true
 			in.units[unit] = append(in.units[unit], number)
 		}

@@ -94,7 +94,7 @@ func TestAFileIsTracedSwitchedAndMutatedWithItsMeaningKept(t *testing.T) {
 			title := fmt.Sprintf("mutant %d:%s", number, when(slices.Contains(program.Weaving.Alone, number), " alone"))
 			var form []byte
 			if m := program.Mutants[number]; m != nil {
-				title += " " + m.File + when(m.Lasting, " lasting") + when(m.Switchable, " switchable") + when(m.Own, " own")
+				title += " " + m.File + when(m.Switchable, " switchable") + when(m.Own, " own")
 				form = program.Mutated(number)
 			}
 			if watch, ok := program.Weaving.Watches[number]; ok {

@@ -39,9 +39,7 @@ type request struct {
 	// Survey asks for the files and the classes of PHPUnit's that were loaded.
 	Survey bool `json:"survey"`
 	// Quiet leaves the tests that pass out of the journal.
-	Quiet bool `json:"quiet"`
-	// Watch asks whether the tests leave state behind.
-	Watch     bool  `json:"watch"`
+	Quiet     bool  `json:"quiet"`
 	StepLimit int64 `json:"stepLimit"`
 	SwitchOn  int   `json:"switchOn"`
 

@@ -27,8 +27,6 @@ type event struct {
 
 	Code, Count    int
 	Unmatched      []string
-	SharesObjects  bool
-	Clean          bool
 	Files, Classes []string
 	Entered        []int
 	Alone          bool
@@ -44,8 +42,8 @@ type record struct {
 	// loading has the probes reached before the first test, and between those of class fixtures.
 	loading, between []int
 	outsideSteps     int64
-	// children says that a test started a process that ran the project's code.
-	children bool
+	// loaded has a file once for each process that has loaded it.
+	loaded   []string
 	requires map[string][]string
 	remark   string
 	timedOut bool
@@ -89,13 +87,13 @@ func (l *launcher) apply(r *record, e *event) {
 	case "done":
 		r.done = e
 	case "survey":
-		r.survey = e
+		r.survey, r.loaded = e, append(r.loaded, e.Files...)
 	case "leave":
 		r.leave = e
 	case "exit":
 		r.Entered, r.Followed = e.Entered, e.Alone
-	case "child":
-		r.children = r.children || r.suite != nil
+	case "loaded":
+		r.loaded = append(r.loaded, e.Files...)
 	case "remark":
 		r.remark = e.Message
 	case "start":

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/phpweave"
 	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
@@ -86,6 +87,19 @@ func TestRun(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestATraceSaysWhereEachTestIsDeclared(t *testing.T) {
+	testcheck.Slow(t)
+	t.Parallel()
+	suite := fixture.Load(t, "testdata/outcomes.txtar").Suite("phpunit", "tests/KindsTest.php")
+	fast, err := Runner.Prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: &engine.Weaving{Plan: &phpweave.Program{}}})
+	testcheck.Must(t, err)
+	started, err := fast.Start(t.Context(), suite)
+	testcheck.Must(t, err)
+	run, err := started.Run(t.Context(), engine.Trial{Trace: true})
+	testcheck.Must(t, cmp.Or(err, started.Close()))
+	fixture.Expect(t, []any{run.Tests[0].File, run.Tests[0].Line, run.Tests[0].EndLine}, "tests/KindsTest.php", 3, 5)
 }
 
 func TestIsTestFile(t *testing.T) {

@@ -39,7 +39,7 @@ func requests(t *testing.T, tool *fixture.Tool) list {
 		line, text, _ := strings.Cut(note, "|")
 		var fields map[string]any
 		testcheck.Must(t, json.Unmarshal([]byte(text), &fields))
-		for _, name := range strings.Fields("switchOn file tests except unsafe mutating quiet watch") {
+		for _, name := range strings.Fields("switchOn file tests except unsafe mutating quiet") {
 			value, given := fields[name]
 			if text := fmt.Sprint(value); value == true {
 				line += " " + name

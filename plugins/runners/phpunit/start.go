@@ -25,6 +25,12 @@ const (
 	tracedSuite
 )
 
+// withoutServer tells the user why trials can't begin at a start.
+var withoutServer = map[start]string{
+	switchedSuite:   "Loading the tests writes a file, opens a connection or starts a program, so each trial loads them again, which is slower.",
+	beforeBootstrap: "PHPUnit could not be forked, so each trial starts it anew, which is slower. Forks need PHP's pcntl and posix extensions.",
+}
+
 func (w *worker) runFrom(ctx context.Context, from start, asked request, timeout time.Duration) (*record, error) {
 	if from == newProcess {
 		return w.run(ctx, asked, timeout)
@@ -48,6 +54,7 @@ func (w *worker) startFor(ctx context.Context, trial engine.Trial) (start, error
 		case err != nil:
 			return newProcess, err
 		case s == nil:
+			w.note = withoutServer[from]
 		case mutant == nil || !s.loaded[mutant.File]:
 			return from, nil
 		case from == switchedSuite && mutant.Switchable && w.switched[mutant.File] != nil:

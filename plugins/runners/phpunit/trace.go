@@ -2,11 +2,12 @@ package phpunit
 
 import (
 	"context"
-	"os"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/opened"
 	"github.com/cupel/cupel/plugins/internal/phpweave"
 )
 
@@ -16,9 +17,7 @@ type survey struct {
 	loading map[int]bool
 	// outsideSteps are counted outside any test.
 	outsideSteps int64
-	// stateless says that no test left anything for another to see.
-	stateless bool
-	classes   []string
+	classes      []string
 }
 
 func (w *worker) trace(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
@@ -40,12 +39,18 @@ func (w *worker) trace(ctx context.Context, trial engine.Trial) (*engine.TestRun
 		return nil, err
 	}
 	defer restore()
-	r, err := w.runFrom(ctx, from, request{Tests: trial.Tests, Survey: first, Watch: first}, trial.Timeout)
+	counted := func() map[string]int { return nil }
+	if first {
+		counted = opened.Watch(w.Workspace.Dir, slices.Collect(maps.Keys(w.traced)))
+	}
+	r, err := w.runFrom(ctx, from, request{Tests: trial.Tests, Survey: first}, trial.Timeout)
+	opens := counted()
 	if err != nil {
 		return nil, err
 	}
 	if first {
 		w.learn(r)
+		r.Read = map[string][]string{group: w.readAsText(r, opens)}
 	}
 
 	r.Tests = distinct(r.Tests)
@@ -65,7 +70,7 @@ func (w *worker) trace(ctx context.Context, trial engine.Trial) (*engine.TestRun
 }
 
 func (w *worker) learn(r *record) {
-	learned := &survey{loading: map[int]bool{}, outsideSteps: r.outsideSteps, stateless: w.leftNothing(r) && !r.children}
+	learned := &survey{loading: map[int]bool{}, outsideSteps: r.outsideSteps}
 	if r.survey != nil {
 		learned.classes = r.survey.Classes
 	}
@@ -75,10 +80,16 @@ func (w *worker) learn(r *record) {
 	w.survey.Store(learned)
 }
 
-// leftNothing reports whether a run's tests left no state in memory or in the temporary folder.
-func (w *worker) leftNothing(r *record) bool {
-	leftovers, err := os.ReadDir(w.Workspace.Temp)
-	return r.done != nil && r.done.Clean && r.suite != nil && !r.suite.SharesObjects && err == nil && len(leftovers) == 0
+// readAsText returns the files that were opened more often than they were loaded.
+func (w *worker) readAsText(r *record, opens map[string]int) []string {
+	loads := map[string]int{}
+	for _, name := range r.loaded {
+		if file, inside := w.relative(name); inside {
+			loads[file]++
+		}
+	}
+	maps.DeleteFunc(opens, func(file string, count int) bool { return count <= loads[file] })
+	return slices.Sorted(maps.Keys(opens))
 }
 
 // inheritProbes gives a test those of the tests that it depends on, whose results it takes.

@@ -62,6 +62,8 @@ type worker struct {
 	servers map[start]*server
 	// traced has the files with probes.
 	traced map[string][]byte
+	// note says why a server is missing.
+	note string
 }
 
 func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
@@ -74,7 +76,6 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 		return nil, err
 	}
 	asked := request{
-		Watch:     trial.Probe && learned.stateless && (mutant == nil || !mutant.Lasting),
 		StepLimit: stepFactor*(trial.Steps+learned.outsideSteps) + spareSteps,
 		Quiet:     mutant != nil,
 		failFast:  trial.FailFast,
@@ -100,14 +101,13 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	if failure == nil && r.suite != nil && len(r.suite.Unmatched) > 0 {
 		return nil, fmt.Errorf("PHPUnit has no test %s", r.suite.Unmatched[0])
 	}
-	r.Tests = distinct(r.Tests)
+	r.Tests, r.Note = distinct(r.Tests), w.note
 	if r.Failure != nil && r.Failure.Kind == engine.Build && mutant != nil {
 		// PHP reports a name that is declared twice as it does a syntax error.
 		if complaint, err := phpproject.Lint(ctx, w.Suite, source); err == nil && complaint == "" {
 			r.Failure.Kind = engine.Crash
 		}
 	}
-	r.Contained = asked.Watch && failure == nil && w.leftNothing(r)
 	return &r.TestRun, nil
 }
 

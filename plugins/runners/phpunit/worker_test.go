@@ -97,8 +97,7 @@ func (r *rig) try(trial engine.Trial, reply string, asked ...string) *engine.Tes
 func (r *rig) says(steps ...string) string { return says(r.Suite, steps...) }
 
 const (
-	clean          = `{"event":"done","clean":true}`
-	firstTrace     = "process watch"
+	firstTrace     = "process"
 	servesSuite    = "serve suite"
 	servesSwitched = "serve switched suite"
 )
@@ -169,37 +168,14 @@ func TestWhatNoForkCanRunGetsAProcess(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, c.atStart)
 			r.php.Will(c.lint, c.lint)
-			r.try(engine.Trial{Mutant: c.mutant}, r.says("1"), c.want...)
+			run := r.try(engine.Trial{Mutant: c.mutant}, r.says("1"), c.want...)
+			fixture.Equal(t, run.Note != "", c.atStart != "")
+			fixture.Equal(t, strings.Contains(run.Note, "pcntl"), c.atStart == "exit")
 			if c.atStart != "" {
 				r.try(engine.Trial{Trace: true, Tests: list{"a"}}, r.says("1"), "process tests=[a]")
 			}
 		})
 	}
-}
-
-func TestAMutantIsContainedOnlyInASuiteThatKeepsNoState(t *testing.T) {
-	t.Parallel()
-	r := newRig(t, "")
-	contained := func(trial engine.Trial, reply string) bool {
-		r.tool.Will(reply)
-		run, err := r.Run(t.Context(), trial)
-		testcheck.Must(t, err)
-		_, _ = r.Workspace.Reset()
-		return run.Contained
-	}
-	probe, tidy := engine.Trial{Mutant: inLate, Probe: true}, r.says("child", "1", clean)
-	for _, first := range (list{r.says("1", "done"), r.says("1", "child", clean), r.says(`{"event":"suite","sharesObjects":true}`, clean), `: >"$TMPDIR/litter"; ` + tidy}) {
-		contained(engine.Trial{Trace: true}, first)
-		if contained(probe, tidy) {
-			t.Errorf("it is contained after %s", first)
-		}
-	}
-	contained(engine.Trial{Trace: true}, tidy)
-	fixture.Expect(t, []bool{contained(probe, tidy), contained(engine.Trial{Probe: true}, tidy)}, true, true)
-	fixture.Expect(t, []bool{
-		contained(probe, r.says("1", "done")), contained(probe, r.says("1")), contained(probe, r.says(clean)), contained(probe, r.says("1", "a=failed", clean)),
-		contained(engine.Trial{Mutant: inLate}, tidy), contained(engine.Trial{Mutant: lateConstant, Probe: true}, tidy),
-	}, false, false, false, false, false, false)
 }
 
 func TestTheCompilerHasTheLastWordOnWhatBuilds(t *testing.T) {

@@ -51,6 +51,12 @@ final class Journal
         if (self::$owner === getmypid()) {
             self::$reached[$probe] = true;
         } elseif (!isset(self::$sent[$probe])) {
+            if (self::$sent === [] && self::$owner === false) {
+                // A file that a new process loads is not read as text.
+                register_shutdown_function(static function (): void {
+                    self::write('loaded', ['files' => get_included_files()]);
+                });
+            }
             self::$sent[$probe] = true;
             self::write('child', ['probes' => [$probe]]);
         }

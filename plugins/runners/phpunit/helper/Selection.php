@@ -68,10 +68,8 @@ final class Selection
         $chosen = array_diff_key($chosen, array_flip($request['except']));
 
         $places = $this->notices;
-        $sharesObjects = false;
         foreach (array_keys($chosen) as $id) {
             array_push($places, ...$this->places[$id]);
-            $sharesObjects = $sharesObjects || $request['watch'] && $this->sharesObjects($id, $chosen);
         }
         if (count($places) < count($this->order)) {
             sort($places);
@@ -81,7 +79,7 @@ final class Selection
         foreach ($places as $place) {
             unset($this->order[$place]);
         }
-        return ['count' => count($chosen), 'unmatched' => $unmatched, 'sharesObjects' => $sharesObjects];
+        return ['count' => count($chosen), 'unmatched' => $unmatched];
     }
 
     /**
@@ -98,20 +96,6 @@ final class Selection
                 }
             }
         }
-    }
-
-    /**
-     * A provider may give one object to several rows, so a row that is left out could see a change to it.
-     *
-     * @param array<string, true> $chosen
-     */
-    private function sharesObjects(string $id, array $chosen): bool
-    {
-        $test = $this->order[$this->places[$id][0]][0];
-        if (!$test instanceof TestCase || State::isPlain(self::isOld() ? $test->getProvidedData() : $test->providedData())) {
-            return false;
-        }
-        return array_diff_key(array_flip($this->members[explode('#', $id)[0]]), $chosen) !== [];
     }
 
     /** @param list<int> $places */

@@ -11,6 +11,7 @@ use Throwable;
 /** One run of PHPUnit. Listener or Tracer, by PHPUnit's version, tells it what happens. */
 final class Session
 {
+    private const FRAMEWORK = '/^(PHPUnit|SebastianBergmann)\\\\/i';
     private const FATAL = E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR;
 
     /** @var array<string, mixed> See request in command.go. */
@@ -19,8 +20,6 @@ final class Session
     private $server;
     /** @var Selection */
     private $selection;
-    /** @var State|null It is null unless the tests are watched and have left nothing behind. */
-    private $state;
     /** @var string|null */
     private $running;
     /** @var float */
@@ -113,18 +112,11 @@ final class Session
     public function beginSuite(TestSuite $suite): void
     {
         $this->selection = new Selection($suite, $this->request);
-        if ($this->request['forkAt'] === 'suite') {
-            // What this learns of the loaded classes, no fork has to.
-            State::take();
-        }
         $this->forkAt('suite');
         if ($this->request['switchOn']) {
             define('CUPEL_MUTANT', $this->request['switchOn']);
         }
         Journal::mark('suite', $this->selection->apply($this->request));
-        if ($this->request['watch']) {
-            $this->state = State::take();
-        }
     }
 
     /** @param string $key As Selection::key gives it. */
@@ -153,9 +145,6 @@ final class Session
                 Journal::mark('end', ['seconds' => microtime(true) - $this->began]);
             }
             Journal::$pending = null;
-            if ($this->state !== null && $this->state->variablesChanged()) {
-                $this->state = null;
-            }
         }
     }
 
@@ -190,9 +179,8 @@ final class Session
     public function endSuite(): void
     {
         $this->endTest();
-        $clean = $this->state !== null && !$this->state->variablesChanged() && !$this->state->settingsChanged();
         $this->had['done'] = true;
-        Journal::mark('done', ['clean' => $clean]);
+        Journal::mark('done');
     }
 
     public function shutDown(): void
@@ -204,7 +192,7 @@ final class Session
             $this->fail('fatal', $class, $error['message'], $error['file'] . ':' . $error['line']);
         }
         if ($this->request['survey']) {
-            $classes = preg_grep(State::FRAMEWORK, get_declared_classes());
+            $classes = preg_grep(self::FRAMEWORK, get_declared_classes());
             Journal::mark('survey', ['files' => get_included_files(), 'classes' => array_values($classes ?: [])]);
         }
         unset(Journal::$entered[0]);

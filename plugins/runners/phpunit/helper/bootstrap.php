@@ -8,6 +8,5 @@ require_once __DIR__ . '/runtime.php';
 require_once __DIR__ . '/Selection.php';
 require_once __DIR__ . '/Server.php';
 require_once __DIR__ . '/Session.php';
-require_once __DIR__ . '/State.php';
 
 Cupel\Session::bootstrap();
