@@ -9,9 +9,11 @@ import (
 	"testing"
 
 	diff "github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
 	"github.com/cupel/cupel/plugins/internal/testcheck"
 	"github.com/cupel/cupel/plugins/runners/jest"
 	"github.com/cupel/cupel/plugins/runners/mocha"
@@ -107,12 +109,13 @@ func TestRunTellsOutcomesApart(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			suite := suiteOf(t, c.tools, map[string]string{
+			files := map[string]string{
 				"package.json":        fmt.Sprintf(`{"scripts": {"test": %q}}`, "eslint . && "+c.script),
 				"lib.js":              "exports.one = () => 1;\nexports.crash = (list) => list.length;\n",
 				"test/lib.test.js":    c.header + kinds,
 				"test/broken.test.js": c.header + "require('../absent.js');\nit('never runs', () => {});",
-			})
+			}
+			suite := suiteOf(t, c.tools, files)
 			const id = "test/lib.test.js > lib > "
 			run := expect(t, c.runner, suite, engine.Selection{Files: []string{"test/lib.test.js"}},
 				id+"twin: passed", id+"twin #2: failed assertion", id+"crashes: failed crash at lib.js:2",
@@ -122,8 +125,29 @@ func TestRunTellsOutcomesApart(t *testing.T) {
 			}
 			expect(t, c.runner, suite, engine.Selection{IDs: []string{id + "twin #2"}}, id+"twin #2: failed assertion")
 			expect(t, c.runner, suite, engine.Selection{Files: []string{"test/broken.test.js"}}, "run: missing")
+
+			delete(files, "test/broken.test.js")
+			if first := trace(t, c.runner, files, suite.Environ).Tests[0]; first.File != "test/lib.test.js" || first.Line != 5 || first.EndLine != 7 {
+				t.Errorf("the first traced test is %+v", first)
+			}
 		})
 	}
+}
+
+func trace(t *testing.T, runner *engine.Runner, files map[string]string, environ []string) *engine.TestRun {
+	archive := &txtar.Archive{}
+	for name, text := range files {
+		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(text)})
+	}
+	suite := fixture.Unpack(t, archive).Suite()
+	suite.Mutating, suite.Environ = true, environ
+	fast, err := runner.Prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: &engine.Weaving{}})
+	testcheck.Must(t, err)
+	worker, err := fast.Start(t.Context(), suite)
+	testcheck.Must(t, err)
+	run, err := worker.Run(t.Context(), engine.Trial{Trace: true})
+	testcheck.Must(t, cmp.Or(err, worker.Close()))
+	return run
 }
 
 func TestNodeTraps(t *testing.T) {

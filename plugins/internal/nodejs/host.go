@@ -2,6 +2,7 @@ package nodejs
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -37,10 +38,11 @@ func startHost(ctx context.Context, spec process.Spec) (*host, error) {
 
 	alive, cancel := context.WithCancel(ctx)
 	ended := make(chan struct{})
+	var result process.Result
 	go func() {
 		defer close(ended)
-		// Whatever went wrong, the cold run that follows will say.
-		_, _ = process.Run(alive, spec)
+		// If it can't start at all, the cold run that follows will say.
+		result, _ = process.Run(alive, spec)
 		listener.Close()
 	}()
 	h := &host{stop: func() { cancel(); <-ended }}
@@ -58,7 +60,7 @@ func startHost(ctx context.Context, spec process.Spec) (*host, error) {
 		h.conn.Close()
 	}
 	h.stop()
-	return nil, err
+	return nil, errors.New(cmp.Or(process.Tail(result.Output, 3), "it did not answer"))
 }
 
 // ask has the host run the job, and reports whether it can run another.

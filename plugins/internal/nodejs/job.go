@@ -24,6 +24,7 @@ type job struct {
 	Mutating  bool     `json:"mutating"`
 	Woven     bool     `json:"woven"`
 	Trace     bool     `json:"trace"`
+	Reading   bool     `json:"reading"`
 	Follow    bool     `json:"follow"`
 	Mutant    int      `json:"mutant"`
 	StepLimit int64    `json:"stepLimit"`

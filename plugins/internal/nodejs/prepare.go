@@ -60,7 +60,7 @@ func (f *Framework) prepare(ctx context.Context, preparation engine.Preparation)
 		if err != nil {
 			return nil, err
 		}
-		return &worker{session: own, baseline: baseline, trust: trust, life: ctx, hosts: map[int]*host{}}, nil
+		return &worker{session: own, baseline: baseline, trust: trust, life: ctx, hosts: map[int]*host{}, mutants: preparation.Mutants}, nil
 	}
 	return fast, nil
 }

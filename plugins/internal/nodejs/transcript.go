@@ -32,6 +32,8 @@ type transcript struct {
 	reached bool
 	// early has the mutants reached outside any test file, such as by a global setup.
 	early []int
+	// printed has, by group, mutants of the functions that were turned into text.
+	printed map[string][]int
 	// idleSteps counts the loop steps outside any test.
 	idleSteps int64
 	// cutShort says that a process ended in the middle of a test.
@@ -59,7 +61,7 @@ func (s *session) listen(step int) (*transcript, error) {
 
 func (s *session) transcribe(step int, lines []byte) *transcript {
 	t := &transcript{session: s, step: step, index: map[string]int{}}
-	t.Startup = map[string][]int{}
+	t.Startup, t.Read, t.printed = map[string][]int{}, map[string][]string{}, map[string][]int{}
 	for line := range bytes.Lines(lines) {
 		// A process that is killed may leave half a line.
 		var next event
@@ -105,6 +107,12 @@ func (t *transcript) hear(e event) {
 		t.Entered = append(t.Entered, e.Hits...)
 	case "endless":
 		t.blame(&engine.Failure{Kind: engine.Endless, Message: "A loop ran far longer than it does without the mutant."})
+	case "read":
+		group := t.session.group(t.step, t.file)
+		t.Read[group] = append(t.Read[group], e.File)
+	case "printed":
+		group := t.session.group(t.step, t.file)
+		t.printed[group] = append(t.printed[group], e.Hits...)
 	case "hits":
 		t.hit(e)
 	}

@@ -3,11 +3,14 @@ package nodejs
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/schema"
 )
 
 // A worker runs trials in a warm host where that is sound, and else cold.
@@ -18,6 +21,10 @@ type worker struct {
 	// life ends the hosts, which outlive a trial's context.
 	life  context.Context
 	hosts map[int]*host
+	// mutants are indexed by their number less one.
+	mutants []schema.Mutant
+	// note says why some trials get no host.
+	note string
 }
 
 func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
@@ -41,7 +48,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	if err != nil {
 		return nil, err
 	}
-	heard.Followed = trial.Follow
+	heard.Followed, heard.Note = trial.Follow, w.note
 	if trial.Whole && trial.Mutant != 0 && (heard.Ran > 0 || heard.reached) {
 		// A mutant may rename or remove tests that are made from the project's data.
 		return &heard.TestRun, nil
@@ -51,7 +58,8 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 
 // runAll runs the whole suite with the framework's own command.
 func (w *worker) runAll(ctx context.Context, trial engine.Trial, next job) (*engine.TestRun, error) {
-	whole, began := &engine.TestRun{Followed: trial.Follow}, time.Now()
+	whole, began := &engine.TestRun{Followed: trial.Follow, Read: map[string][]string{}}, time.Now()
+	next.Reading = trial.Trace
 	var early []int
 	var idleSteps int64
 	for step := range w.tests {
@@ -67,8 +75,12 @@ func (w *worker) runAll(ctx context.Context, trial engine.Trial, next job) (*eng
 		for _, group := range groupsOf(heard.Tests) {
 			heard.Startup[group] = sorted(slices.Concat(heard.Startup[group], heard.early, w.baseline.built))
 		}
+		w.addReading(whole, heard)
 		absorb(whole, &heard.TestRun)
 		early, idleSteps = append(early, heard.early...), idleSteps+heard.idleSteps
+	}
+	if trial.Trace {
+		addEndLines(w.root, whole.Tests)
 	}
 	if trial.Trace && w.baseline.early == nil {
 		w.baseline.learn(whole, time.Since(began))
@@ -78,6 +90,22 @@ func (w *worker) runAll(ctx context.Context, trial engine.Trial, next job) (*eng
 		}
 	}
 	return whole, nil
+}
+
+// addReading adds the files that each group read, or of which it printed a function.
+func (w *worker) addReading(whole *engine.TestRun, heard *transcript) {
+	maps.Copy(whole.Read, heard.Read)
+	for group, numbers := range heard.printed {
+		for _, number := range numbers {
+			if number > 0 && number <= len(w.mutants) {
+				whole.Read[group] = append(whole.Read[group], w.mutants[number-1].File)
+			}
+		}
+	}
+	for group, files := range whole.Read {
+		slices.Sort(files)
+		whole.Read[group] = slices.Compact(files)
+	}
 }
 
 func groupsOf(tests []engine.TestResult) []string {
@@ -99,6 +127,9 @@ func (w *worker) tryWarm(ctx context.Context, trial engine.Trial, step int, grou
 	if err == nil && !known {
 		trusted, err = w.rehearse(ctx, step, next)
 		w.trust.set(group, trusted)
+		if !trusted && w.note == "" {
+			w.note = fmt.Sprintf("Some tests, such as those of %s, do not pass in a process that was used before. Each of their trials starts %s anew, which is slower.", w.filesOf(trial.Tests)[0], w.Name)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -139,6 +170,7 @@ func (w *worker) warm(ctx context.Context, step int, next job, limit time.Durati
 	if w.hosts[step] == nil {
 		started, err := startHost(w.life, w.launch(step, nil, true))
 		if err != nil {
+			w.note = fmt.Sprintf("%s could not be kept running, so each trial starts it anew, which is slower: %s", w.Name, err)
 			return nil, context.Cause(ctx)
 		}
 		w.hosts[step] = started

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -105,16 +106,29 @@ func TestAFileThatFailsItsRehearsalStaysCold(t *testing.T) {
 	t.Parallel()
 	for why, reply := range map[string]string{"it fails": says("+a", "a > x=failed", "-1"), "it has no tests": says("+a", "-0"), "it dies": "exit"} {
 		suite, tool := scripted(t, "mocha", "")
-		play(t, traced(t, toy(), suite, tool), tool,
+		w := traced(t, toy(), suite, tool)
+		play(t, w, tool,
 			step{why, engine.Trial{Mutant: 1}, []string{kills, reply, survives}, []string{"host", warmJob, rehearsal, coldJob}, false},
 			step{why + " and is not tried again", engine.Trial{Mutant: 1}, []string{kills}, []string{coldJob}, true})
+		expectNote(t, w, tool, "such as those of a, do not pass in a process that was used before")
+	}
+}
+
+func expectNote(t *testing.T, w engine.Worker, tool *fixture.Tool, want string) {
+	tool.Will(kills)
+	run, err := w.Run(t.Context(), engine.Trial{Mutant: 1, Tests: []string{"a > x"}})
+	testcheck.Must(t, err)
+	if !strings.Contains(run.Note, want) {
+		t.Errorf("the note is %q", run.Note)
 	}
 }
 
 func TestWithoutAHostTrialsRunCold(t *testing.T) {
 	t.Parallel()
 	suite, tool := scripted(t, "NO_HOST=1 mocha", "")
-	play(t, traced(t, toy(), suite, tool), tool, step{"it does not start", engine.Trial{Mutant: 1}, []string{kills}, []string{coldJob}, true})
+	w := traced(t, toy(), suite, tool)
+	play(t, w, tool, step{"it does not start", engine.Trial{Mutant: 1}, []string{kills}, []string{coldJob}, true})
+	expectNote(t, w, tool, "could not be kept running")
 }
 
 func TestFilesThatShareAProcessAreRehearsedTogether(t *testing.T) {

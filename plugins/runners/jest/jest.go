@@ -3,6 +3,7 @@ package jest
 
 import (
 	"embed"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 
@@ -27,9 +28,12 @@ func command(launch nodejs.Launch) (args, env []string) {
 	if launch.Woven {
 		cache = "jest-woven"
 	}
+	// The helper waits for what tests leave open, where Jest would under the project's own flags.
+	given, _ := json.Marshal(launch.Args)
+	env = []string{"CUPEL_JEST_ARGS=" + string(given)}
 	return slices.Concat(launch.Node(launch.Executable), own, []string{
 		"--runner=" + launch.Helper("jest-runner.cjs"),
 		"--cacheDirectory=" + filepath.Join(launch.Suite.Workspace.Cache, cache),
 		"--runInBand", "--forceExit", "--coverage=false", "--watchman=false",
-	}), nil
+	}), env
 }

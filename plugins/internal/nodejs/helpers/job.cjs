@@ -20,6 +20,7 @@ const path = require('node:path');
  * @property {boolean} mutating
  * @property {boolean} woven
  * @property {boolean} trace
+ * @property {boolean} reading Whether to report the files that tests read.
  * @property {boolean} follow Whether to report the functions that run.
  * @property {number} mutant
  * @property {number} stepLimit Zero for none.

@@ -7,13 +7,13 @@ const { clearImmediate, clearTimeout } = require('node:timers');
 const { getHeapStatistics } = require('node:v8');
 // On loading, this wraps process.chdir for good.
 require('node:worker_threads');
+const { HANDLES } = require('./handles.cjs');
 const internals = require('./internals.cjs');
 const { Properties } = require('./properties.cjs');
+const { noticeSetters, sealedSettings } = require('./setters.cjs');
 
 // Node never frees an ES module, so a process is retired when it has grown.
 const MAX_GROWTH = 384 << 20;
-
-const HANDLES = /^(TCP|TCPSERVER|UDP|PIPE|PIPESERVER|FSEVENT|PROCESS)WRAP$|^(STATWATCHER|WORKER)$/;
 
 /** @param {string} name A module's path or URL. */
 const isProjectCode = (name) => !name.startsWith('node:') && !/[\\/]node_modules[\\/]/.test(name);
@@ -24,14 +24,19 @@ const isPublic = (key) => typeof key === 'string' && !key.startsWith('_');
 /** @type {import('node:events').EventEmitter} */
 const emitter = process;
 
+const outputs = [process.stdout, process.stderr];
+const outputListeners = () => outputs.flatMap((output) => output.eventNames().flatMap((name) => output.listeners(name))).length;
+
 class Realm {
   #properties = new Properties();
   #env = { ...process.env };
   #cwd = process.cwd();
   #argv = [...process.argv];
+  #settings = sealedSettings();
   #heap = 0;
   #spoiled = !internals.available;
   #listeners;
+  #outputListeners;
   #keep;
   /** @type {Map<any, string>} */
   #resources = new Map();
@@ -42,11 +47,20 @@ class Realm {
     this.#keep = (/** @type {string} */ name) => name.startsWith('node:') || loaded.has(name) || keep(name);
     this.#noticeLoaderHooks();
 
+    const spoil = () => (this.#spoiled = true);
+    noticeSetters(process, spoil);
     for (const object of [process, process.stdout, process.stderr]) this.#properties.watch(object, 0, isPublic);
     for (const object of [console, require.extensions]) this.#properties.watch(object);
     this.#properties.watch(globalThis, 1);
-    internals.eachBuiltin((exported) => this.#properties.watch(exported, 1));
+    internals.eachBuiltin((/** @type {any} */ exported) => {
+      noticeSetters(exported, spoil);
+      this.#properties.watch(exported, 1);
+      for (const settings of [exported.inspect?.defaultOptions, exported.inspect?.styles, exported.globalAgent?.options]) this.#properties.watch(settings);
+      if ('globalAgent' in exported) this.#properties.watch(exported.globalAgent, 0, (key) => /^(max|keepAlive|default)/.test(String(key)));
+    });
+    Module.syncBuiltinESMExports();
     this.#listeners = new Map(emitter.eventNames().map((name) => [name, emitter.rawListeners(name)]));
+    this.#outputListeners = outputListeners();
 
     createHook({
       init: (_id, type, _trigger, resource) => {
@@ -82,7 +96,7 @@ class Realm {
   /** @returns {boolean} Whether the process is as good as new. */
   reset() {
     const properties = this.#properties.restore();
-    if (properties === 'stuck' || this.#spoiled) return false;
+    if (properties === 'stuck' || this.#spoiled || this.#listenersDiffer() || sealedSettings() !== this.#settings) return false;
     if (properties === 'restored') Module.syncBuiltinESMExports();
     this.#resetProcess();
     for (const name of internals.modules()) {
@@ -91,6 +105,12 @@ class Realm {
     const heap = getHeapStatistics().used_heap_size;
     this.#heap ||= heap;
     return this.#release() && heap < this.#heap + MAX_GROWTH;
+  }
+
+  /** Only those that were added to the process itself can be taken away again. */
+  #listenersDiffer() {
+    const lost = [...this.#listeners].some(([name, known]) => known.some((listener) => !emitter.rawListeners(name).includes(listener)));
+    return lost || outputListeners() > this.#outputListeners;
   }
 
   #resetProcess() {

@@ -6,6 +6,7 @@ const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { inspect } = require('node:util');
 const { emit, read } = require('./job.cjs');
+const reading = require('./reading.cjs');
 const runtime = require('./runtime.cjs');
 
 const now = process.hrtime.bigint;
@@ -65,6 +66,11 @@ class Report {
     return !this.job.mutating && Boolean(this.job.files ?? this.job.tests);
   }
 
+  /** Whether to find the line of each test, which takes too long for every trial. */
+  get locates() {
+    return !this.job.woven || this.job.reading;
+  }
+
   /** Whether the rest of the tests can be left out. */
   get stopped() {
     return runtime.endless() || (this.job.failFast && this.failed);
@@ -77,10 +83,16 @@ class Report {
     return !this.unsafe.has(name) && (this.job.files?.includes(name) ?? true);
   }
 
+  /** @param {typeof globalThis} [global] That of the realm in which the tests run. */
+  watchReading(global = globalThis) {
+    if (this.job.reading) reading.watch(this.job.root, global);
+  }
+
   /** @param {string} file */
   enter(file) {
     runtime.flush();
     this.ids.clear();
+    this.watchReading();
     emit({ event: 'enter', file: this.relative(file) });
   }
 

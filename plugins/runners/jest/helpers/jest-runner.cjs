@@ -5,15 +5,15 @@
 const { createRequire } = require('node:module');
 const path = require('node:path');
 const { serve, serving } = require('./channel.cjs');
+const { Leftovers, wouldWait } = require('./jest-exit.cjs');
 const framework = require('./jest-tests.cjs');
 const { Report } = require('./report.cjs');
 
 // Strict package managers show each package only its own dependencies.
-const runnerPath = ['jest-cli', 'jest-config', 'jest-runner'].reduce(
-  (from, name) => createRequire(from).resolve(name),
-  path.join(String(process.env.CUPEL_PACKAGE), 'package.json'),
-);
+const cliPath = createRequire(path.join(String(process.env.CUPEL_PACKAGE), 'package.json')).resolve('jest-cli');
+const runnerPath = ['jest-config', 'jest-runner'].reduce((from, name) => createRequire(from).resolve(name), cliPath);
 const JestRunner = require(runnerPath).default;
+const jestConfig = createRequire(cliPath)('jest-config');
 
 /** @typedef {{ path: string, context: { config: any } }} TestFile */
 
@@ -36,6 +36,8 @@ module.exports = class {
   #configs = new Map();
   #report = new Report();
   #runner;
+  /** @type {InstanceType<typeof Leftovers> | undefined} */
+  #leftovers;
 
   /**
    * @param {object} globalConfig
@@ -61,6 +63,7 @@ module.exports = class {
   async runTests(files, watcher) {
     // Jest's own order depends on how long the files took last time.
     files = files.toSorted((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
+    if (this.#report.job.mutating && (await wouldWait(jestConfig, files.length))) this.#leftovers = new Leftovers();
     if (!serving) return this.#run(files, watcher);
 
     const { Realm } = require('./realm.cjs');
@@ -86,9 +89,12 @@ module.exports = class {
       }
       framework.next(report, config.testRunner);
       report.enter(file.path);
+      this.#leftovers?.forget();
       const context = { ...file.context, config: this.#configs.get(config) };
       await this.#runner.runTests([{ ...file, context }], watcher, { serial: true });
-      report.leave(file.path);
+      // Some of a file's tests may leave open what the others would close.
+      if (!report.failed && !report.job.tests) await this.#leftovers?.end(report);
+      report.leave(file.path, this.#leftovers ? Number(process.exitCode ?? 0) : 0);
     }
   }
 };

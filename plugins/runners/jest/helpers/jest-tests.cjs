@@ -34,7 +34,7 @@ function follow(file, global) {
         continue;
       }
       const test = report.declare(file, [...titles, task.name]);
-      if (!report.job.woven) Object.assign(test, locate(task.asyncError?.stack, file));
+      if (report.locates) Object.assign(test, locate(task.asyncError?.stack, file));
       if (test.wanted) tests.set(task, test);
       else task.mode = 'skip';
     }
@@ -64,6 +64,7 @@ function follow(file, global) {
 /** @type {(globalConfig: object, config: object, environment: any, jest: object, file: string, send: unknown) => unknown} */
 function framework(globalConfig, config, environment, jest, file, send) {
   runtime.install(environment.global);
+  report.watchReading(environment.global);
   const own = environment.handleTestEvent?.bind(environment);
   const ours = follow(file, environment.global);
   environment.handleTestEvent = (/** @type {object} */ event, /** @type {object} */ state) => {

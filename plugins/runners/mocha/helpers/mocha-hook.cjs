@@ -54,6 +54,7 @@ cli.runMocha = (template, given) => {
 
   if (!serving) {
     const report = new Report();
+    report.watchReading();
     process.on('uncaughtExceptionMonitor', (error) => report.suspect(error));
     return run(report, {}).catch((error) => {
       report.fail(error);

@@ -101,7 +101,7 @@ function follow(report, runner) {
  */
 exports.observe = (report, mocha, done) => {
   const { loadFilesAsync, run } = mocha;
-  if (!report.job.woven) noteDeclarations(mocha.suite);
+  if (report.locates) noteDeclarations(mocha.suite);
   mocha.loadFilesAsync = () => {
     mocha.files = choose(report, mocha.files);
     return loadFilesAsync.call(mocha);

@@ -46,7 +46,7 @@ async function start(report) {
     run: true,
     watch: false,
     fileParallelism: false,
-    includeTaskLocation: !report.job.woven,
+    includeTaskLocation: report.locates,
     coverage: { enabled: false },
     reporters: serving ? [{}] : ['dot'],
     ...((report.job.woven || !report.job.mutating) && { typecheck: { enabled: false } }),

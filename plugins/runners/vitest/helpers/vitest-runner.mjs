@@ -6,6 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 
 const require = createRequire(import.meta.url);
 const { Channel } = /** @type {typeof import('./channel.cjs')} */ (require('./channel.cjs'));
+const { noteRead } = /** @type {typeof import('./reading.cjs')} */ (require('./reading.cjs'));
 const { Realm } = /** @type {typeof import('./realm.cjs')} */ (require('./realm.cjs'));
 const { Report } = /** @type {typeof import('./report.cjs')} */ (require('./report.cjs'));
 const { importDependency, importVitest } = /** @type {typeof import('./vitest-package.cjs')} */ (require('./vitest-package.cjs'));
@@ -117,11 +118,19 @@ export default class extends VitestRunner {
     for (const task of suite.tasks) if (task.tasks) this.#reportSuites(task);
   }
 
+  /** Vite's own process reads these. */
+  #reportRawImports() {
+    for (const id of (this.workerState.evaluatedModules?.idToModuleMap ?? this.workerState.moduleCache).keys()) {
+      if (/[?&](raw|inline)\b/.test(id)) noteRead(id.split('?')[0]);
+    }
+  }
+
   /** @param {any[]} files */
   async onAfterRunFiles(files) {
     await super.onAfterRunFiles?.(files);
     for (const task of this.#tests.keys()) this.#end(task);
     for (const file of files) this.#reportSuites(file);
+    if (this.#report.job.reading) this.#reportRawImports();
     if (host) await setTimeout(0);
     this.#report.leave(this.#file);
     if (host && !this.#looping) await this.#serve(host);
