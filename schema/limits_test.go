@@ -99,6 +99,7 @@ func TestEveryLongChainIsRefused(t *testing.T) {
 		})
 	}
 	expectFault(t, "Nested too deeply", local(nested("can(", "1", ")", 9)))
+	expectFault(t, "Nested too deeply", local(strings.Repeat("a::", 2000)+"b()"))
 	expectFault(t, "Nested too deeply", "locals {\n"+numbered(1100, " a%d = local.a%d\n")+" a1100 = 1\n}\n")
 	expectFault(t, "may nest 64 levels", local(`jsondecode("`+strings.Repeat("[", 100_000)+`")`))
 	expectFault(t, "", local("["+strings.Repeat("1 + 1, ", 2000)+`"`+strings.Repeat("%{if true}a%{endif}", 2000)+`"]`))
