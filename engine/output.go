@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/cupel/cupel/engine/atomicfile"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -54,7 +55,7 @@ func prepareOutput(dir string) error {
 	files := map[string][]byte{".gitignore": []byte("*\n")}
 	if present, _ := os.ReadDir(dir); len(present) > 0 {
 		removeLeftovers(dir)
-		probe, err := os.CreateTemp(dir, partialPrefix)
+		probe, err := os.CreateTemp(dir, atomicfile.Prefix)
 		if err == nil {
 			return errors.Join(probe.Close(), os.Remove(probe.Name()))
 		}

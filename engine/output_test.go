@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/cupel/cupel/engine/atomicfile"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -48,14 +49,14 @@ func TestARunWithoutMutantsIgnoresThoseOfAnEarlierOne(t *testing.T) {
 
 func TestAFolderOfTheUsersStaysVisibleAndLosesOnlyOldLeftovers(t *testing.T) {
 	r := newRig(t, "")
-	r.write(map[string]string{"notes": "", partialPrefix + "killed": "", partialPrefix + "live": ""})
+	r.write(map[string]string{"notes": "", atomicfile.Prefix + "killed": "", atomicfile.Prefix + "live": ""})
 	then := time.Now().Add(-time.Hour)
-	for _, name := range []string{"notes", partialPrefix + "killed"} {
+	for _, name := range []string{"notes", atomicfile.Prefix + "killed"} {
 		r.must(os.Chtimes(filepath.Join(r.root, name), then, then))
 	}
 	r.must(prepareOutput(r.root))
-	r.equal(map[string]string{"notes": "", partialPrefix + "live": ""}, r.contents(r.root))
-	r.must(os.Remove(filepath.Join(r.root, partialPrefix+"live")))
+	r.equal(map[string]string{"notes": "", atomicfile.Prefix + "live": ""}, r.contents(r.root))
+	r.must(os.Remove(filepath.Join(r.root, atomicfile.Prefix+"live")))
 	r.must(prepareOutput(r.root))
 	r.equal(map[string]string{"notes": ""}, r.contents(r.root))
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"io"
-	"math"
 	"runtime"
 	"sync"
 
@@ -49,9 +48,7 @@ type Options struct {
 	Out string
 	// CacheDir is cupel's folder for all projects.
 	CacheDir string
-	// CacheSize bounds that folder. It is 10 GiB when zero.
-	CacheSize schema.Size
-	Version   string
+	Version  string
 	// Flags are those that chose the project and the policy, for commands that
 	// the user is told to run.
 	Flags []string
@@ -113,7 +110,6 @@ func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Ses
 	if err != nil {
 		return nil, err
 	}
-	store.Bound = int64(min(options.CacheSize, math.MaxInt64))
 	secrets := findSecrets(plugins, policy)
 	options.Stdout = secrets.Writer(options.Stdout)
 	return &Session{

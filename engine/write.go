@@ -1,15 +1,14 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
-)
 
-const partialPrefix = ".partial-"
+	"github.com/cupel/cupel/engine/atomicfile"
+)
 
 // writeFiles replaces files only once all are on disk, so that a full disk leaves no mix
 // of two runs. result.json comes last: who sees it change finds the others in place.
@@ -29,7 +28,7 @@ func writeFiles(dir string, files map[string][]byte) error {
 			return fmt.Errorf("%q is not a path inside the output folder", name)
 		}
 		var err error
-		if partials[name], err = writePartial(filepath.Dir(filepath.Join(dir, name)), content); err != nil {
+		if partials[name], err = atomicfile.Stage(filepath.Join(dir, name), content, 0o644); err != nil {
 			return fmt.Errorf("can't write %s: %w", name, err)
 		}
 		if name != ResultFile {
@@ -47,21 +46,9 @@ func writeFiles(dir string, files map[string][]byte) error {
 	return nil
 }
 
-func writePartial(dir string, content []byte) (string, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return "", err
-	}
-	file, err := os.CreateTemp(dir, partialPrefix)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(content)
-	return file.Name(), errors.Join(err, file.Chmod(0o644), file.Close())
-}
-
 // removeLeftovers removes what a killed run was writing. Newer files may be a live run's.
 func removeLeftovers(dir string) {
-	partials, _ := fs.Glob(os.DirFS(dir), partialPrefix+"*")
+	partials, _ := fs.Glob(os.DirFS(dir), atomicfile.Prefix+"*")
 	for _, name := range partials {
 		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && time.Since(info.ModTime()) > time.Minute {
 			os.Remove(filepath.Join(dir, name))

@@ -67,37 +67,26 @@ func checkSize(value cty.Value) error {
 	})
 }
 
-// These are the functions that guardLoops calls. No policy can spell their names.
-const (
-	countLoops = "for each"
-	countText  = "each text"
-)
+// countLoops is the function that guardLoops calls. No policy can spell its name.
+const countLoops = "for each"
 
-// guardLoops passes the collection of each `for` expression and splat through countLoops,
-// and what loops and templates put together through countText.
+// guardLoops passes the collection of each `for` expression and splat through countLoops.
 func guardLoops(body *hclsyntax.Body) {
 	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch loop := node.(type) {
 		case *hclsyntax.ForExpr:
-			loop.CollExpr = through(countLoops, loop.CollExpr)
-			loop.ValExpr = through(countText, loop.ValExpr)
+			loop.CollExpr = counted(loop.CollExpr)
 		case *hclsyntax.SplatExpr:
-			loop.Source = through(countLoops, loop.Source)
-		case *hclsyntax.TemplateExpr:
-			for i, part := range loop.Parts {
-				if _, literal := part.(*hclsyntax.LiteralValueExpr); !literal {
-					loop.Parts[i] = through(countText, part)
-				}
-			}
+			loop.Source = counted(loop.Source)
 		}
 		return nil
 	})
 }
 
-func through(name string, inner hclsyntax.Expression) hclsyntax.Expression {
-	at := inner.Range()
+func counted(collection hclsyntax.Expression) hclsyntax.Expression {
+	at := collection.Range()
 	return &hclsyntax.FunctionCallExpr{
-		Name: name, Args: []hclsyntax.Expression{inner},
+		Name: countLoops, Args: []hclsyntax.Expression{collection},
 		NameRange: at, OpenParenRange: at, CloseParenRange: at,
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/spf13/afero"
 )
 
 // A Workspace is a private folder that holds a snapshot. Folders are used
@@ -143,3 +145,6 @@ func (w *Workspace) emptyTemp() error {
 
 // Relative turns an absolute path inside Dir into a project path.
 func (w *Workspace) Relative(name string) (string, bool) { return relative(w.Dir, name) }
+
+// Fs returns the workspace's files, with paths relative to its folder.
+func (w *Workspace) Fs() afero.Fs { return afero.NewBasePathFs(afero.NewOsFs(), w.Dir) }

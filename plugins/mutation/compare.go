@@ -28,7 +28,7 @@ func (b *block) baseRef() string {
 }
 
 // searchBase finds the mutants of the merge base, and notes its commit.
-func (b *block) searchBase(ctx context.Context, found search, change *schema.Change) (*mutate.Survey, error) {
+func (b *block) searchBase(ctx context.Context, found search, change *schema.Change) (*mutate.Analysis, error) {
 	request := found.Request
 	base, err := b.call.Base(ctx, found.World, change.Ref)
 	if err != nil {

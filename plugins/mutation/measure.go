@@ -21,7 +21,7 @@ var errTimeLimit = errors.New("the time limit was reached")
 
 // A search is the mutants of a block, and the change that narrows them.
 type search struct {
-	*mutate.Survey
+	*mutate.Analysis
 	// changes is nil without `since`.
 	changes *world.Changes
 }
@@ -45,7 +45,7 @@ func (b *block) search(ctx context.Context) (found search, err error) {
 	if found.changes != nil && b.baseRef() == "" {
 		request.Only = func(file string) bool { return len(found.changes.Lines(file)) > 0 }
 	}
-	found.Survey, err = mutate.Find(ctx, request)
+	found.Analysis, err = mutate.Find(ctx, request)
 	return found, err
 }
 
@@ -101,7 +101,7 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 func (b *block) test(ctx context.Context, found search, result *schema.Mutation) ([]*mutate.Mutant, error) {
 	chosen := b.narrow(found)
 	if part := b.call.Part; part != nil {
-		result.Plan = planDigest(found.Survey, chosen, part.Count)
+		result.Plan = planDigest(found.Analysis, chosen, part.Count)
 		chosen = b.divide(chosen, part.Count)[part.Index-1]
 	}
 	if ref := b.baseRef(); ref != "" {

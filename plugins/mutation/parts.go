@@ -53,7 +53,7 @@ func parts(ctx context.Context, call *engine.Call, count int) (shares []engine.S
 // items names a part's whole files, and its functions of the others.
 func items(part []*mutate.Mutant, inFile map[string]int) []string {
 	names := []string{}
-	for _, file := range byFile(part) {
+	for _, file := range mutate.ByFile(part) {
 		if len(file) == inFile[file[0].File] {
 			names = append(names, file[0].File)
 			continue
@@ -64,10 +64,6 @@ func items(part []*mutate.Mutant, inFile map[string]int) []string {
 	}
 	slices.Sort(names)
 	return names
-}
-
-func byFile(mutants []*mutate.Mutant) [][]*mutate.Mutant {
-	return mutate.GroupBy(mutants, func(mutant *mutate.Mutant) string { return mutant.File })
 }
 
 // divide deals files to the parts, largest first, each to the part that has least.
@@ -86,7 +82,7 @@ func (b *block) divide(mutants []*mutate.Mutant, count int) [][]*mutate.Mutant {
 	room := slack * float64(len(mutants)) / float64(count)
 	// Outside tools take whole files.
 	splittable := b.Engine == native
-	queue := largestFirst(byFile(mutants))
+	queue := largestFirst(mutate.ByFile(mutants))
 	for len(queue) > 0 {
 		piece, part := queue[0], emptiest()
 		queue = queue[1:]
@@ -109,14 +105,14 @@ func split(piece []*mutate.Mutant) [][]*mutate.Mutant {
 
 // planDigest lets a merge see that its parts tested the same code with the same
 // tests, which a commit does not show when the tree has changes.
-func planDigest(survey *mutate.Survey, mutants []*mutate.Mutant, count int) string {
+func planDigest(analysis *mutate.Analysis, mutants []*mutate.Mutant, count int) string {
 	hash := sha256.New()
 	fmt.Fprintln(hash, count)
 	for _, mutant := range mutants {
 		fmt.Fprintln(hash, mutant.ID)
 	}
-	for _, entry := range survey.World.Snapshot.Entries {
-		if !entry.Installed && survey.Plugins.LanguageOf(entry.Path) != nil {
+	for _, entry := range analysis.World.Snapshot.Entries {
+		if !entry.Installed && analysis.Session.Plugins.LanguageOf(entry.Path) != nil {
 			fmt.Fprintln(hash, entry.Path, entry.Hash)
 		}
 	}

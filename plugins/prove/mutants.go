@@ -47,22 +47,22 @@ func (p *proof) passingSubjects(suite int) []string {
 }
 
 func (p *proof) mutateFor(ctx context.Context, suite *suite, subjects engine.Selection) (err error) {
-	survey, err := mutate.Find(ctx, mutate.Request{
+	analysis, err := mutate.Find(ctx, mutate.Request{
 		Session: p.call.Session, Address: p.call.Block.Address, World: p.change.after, Tests: []engine.Test{suite.Test},
 		Include: []string{"**"}, Only: func(file string) bool { return within(file, suite.Dir) && slices.Contains(p.fix, file) },
 	})
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, survey.Close()) }()
+	defer func() { err = errors.Join(err, analysis.Close()) }()
 	fixed := p.change.after.Snapshot.Since(p.change.before.Snapshot)
-	chosen := slices.DeleteFunc(slices.Clone(survey.Mutants), func(mutant *mutate.Mutant) bool {
+	chosen := slices.DeleteFunc(slices.Clone(analysis.Mutants), func(mutant *mutate.Mutant) bool {
 		return !fixed.Touches(mutant.File, mutant.Line, mutant.EndLine)
 	})
-	if err := survey.Test(ctx, chosen, mutate.Method{Reference: true, Selection: subjects}); err != nil {
+	if err := analysis.Test(ctx, chosen, mutate.Method{Reference: true, Selection: subjects}); err != nil {
 		return err
 	}
-	tested := survey.Export(p.call.Block.Name, chosen)
+	tested := analysis.Export(p.call.Block.Name, chosen)
 	for _, mutant := range tested.List {
 		if mutant.Status != schema.Ignored && mutant.Status != schema.CompileError {
 			p.result.Mutants = append(p.result.Mutants, describeMutant(tested, mutant))

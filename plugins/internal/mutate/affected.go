@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/cupel/cupel/plugins/internal/mutate/coverage"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -19,16 +20,16 @@ func (c *Change) Test(ctx context.Context, chosen, others []*Mutant, method Meth
 	for _, mutant := range chosen {
 		isChosen[mutant] = true
 	}
-	others = slices.DeleteFunc(slices.Clone(others), func(mutant *Mutant) bool { return mutant.Class != schema.Logic })
+	others = where(others, func(mutant *Mutant) bool { return mutant.Class == schema.Logic })
 	picked := map[*Mutant]bool{}
 	method.mayLackTests = true
-	for _, area := range c.head.areas {
-		rest, method := area.pending(others), method
-		if !slices.ContainsFunc(c.files, func(file string) bool { return c.head.concerns(area, file) }) {
+	for _, target := range c.head.targets {
+		rest, method := target.pending(others), method
+		if !slices.ContainsFunc(c.files, func(file string) bool { return c.head.concerns(target, file) }) {
 			rest = nil
 		}
 		if len(rest) > 0 {
-			method.pick = func(ctx context.Context, head *campaign) (func(*Mutant) bool, error) {
+			method.pick = func(ctx context.Context, head *execution) (func(*Mutant) bool, error) {
 				isAffected, err := c.affectedIn(ctx, head)
 				for _, mutant := range rest {
 					picked[mutant] = err == nil && isAffected(mutant)
@@ -36,18 +37,18 @@ func (c *Change) Test(ctx context.Context, chosen, others []*Mutant, method Meth
 				return func(mutant *Mutant) bool { return isChosen[mutant] || picked[mutant] }, err
 			}
 		}
-		if err = c.head.testArea(ctx, area, slices.Concat(area.pending(chosen), rest), method); err != nil {
+		if err = c.head.execute(ctx, target, slices.Concat(target.pending(chosen), rest), method); err != nil {
 			break
 		}
 		for _, mutant := range rest {
-			picked[mutant] = picked[mutant] || area.lacksTests
+			picked[mutant] = picked[mutant] || target.lacksTests
 		}
 	}
-	return slices.DeleteFunc(others, func(mutant *Mutant) bool { return !picked[mutant] }), err
+	return where(others, func(mutant *Mutant) bool { return picked[mutant] }), err
 }
 
 // affectedIn is called once the suite has been traced, or is known to have no trace.
-func (c *Change) affectedIn(ctx context.Context, head *campaign) (func(*Mutant) bool, error) {
+func (c *Change) affectedIn(ctx context.Context, head *execution) (func(*Mutant) bool, error) {
 	lost, err := c.mayBeLost(ctx, head)
 	return func(mutant *Mutant) bool {
 		before := c.before[mutant]
@@ -66,26 +67,26 @@ type lossRule func(before, now *Mutant) bool
 
 func always(answer bool) lossRule { return func(_, _ *Mutant) bool { return answer } }
 
-func (c *Change) mayBeLost(ctx context.Context, head *campaign) (lossRule, error) {
-	base := c.baseOf(head.area)
+func (c *Change) mayBeLost(ctx context.Context, head *execution) (lossRule, error) {
+	base := c.baseOf(head.target)
 	if base == nil {
 		return always(false), nil
 	}
-	if head.inputs == nil {
-		_, err := head.benches[0].baseline(ctx)
-		return always(c.altersUntraced(head.area)), err
+	if head.impact == nil {
+		_, err := head.checkBaseline(ctx)
+		return always(c.altersUntraced(head.target)), err
 	}
-	if !slices.ContainsFunc(c.files, head.inputs.mayUse) {
+	if !slices.ContainsFunc(c.files, head.impact.Now.MayUse) {
 		return always(false), nil
 	}
 	rule := always(false)
 	method := head.method.atBase()
 	method.traceOnly = true
-	method.pick = func(ctx context.Context, traced *campaign) (func(*Mutant) bool, error) {
+	method.pick = func(ctx context.Context, traced *execution) (func(*Mutant) bool, error) {
 		rule = c.compareTraces(ctx, traced, head)
 		return func(*Mutant) bool { return false }, context.Cause(ctx)
 	}
-	trace := func() error { return c.base.testArea(ctx, base, base.pending(c.base.Mutants), method) }
+	trace := func() error { return c.base.execute(ctx, base, base.pending(c.base.Mutants), method) }
 	err := trace()
 	if red := (*RedBaseline)(nil); errors.As(err, &red) && red.looksContended() {
 		// A worker that waits can hold a port.
@@ -97,8 +98,8 @@ func (c *Change) mayBeLost(ctx context.Context, head *campaign) (lossRule, error
 	return rule, context.Cause(ctx)
 }
 
-func (c *Change) baseOf(head *area) *area {
-	for _, base := range c.base.areas {
+func (c *Change) baseOf(head *target) *target {
+	for _, base := range c.base.targets {
 		if base.language == head.language && base.suite == head.suite {
 			return base
 		}
@@ -106,25 +107,25 @@ func (c *Change) baseOf(head *area) *area {
 	return nil
 }
 
-// compareTraces is called while the base's campaign is open. It has no atlas if it only recalled a whole run.
-func (c *Change) compareTraces(ctx context.Context, base, head *campaign) lossRule {
-	if base.inputs == nil {
-		return always(c.altersUntraced(head.area))
+// compareTraces is called while the base's execution is open. It has no coverage if it only recalled a whole run.
+func (c *Change) compareTraces(ctx context.Context, base, head *execution) lossRule {
+	if base.impact == nil {
+		return always(c.altersUntraced(head.target))
 	}
-	changed := head.impactSince(ctx, base.inputs, c.testSide(head.area))
-	if len(changed.shared) > 0 {
+	changed := head.impact.Since(ctx, base.impact.Now, c.testSide(head.target))
+	if len(changed.Shared) > 0 {
 		return always(true)
 	}
-	// Tests are numbered apart in each survey. One that is altered, or gone, has no number here.
+	// Tests are numbered apart in each analysis. One that is altered, or gone, has no number here.
 	numbers := map[int32]int32{}
-	for _, test := range base.inputs.Tests {
-		if now := head.atlas.byID[test.ID]; now != nil && !changed.tests[test.ID] {
-			numbers[base.tests.indexOf(schema.TestName{File: test.File, Name: test.Name})] = now.number
+	for _, test := range base.impact.Now.Tests {
+		if now := head.coverage.ByID[test.ID]; now != nil && !changed.Tests[test.ID] {
+			numbers[base.analysis.tests.number(schema.TestName{File: test.File, Name: test.Name})] = now.Number
 		}
 	}
-	beyondTrace := base.reachedApart(ctx, changed.tests)
+	beyondTrace := base.reachedApart(ctx, changed.Tests)
 	return func(before, now *Mutant) bool {
-		if len(changed.tests) > 0 && beyondTrace(before) {
+		if len(changed.Tests) > 0 && beyondTrace(before) {
 			return true
 		}
 		covering := slices.Sorted(slices.Values(now.CoveredBy))
@@ -138,47 +139,46 @@ func (c *Change) compareTraces(ctx context.Context, base, head *campaign) lossRu
 
 // reachedApart tells which mutants some tests can kill without reaching them in the
 // suite's trace: those behind a cache that another test fills, and those without a switch.
-func (c *campaign) reachedApart(ctx context.Context, ids map[string]bool) func(*Mutant) bool {
-	if c.atlas == nil {
-		return func(mutant *Mutant) bool { return mutant.FellBack || mutant.suspect == "" || ids[mutant.suspect] }
+func (x *execution) reachedApart(ctx context.Context, ids map[string]bool) func(*Mutant) bool {
+	if x.coverage == nil {
+		return func(mutant *Mutant) bool { return mutant.FellBack || mutant.killerID == "" || ids[mutant.killerID] }
 	}
-	reached, unsure, slow := &laterReach{}, map[*group]bool{}, map[*Mutant]bool{}
-	bench := c.benches[0]
-	for _, group := range c.atlas.groups {
-		tests := slices.DeleteFunc(slices.Clone(group.tests), func(test *test) bool { return !ids[test.ID] })
-		if len(tests) == 0 || tests.whole() {
+	reached, unsure, noSwitch := &reachedAgain{}, map[*coverage.Group]bool{}, map[*Mutant]bool{}
+	job := x.jobs[0]
+	for _, group := range x.coverage.Groups {
+		tests := where(group.Tests, func(test *coverage.Test) bool { return ids[test.ID] })
+		if len(tests) == 0 || tests.Whole() {
 			continue
 		}
-		err := bench.inSlot(ctx, func() error {
-			run, err := bench.observe(ctx, tests)
+		err := job.inSlot(ctx, func() error {
+			run, err := x.order.trace(ctx, &job.woven, tests)
 			if err == nil {
 				reached.add(run.TestRun)
-				unsure[group] = run.failed()
+				unsure[group] = run.Failed()
 			}
 			return err
 		})
 		unsure[group] = unsure[group] || err != nil
 	}
-	for _, trial := range c.slow {
-		slow[trial.mutant] = true
+	for _, next := range x.fallbacks {
+		noSwitch[next.mutant] = true
 	}
 	return func(mutant *Mutant) bool {
-		return reached.has(mutant.number) || slow[mutant] || mutant.FellBack || c.atlas.needsWriting(mutant) ||
-			slices.ContainsFunc(c.atlas.groupsOf(mutant.number), func(group *group) bool { return unsure[group] })
+		return reached.has(mutant.number) || noSwitch[mutant] || mutant.FellBack || x.coverage.NeedsWriting(mutant.File) ||
+			slices.ContainsFunc(x.coverage.GroupsOf(mutant.number), func(group *coverage.Group) bool { return unsure[group] })
 	}
 }
 
-// withoutWorkers does some work while the campaign has no process alive.
-func (c *campaign) withoutWorkers(ctx context.Context, work func()) error {
-	for _, bench := range c.benches {
-		if err := bench.worker.Close(); err != nil {
+// withoutWorkers does some work while the execution has no process alive.
+func (x *execution) withoutWorkers(ctx context.Context, work func()) error {
+	for _, job := range x.jobs {
+		if err := job.woven.stopWorker(); err != nil {
 			return err
 		}
-		bench.worker = nil
 	}
 	work()
-	for _, bench := range c.benches {
-		if err := bench.inSlot(ctx, func() error { return bench.start(ctx) }); err != nil {
+	for _, job := range x.jobs {
+		if err := x.startWorker(ctx, job); err != nil {
 			return err
 		}
 	}

@@ -69,11 +69,11 @@ func TestACachedRunEqualsAColdOneAfterRandomEdits(t *testing.T) {
 		code, tests := drawProject(t)
 		for range 3 {
 			testcheck.Must(t, project.Write(code, tests))
-			survey := project.judge(t, Method{Remember: true})
-			if got, want := detected(survey), project.Truth(); !slices.Equal(got, want) {
+			analysis := project.judge(t, Method{Remember: true})
+			if got, want := detected(analysis), project.Truth(); !slices.Equal(got, want) {
 				t.Fatalf("detected %v, want %v\n%q\n%q", got, want, code, tests)
 			}
-			cached += len(slices.DeleteFunc(survey.Mutants, func(m *Mutant) bool { return !m.Cached }))
+			cached += len(slices.DeleteFunc(analysis.Mutants, func(m *Mutant) bool { return !m.Cached }))
 			switch _, others := drawProject(t); rapid.IntRange(0, 3).Draw(t, "edit") {
 			case 0:
 				function := rapid.IntRange(1, toySize).Draw(t, "edited")

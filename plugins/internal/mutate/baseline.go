@@ -3,13 +3,13 @@ package mutate
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/mutate/trial"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -30,39 +30,44 @@ func (n noTests) Error() string {
 	return fmt.Sprintf("the %s runner found no test in %q", n.runner, n.dir)
 }
 
-// plainBaseline is the one run of the suite as the user has it.
-type plainBaseline struct {
+func (r *RedBaseline) looksContended() bool {
+	return trial.Contended.MatchString(fmt.Sprint(r.Tests, r.Output))
+}
+
+// A baseline is the one run of the suite as the user has it.
+type baseline struct {
 	once    sync.Once
 	elapsed time.Duration
 	err     error
 }
 
-// baseline returns how long the unchanged suite takes, or why it can't judge mutants.
-func (b *bench) baseline(ctx context.Context) (time.Duration, error) {
-	baseline := &b.campaign.plain
-	baseline.once.Do(func() {
-		run, err := b.uncontended(ctx, func() (trialRun, error) { return b.runPlain(ctx, nil, b.method.Selection, 0) })
-		switch {
-		case err != nil:
-			baseline.err = err
-		case run.failed():
-			b.plain.Workspace.Distrust()
-			baseline.err = b.advise(redBaseline(run.TestRun), run.TestRun)
-		case run.Ran+len(run.Tests) == 0 && b.area.runner.Language != "":
-			baseline.err = b.advise(noTests{b.area.runner.Name, b.area.test.Dir}, run.TestRun)
-		}
-		baseline.elapsed = run.elapsed
-	})
-	return baseline.elapsed, baseline.err
+// checkBaseline returns how long the unchanged suite takes, or why it can't judge mutants.
+func (x *execution) checkBaseline(ctx context.Context) (time.Duration, error) {
+	x.baseline.once.Do(func() { x.baseline.elapsed, x.baseline.err = runBaseline(ctx, x.jobs[0], x.method.Selection) })
+	return x.baseline.elapsed, x.baseline.err
+}
+
+func runBaseline(ctx context.Context, job *job, selection engine.Selection) (time.Duration, error) {
+	runner := job.target.runner
+	run, err := job.uncontended(ctx, func() (trial.Result, error) { return job.plain.run(ctx, nil, selection, 0) })
+	switch {
+	case err != nil:
+	case run.Failed():
+		job.plain.suite.Workspace.Distrust()
+		err = advise(redBaseline(run.TestRun), runner, job.plain.suite, run.TestRun)
+	case run.Ran+len(run.Tests) == 0 && runner.Language != "":
+		err = advise(noTests{runner.Name, job.target.test.Dir}, runner, job.plain.suite, run.TestRun)
+	}
+	return run.Elapsed, err
 }
 
 // advise adds what the user can do about a suite that can't judge mutants.
-func (b *bench) advise(err error, run *engine.TestRun) error {
+func advise(err error, runner *engine.Runner, suite engine.Suite, run *engine.TestRun) error {
 	var advice string
-	if b.area.runner.Advise != nil {
-		advice = b.area.runner.Advise(b.plain, run)
+	if runner.Advise != nil {
+		advice = runner.Advise(suite, run)
 	}
-	if advice == "" && len(run.Tests) == 0 && len(b.area.test.Command) == 0 {
+	if advice == "" && len(run.Tests) == 0 && len(suite.Command) == 0 {
 		advice = "If they need a variable or another command, set `env` or `command` in a test block of policy.hcl."
 	}
 	if advice == "" {
@@ -72,15 +77,15 @@ func (b *bench) advise(err error, run *engine.TestRun) error {
 }
 
 func failedTests(run *engine.TestRun) []engine.TestResult {
-	return slices.DeleteFunc(slices.Clone(run.Tests), func(test engine.TestResult) bool { return test.Status != engine.TestFailed })
+	return where(run.Tests, func(test engine.TestResult) bool { return test.Status == engine.TestFailed })
 }
 
 func redBaseline(run *engine.TestRun) *RedBaseline {
 	red := &RedBaseline{schema.Baseline{Tests: []schema.FailedTest{}, Output: process.Tail(run.Output, 40)}}
 	for _, test := range failedTests(run) {
-		failed := schema.FailedTest{Name: nameOf(&test), File: test.File, Line: test.Line}
+		failed := schema.FailedTest{Name: trial.NameOf(&test), File: test.File, Line: test.Line}
 		if test.Failure != nil {
-			failed.Message = brief(test.Failure.Message)
+			failed.Message = trial.Brief(test.Failure.Message)
 		}
 		red.Tests = append(red.Tests, failed)
 	}

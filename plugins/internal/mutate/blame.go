@@ -2,71 +2,91 @@ package mutate
 
 import (
 	"context"
-	"errors"
+	"time"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/coverage"
+	"github.com/cupel/cupel/plugins/internal/mutate/flaky"
+	"github.com/cupel/cupel/plugins/internal/mutate/trial"
 )
 
-// A standing says how far a batch's result can be taken at its word.
-type standing int
+// A batchKind says how far a failure of some tests can be taken at its word.
+type batchKind int
 
 const (
-	// picked tests have never run together, so any of them may miss another.
-	picked standing = iota
-	// proven tests have passed together without a mutant.
-	proven
-	// entire tests are their group, but for any that fail for reasons of their own.
-	entire
+	// Any of these may fail because it misses another test.
+	neverRunTogether batchKind = iota
+	// These have passed together without a mutant.
+	knownToPass
+	// These are their group, but for any that fail for reasons of their own.
+	wholeGroup
 )
 
-// blame returns a failed run if the failure is the mutant's doing, else nil.
-func (h *hearing) blame(ctx context.Context, tests batch, standing standing, run trialRun) (*trialRun, error) {
-	culprit := h.atlas.culprit(run)
-	run.tests = tests
-	if culprit == nil && run.failedBy(engine.Build) {
-		return nil, &workerError{errors.New("the woven mutant does not build: " + run.Failure.Message)}
+// blame returns a kill if a failure is the mutant's doing, else nil.
+func (s *search) blame(ctx context.Context, tests coverage.Batch, kind batchKind, run trial.Result) (_ *kill, err error) {
+	if s.coverage.FailedTest(run) == nil && run.FailedBy(engine.Build) {
+		return nil, trial.Undecidedf("the woven mutant does not build: %s", run.Failure.Message)
 	}
-	if run.failedBy(engine.Clock) {
-		again, err := h.experiment(tests).outwait(ctx, run)
-		if err != nil || !again.failed() {
-			return nil, err
-		}
-		again.tests = tests
-		if again.failedBy(engine.Clock) {
-			return &again, nil
-		}
-		run, culprit = again, h.atlas.culprit(again)
+	if run, err = s.experiment(tests).RuleOutLoad(ctx, run); err != nil || !run.Failed() {
+		return nil, err
+	}
+	if run.FailedBy(engine.Clock) {
+		return &kill{run, tests}, nil
 	}
 	// A failure outside any test counts against the group.
-	accused := suspect{"group " + tests[0].group.name, tests[0].group.name}
-	if culprit != nil {
-		accused = suspect{culprit.ID, nameOf(&culprit.TestResult)}
+	killer := flaky.Killer{ID: "group " + tests.Group().Name, Name: tests.Group().Name}
+	failed := s.coverage.FailedTest(run)
+	if failed != nil {
+		killer = flaky.Killer{ID: failed.ID, Name: failed.Name}
 	}
-	if standing == proven || tests.whole() && (culprit == nil || len(tests) == 1 || tests.duration() <= tinyGroup) {
-		return h.doubts.confirm(ctx, h.experiment(tests), accused, run, false)
+	if kind == knownToPass || tests.Whole() && (failed == nil || len(tests) == 1 || tests.Duration() <= tinyGroup) {
+		return s.confirm(ctx, kill{run, tests}, killer, false)
 	}
-	if culprit != nil {
-		recipe, repeats, err := h.failsAlone(ctx, culprit)
+	if failed != nil {
+		fewer, err := s.failsAlone(ctx, failed)
 		if err != nil {
 			return nil, err
 		}
-		if repeats {
-			run.tests = recipe
-			return h.doubts.confirm(ctx, h.experiment(recipe), accused, run, false)
+		if fewer != nil {
+			return s.confirm(ctx, kill{run, fewer}, killer, false)
 		}
 	}
-	if standing == picked {
+	if kind == neverRunTogether {
 		return nil, nil
 	}
-	return h.doubts.confirm(ctx, h.experiment(tests), accused, run, true)
+	return s.confirm(ctx, kill{run, tests}, killer, true)
 }
 
-// failsAlone reports whether the mutant also fails a test's recipe.
-func (h *hearing) failsAlone(ctx context.Context, culprit *test) (batch, bool, error) {
-	recipe, err := h.recipe(ctx, culprit)
-	if recipe == nil || err != nil {
-		return nil, false, err
+func (s *search) confirm(ctx context.Context, found kill, killer flaky.Killer, always bool) (*kill, error) {
+	if confirmed, err := s.flaky.Confirm(ctx, s.experiment(found.tests), killer, found.run, always); !confirmed {
+		return nil, err
 	}
-	run, err := h.trial(ctx, h.trialOf(h.mutant, recipe))
-	return recipe, err == nil && run.failed() && !run.failedBy(engine.Clock), err
+	return &found, nil
+}
+
+// failsAlone returns a test with its prerequisites if the mutant fails those too, else nil.
+func (s *search) failsAlone(ctx context.Context, test *coverage.Test) (coverage.Batch, error) {
+	tests, err := s.order.withPrerequisites(ctx, s.worker, test)
+	if tests == nil || err != nil {
+		return nil, err
+	}
+	if run, err := s.run(ctx, s.trialOf(tests)); err != nil || !run.Failed() || run.FailedBy(engine.Clock) {
+		return nil, err
+	}
+	return tests, nil
+}
+
+func (s *search) experiment(tests coverage.Batch) trial.Experiment {
+	return trial.Experiment{
+		Expected: s.coverage.Expected(tests),
+		Alone:    s.alone(tests),
+		Run: func(ctx context.Context, mutated bool, limit time.Duration) (trial.Result, error) {
+			if !mutated {
+				return s.run(ctx, s.coverage.Control(tests))
+			}
+			asked := s.trialOf(tests)
+			asked.Timeout = max(asked.Timeout, limit)
+			return s.run(ctx, asked)
+		},
+	}
 }

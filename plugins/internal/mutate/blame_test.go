@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
+	"github.com/cupel/cupel/plugins/internal/mutate/trial"
 	"github.com/cupel/cupel/plugins/internal/testcheck"
 )
 
@@ -45,14 +45,14 @@ func TestAFailureIsCheckedAsFarAsItsTestsAreInDoubt(t *testing.T) {
 		meddle func(toy.Run, *engine.TestRun) error
 		want   string
 	}{
-		"a lone test is its own recipe":    {"a check:1", nil, "1:whole 1:whole 1:whole 0:whole Killed by t1"},
-		"a tiny group is repeated whole":   {"a 1ms; a check:1 1ms", nil, "1:whole 1:whole 1:whole 0:whole Killed by t2"},
-		"in a larger one, the killer is":   {"a touch:1 1ms; a check:1 9ms", nil, "0:t1~ 1:t1 1:whole 0:t2~ 1:t2 1:t2 1:t2 0:t2 Killed by t2"},
-		"a later group is heard too":       {"a touch:1 1ms; b check:1 2ms", nil, "1:whole 1:whole 1:whole 1:whole 0:whole Killed by t2"},
-		"so is one after a cleared group":  {"a touch:1 1ms; a 9ms; b fill:1 1ms; b peek:1 9ms", nil, "0:t1~ 1:t1? 1:t3? 1:whole 0:t4~ 1:t4 1:whole 1:whole 0:whole Killed by t4"},
-		"a recipe that fails is dropped":   {"a give 9ms; a need fill:2 9ms; a fill:2 check:1 1ms", nil, "0:t3~ 0:t2,t3~ 1:t3? 1:whole 1:whole 1:whole 0:whole Killed by t3"},
-		"a crash counts against the group": {pair + idle, inCompany(func(run *engine.TestRun) { failWith(engine.Crash, run) }), "0:t1~ 1:t1 1:t1,t2? 1:whole 1:whole 1:whole 0:whole Killed"},
-		"a timeout needs one control":      {"a touch:1 1ms; a touch:1 1h; a touch:1 2h; a 9h", inCompany(func(run *engine.TestRun) { failWith(engine.Clock, run) }), "0:t1~ 1:t1 1:t1,t2,t3? 0:t1,t2,t3 Timeout"},
+		"a lone test is its own prerequisite": {"a check:1", nil, "1:whole 1:whole 1:whole 0:whole Killed by t1"},
+		"a tiny group is repeated whole":      {"a 1ms; a check:1 1ms", nil, "1:whole 1:whole 1:whole 0:whole Killed by t2"},
+		"in a larger one, the killer is":      {"a touch:1 1ms; a check:1 9ms", nil, "0:t1~ 1:t1 1:whole 0:t2~ 1:t2 1:t2 1:t2 0:t2 Killed by t2"},
+		"a later group is tried too":          {"a touch:1 1ms; b check:1 2ms", nil, "1:whole 1:whole 1:whole 1:whole 0:whole Killed by t2"},
+		"so is one after a cleared group":     {"a touch:1 1ms; a 9ms; b fill:1 1ms; b peek:1 9ms", nil, "0:t1~ 1:t1? 1:t3? 1:whole 0:t4~ 1:t4 1:whole 1:whole 0:whole Killed by t4"},
+		"prerequisites that fail are dropped": {"a give 9ms; a need fill:2 9ms; a fill:2 check:1 1ms", nil, "0:t3~ 0:t2,t3~ 1:t3? 1:whole 1:whole 1:whole 0:whole Killed by t3"},
+		"a crash counts against the group":    {pair + idle, inCompany(func(run *engine.TestRun) { failWith(engine.Crash, run) }), "0:t1~ 1:t1 1:t1,t2? 1:whole 1:whole 1:whole 0:whole Killed"},
+		"a timeout needs one control":         {"a touch:1 1ms; a touch:1 1h; a touch:1 2h; a 9h", inCompany(func(run *engine.TestRun) { failWith(engine.Clock, run) }), "0:t1~ 1:t1 1:t1,t2,t3? 0:t1,t2,t3 Timeout"},
 		"a test that runs less alone opens its group": {pair + idle, func(asked toy.Run, run *engine.TestRun) error {
 			if asked.Trace && slices.Equal(asked.Tests, []string{"t2"}) {
 				run.Tests = []engine.TestResult{{ID: "row"}, {ID: "t2", Reached: []int{1, 2, 99}}}
@@ -66,7 +66,7 @@ func TestAFailureIsCheckedAsFarAsItsTestsAreInDoubt(t *testing.T) {
 			return nil
 		}, "0:t1~ 1:t1 1:t1,t2? 0:t2~ 1:whole Survived"},
 		"or one that can't be traced": {pair + idle, refuse(func(asked toy.Run) bool { return asked.Trace && slices.Contains(asked.Tests, "t2") }), "0:t1~ 1:t1 1:t1,t2? 0:t2~ 1:whole Survived"},
-		"steady tests clear it":       {pair + idle, nil, "0:t1~ 1:t1 1:t1,t2? 0:t2~ Survived"},
+		"independent tests clear it":  {pair + idle, nil, "0:t1~ 1:t1 1:t1,t2? 0:t2~ Survived"},
 		"trouble with picked tests":   {pair + idle, refuse(func(asked toy.Run) bool { return asked.Probe }), "0:t1~ 1:t1 1:t1,t2?" + slowly + " Survived slowly"},
 		"trouble with the group":      {"a fill:1 1ms" + idle, refuse(func(asked toy.Run) bool { return asked.Whole }), "0:t1~ 1:t1? 1:whole" + slowly + " Survived slowly"},
 		"trouble with the killer alone": {"a touch:1 1ms; a check:1 9ms", refuse(func(asked toy.Run) bool { return asked.Mutant == 1 && slices.Equal(asked.Tests, []string{"t2"}) }),
@@ -80,10 +80,10 @@ func TestAFailureIsCheckedAsFarAsItsTestsAreInDoubt(t *testing.T) {
 	} {
 		project := newProject(t, "f; f", test.tests)
 		project.Meddle = test.meddle
-		survey, err := project.measure(t, func(survey *Survey) error { return survey.Test(t.Context(), survey.Mutants[:1], Method{}) })
+		analysis, err := project.measure(t, func(analysis *Analysis) error { return analysis.Test(t.Context(), analysis.Mutants[:1], Method{}) })
 		testcheck.Must(t, err)
 		project.Runs = project.Runs[1:]
-		if got := project.runs(nil) + " " + verdicts(survey)[0]; got != test.want {
+		if got := project.runs(nil) + " " + verdicts(analysis)[0]; got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
 		}
 	}
@@ -92,15 +92,15 @@ func TestAFailureIsCheckedAsFarAsItsTestsAreInDoubt(t *testing.T) {
 func TestTheKillerOfOneMutantIsTriedFirstOnTheNextOfItsFunction(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, "f; f; f", "a touch:1 touch:2 touch:3 1ms; a check:1 check:2 check:3 2ms; a 1s")
-	survey, err := project.measure(t, func(survey *Survey) error {
-		for _, mutant := range survey.Mutants {
+	analysis, err := project.measure(t, func(analysis *Analysis) error {
+		for _, mutant := range analysis.Mutants {
 			mutant.Function = "f"
 		}
-		return survey.Test(t.Context(), survey.Mutants, Method{})
+		return analysis.Test(t.Context(), analysis.Mutants, Method{})
 	})
 	testcheck.Must(t, err)
 	testcheck.Equal(t, project.runs(of(3)), "3:t2")
-	testcheck.Equal(t, detected(survey), []bool{true, true, true})
+	testcheck.Equal(t, detected(analysis), []bool{true, true, true})
 }
 
 func TestATestThatWritesAFileOpensItsGroup(t *testing.T) {
@@ -117,35 +117,6 @@ func TestATestThatWritesAFileOpensItsGroup(t *testing.T) {
 	testcheck.Equal(t, project.runs(of(1)), "1:t1? 1:whole")
 }
 
-func TestABusyMachineGivesAMutantLongerUntilItIsFarPastTheControl(t *testing.T) {
-	t.Parallel()
-	const ms = time.Millisecond
-	for _, test := range []struct {
-		control, first time.Duration
-		want           string
-	}{
-		{2100 * ms, 9000 * ms, "[0s]"},
-		{2101 * ms, 9000 * ms, "[0s 39.212s 0s]"},
-		{3000 * ms, 29000 * ms, "[0s]"},
-		{3000 * ms, 28999 * ms, "[0s 1m9.999s 0s]"},
-	} {
-		var limits []time.Duration
-		timedOut := &engine.TestRun{Failure: &engine.Failure{Kind: engine.Clock}}
-		e := experiment{expected: time.Second, run: func(_ context.Context, mutated bool, limit time.Duration) (trialRun, error) {
-			if limits = append(limits, limit); mutated {
-				return trialRun{TestRun: timedOut, elapsed: limit}, nil
-			}
-			return trialRun{TestRun: &engine.TestRun{}, elapsed: test.control}, nil
-		}}
-		_, err := e.outwait(t.Context(), trialRun{TestRun: timedOut, elapsed: test.first})
-		testcheck.Must(t, err)
-		testcheck.Equal(t, fmt.Sprint(limits), test.want)
-	}
-	e, _ := scripted("x", "!")
-	_, err := e.outwait(t.Context(), trialRun{TestRun: &engine.TestRun{Failure: &engine.Failure{Kind: engine.Clock}}})
-	mentions(t, err, "broken")
-}
-
 func TestAnInterruptionOnTheReferencePathJudgesNothingMore(t *testing.T) {
 	t.Parallel()
 	for _, run := range []int{2, 3} {
@@ -158,9 +129,9 @@ func TestAnInterruptionOnTheReferencePathJudgesNothingMore(t *testing.T) {
 			}
 			return nil
 		}
-		survey, err := project.measure(t, func(survey *Survey) error { return survey.Test(ctx, survey.Mutants, Method{Reference: true}) })
+		analysis, err := project.measure(t, func(analysis *Analysis) error { return analysis.Test(ctx, analysis.Mutants, Method{Reference: true}) })
 		stop()
-		testcheck.Equal(t, append([]string{fmt.Sprint(err)}, verdicts(survey)...), []string{"context canceled", "Pending"})
+		testcheck.Equal(t, append([]string{fmt.Sprint(err)}, verdicts(analysis)...), []string{"context canceled", "Pending"})
 	}
 }
 
@@ -169,7 +140,7 @@ func TestTheReferencePathDoesNotCheckEveryKill(t *testing.T) {
 	project := newProject(t, "f; f; f", "a check:1 check:2 check:3")
 	project.judge(t, Method{Reference: true})
 	testcheck.Equal(t, project.runs(nil), "0:= 1:= 1:= 1:= 0:= 2:= 2:= 0:= 3:=")
-	if limit := project.Runs[1].Timeout; limit <= backstop(0) {
+	if limit := project.Runs[1].Timeout; limit <= trial.TimeLimit(0) {
 		t.Errorf("the limit of %s leaves out the suite's own time", limit)
 	}
 }

@@ -3,13 +3,11 @@ package mutate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
@@ -211,9 +209,9 @@ func TestAnAuditsCorrectionOutlivesTheRun(t *testing.T) {
 		}
 		return nil
 	}
-	_, err := project.measure(t, func(survey *Survey) error {
-		err := survey.Test(t.Context(), survey.Mutants, remember)
-		_, disagreements, auditErr := survey.Audit(t.Context(), survey.Mutants, 1)
+	_, err := project.measure(t, func(analysis *Analysis) error {
+		err := analysis.Test(t.Context(), analysis.Mutants, remember)
+		_, disagreements, auditErr := analysis.Audit(t.Context(), analysis.Mutants, 1)
 		testcheck.Equal(t, len(disagreements), 1)
 		return errors.Join(err, auditErr)
 	})
@@ -247,33 +245,8 @@ func TestAnInterruptedRunResumes(t *testing.T) {
 		}
 		return nil
 	}
-	first, err := project.measure(t, func(survey *Survey) error { return survey.Test(ctx, survey.Mutants, remember) })
+	first, err := project.measure(t, func(analysis *Analysis) error { return analysis.Test(ctx, analysis.Mutants, remember) })
 	testcheck.Equal(t, errors.Is(err, context.Canceled), true)
 	testcheck.Equal(t, verdicts(first), []string{"Killed by t1", "Killed by t1", "Pending"})
 	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t1 cached", "Killed by t1 cached", "Killed by t1"})
-}
-
-func TestTheStoreDropsWhatPullRequestsFoundAndThenTheOldest(t *testing.T) {
-	t.Parallel()
-	kept := store{dir: filepath.Join(t.TempDir(), "checkout", "results")}
-	name := func(i int) string { return fmt.Sprintf("%03d", i) }
-	has := func(i int) bool { return store{kept.dir, true}.load(name(i), new(int)) }
-	store{kept.dir, true}.save(name(0), 0)
-	for i := 1; i < storeCount; i++ {
-		if i < 3 {
-			kept.save(name(i), i)
-		} else {
-			testcheck.Must(t, os.WriteFile(filepath.Join(kept.dir, name(i)), nil, 0o600))
-		}
-		testcheck.Must(t, os.Chtimes(filepath.Join(kept.dir, name(i)), time.Time{}, time.Unix(int64(i), 0)))
-	}
-	testcheck.Equal(t, has(0), true)
-	kept.save(name(storeCount), 0)
-	testcheck.Equal(t, []bool{has(0), has(1)}, []bool{false, true})
-	kept.save(name(storeCount+1), 0)
-	testcheck.Equal(t, []bool{has(1), has(2)}, []bool{false, true})
-
-	testcheck.Must(t, errors.Join(os.Truncate(filepath.Join(kept.dir, name(5)), storeSize), os.Chtimes(filepath.Join(kept.dir, name(5)), time.Time{}, time.Unix(5, 0))))
-	kept.prune()
-	testcheck.Equal(t, []bool{has(2), has(storeCount)}, []bool{false, true})
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/cupel/cupel/schema"
 )
 
-// A Change relates the mutants of a survey to those of the base that it was made from.
+// A Change relates the mutants of an analysis to those of the base that it was made from.
 type Change struct {
-	head, base *Survey
+	head, base *Analysis
 	// files are the paths that the change adds, edits or removes, sorted.
 	files []string
 	// before has each mutant's counterpart at the base, and loose the pairs that are in doubt.
@@ -19,13 +19,13 @@ type Change struct {
 	loose  map[*Mutant]bool
 	// edited has the functions that gained or lost a mutant, by file and name.
 	edited map[[2]string]bool
-	// failures says why an area of the base could not be tested.
-	failures map[*area]error
+	// failures says why a target of the base could not be tested.
+	failures map[*target]error
 }
 
-// Since compares a survey with that of its base. Both must cover all files.
-func (s *Survey) Since(base *Survey) *Change {
-	change := &Change{head: s, base: base, files: s.World.Snapshot.Changed(base.World.Snapshot, false), failures: map[*area]error{}}
+// Since compares an analysis with that of its base. Both must cover all files.
+func (a *Analysis) Since(base *Analysis) *Change {
+	change := &Change{head: a, base: base, files: a.World.Snapshot.Changed(base.World.Snapshot, false), failures: map[*target]error{}}
 	change.pair()
 	return change
 }
@@ -60,18 +60,22 @@ func (c *Change) pair() {
 	}
 }
 
-func (c *Change) changedPart(survey *Survey) (mutants []*Mutant, version follow.Version) {
+func (c *Change) changedPart(analysis *Analysis) (mutants []*Mutant, version follow.Version) {
 	version.Code = map[string]string{}
-	for _, mutant := range survey.Mutants {
+	for _, mutant := range analysis.Mutants {
 		if !c.has(mutant.File) {
 			continue
 		}
 		if _, known := version.Code[mutant.File]; !known {
-			version.Code[mutant.File] = string(newFile(survey.Sources[mutant.File].Text, mutant.area.findings.Comments[mutant.File]).code)
+			version.Code[mutant.File] = string(newFile(mutant.source, mutant.target.findings.Comments[mutant.File]).code)
 		}
 		mutants, version.Mutants = append(mutants, mutant), append(version.Mutants, mutant.Mutant)
 	}
 	return mutants, version
+}
+
+func (m Method) atBase() Method {
+	return Method{Reference: m.Reference, Remember: m.Remember, mayLackTests: true}
 }
 
 // isMissed reports whether a mutant is one that a change can be blamed for.
@@ -82,15 +86,15 @@ func isMissed(mutant *Mutant) bool {
 // Blame says of each logic mutant that the tests miss what it was at the base. It
 // tests there only the counterparts whose result is not known yet.
 func (c *Change) Blame(ctx context.Context, mutants []*Mutant, method Method) error {
-	missed := slices.DeleteFunc(slices.Clone(mutants), func(mutant *Mutant) bool { return !isMissed(mutant) })
+	missed := where(mutants, isMissed)
 	needed := map[*Mutant]bool{}
 	for _, mutant := range missed {
 		needed[c.before[mutant]] = true
 	}
-	for _, area := range c.base.areas {
-		counterparts := slices.DeleteFunc(area.pending(c.base.Mutants), func(mutant *Mutant) bool { return !needed[mutant] })
-		if len(counterparts) > 0 && c.failures[area] == nil {
-			c.failures[area] = c.base.testArea(ctx, area, counterparts, method.atBase())
+	for _, target := range c.base.targets {
+		counterparts := where(target.pending(c.base.Mutants), func(mutant *Mutant) bool { return needed[mutant] })
+		if len(counterparts) > 0 && c.failures[target] == nil {
+			c.failures[target] = c.base.execute(ctx, target, counterparts, method.atBase())
 		}
 	}
 	for _, mutant := range missed {
@@ -121,8 +125,8 @@ func (c *Change) label(mutant *Mutant) {
 
 // Err says why the base could not be tested, if it could not.
 func (c *Change) Err() (err error) {
-	for _, area := range c.base.areas {
-		err = errors.Join(err, c.failures[area])
+	for _, target := range c.base.targets {
+		err = errors.Join(err, c.failures[target])
 	}
 	return err
 }

@@ -61,10 +61,10 @@ func TestJobsThatCollideKillNothingAndGoOnOneAtATime(t *testing.T) {
 			project := newProject(t, "f; f; f; f; f; f", "a check:1 touch:2 touch:3 touch:4 touch:5 touch:6")
 			project.jobs = 2
 			(&port{message: message}).bind(project.Runner)
-			survey := project.judge(t, method)
-			testcheck.Equal(t, detected(survey), project.Truth())
-			mentions(t, survey.Notes, "one at a time, as with --jobs 1")
-			mentions(t, survey.Notes, message)
+			analysis := project.judge(t, method)
+			testcheck.Equal(t, detected(analysis), project.Truth())
+			mentions(t, analysis.Notes, "one at a time, as with --jobs 1")
+			mentions(t, analysis.Notes, message)
 
 			project.jobs = 1
 			testcheck.Must(t, project.Add("README", ""))
@@ -77,7 +77,7 @@ func TestAFlakyTestIsNoCollision(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, "f; f; f; f", "a touch:1 touch:2 touch:3 touch:4 flaky; b check:1")
 	project.jobs = 2
-	survey := project.judge(t, Method{})
-	testcheck.Equal(t, detected(survey), []bool{true, false, false, false})
-	testcheck.Equal(t, slices.ContainsFunc(survey.Notes, func(note string) bool { return strings.Contains(note, "collide") }), false)
+	analysis := project.judge(t, Method{})
+	testcheck.Equal(t, detected(analysis), []bool{true, false, false, false})
+	testcheck.Equal(t, slices.ContainsFunc(analysis.Notes, func(note string) bool { return strings.Contains(note, "collide") }), false)
 }

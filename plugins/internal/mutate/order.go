@@ -1,78 +1,97 @@
 package mutate
 
 import (
-	"cmp"
-	"math"
-	"path"
+	"context"
 	"slices"
-	"strings"
-	"time"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/coverage"
+	"github.com/cupel/cupel/plugins/internal/mutate/trial"
 )
 
-// A history is who killed the earlier mutants of a function.
-type history []kill
-
-type kill struct {
-	line int
-	by   *test
+// A testOrder learns which tests depend on others of their group, by tracing them apart from it.
+type testOrder struct {
+	coverage *coverage.Map
+	// facts are by a test's Place.
+	facts []orderFacts
+	// reached has what those traces reached.
+	reached reachedAgain
 }
 
-// ranked returns the tests that can notice a mutant, those likeliest to do so
-// for their cost first.
-func (a *atlas) ranked(mutant *Mutant, killers history) []*test {
-	tests := a.covering(mutant.mark)
-	chances := map[*test]float64{}
-	for _, earlier := range killers {
-		if !a.reaches(earlier.by, mutant.mark) && !slices.Contains(a.starting[mutant.mark], earlier.by.group) {
-			continue
-		}
-		if !slices.Contains(tests, earlier.by) {
-			tests = append(tests, earlier.by)
-		}
-		chances[earlier.by] += 4 + 16/float64(1+max(mutant.Line-earlier.line, earlier.line-mutant.Line))
-	}
-	function := plainWord(mutant.Function[strings.LastIndexAny(mutant.Function, ".:")+1:])
-	stem := strings.TrimSuffix(path.Base(mutant.File), path.Ext(mutant.File))
-	for _, test := range tests {
-		chance := 1 + chances[test]
-		if strings.Contains(test.word, function) {
-			chance += 2
-		}
-		if strings.Contains(path.Base(test.File), stem) {
-			chance++
-		}
-		chances[test] = chance / cost(test.Duration)
-	}
-	// Among equals, a test that reaches little is more likely to be about this code.
-	slices.SortFunc(tests, func(a, b *test) int {
-		return cmp.Or(cmp.Compare(chances[b], chances[a]), cmp.Compare(a.reach, b.reach), byPlace(a, b))
-	})
-	return tests
+type orderFacts struct {
+	once sync.Once
+	// fewest is the test after its prerequisites, or nil.
+	fewest coverage.Batch
+	// independent says that it has been seen to do apart from its group what it does within
+	// it, and dependent that it has been seen not to.
+	independent, dependent atomic.Bool
 }
 
-// cost is coarse, so that the noise in a test's time seldom changes the order.
-func cost(duration time.Duration) float64 {
-	const free = 25 * time.Millisecond
-	return math.Pow(4, math.Ceil(math.Log2(max(1, float64(duration)/float64(free)))/2))
+func newTestOrder(traced *coverage.Map) *testOrder {
+	return &testOrder{coverage: traced, facts: make([]orderFacts, len(traced.Tests))}
 }
 
-var separators = strings.NewReplacer("_", "", " ", "", "-", "")
+// withPrerequisites returns the fewest tests with which a test passes and behaves as in the
+// whole suite: itself, after those that fill the caches it uses. It is nil for a test that
+// only its whole group can speak for.
+func (o *testOrder) withPrerequisites(ctx context.Context, worker *woven, subject *coverage.Test) (_ coverage.Batch, err error) {
+	facts := &o.facts[subject.Place]
+	facts.once.Do(func() { facts.fewest, err = o.findPrerequisites(ctx, worker, subject) })
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return facts.fewest, trial.Fatal(err)
+}
 
-// plainWord lets ParseURL match test_parse_url.
-func plainWord(name string) string { return separators.Replace(strings.ToLower(name)) }
-
-// inBatches splits ranked tests by group, the group of the likeliest first.
-func inBatches(ranked []*test) []batch {
-	var batches []batch
-	for _, test := range ranked {
-		at := slices.IndexFunc(batches, func(b batch) bool { return b[0].group == test.group })
-		if at < 0 {
-			at, batches = len(batches), append(batches, nil)
+func (o *testOrder) findPrerequisites(ctx context.Context, worker *woven, subject *coverage.Test) (coverage.Batch, error) {
+	tests := coverage.Batch{subject}
+	if tests.Whole() {
+		return tests, nil
+	}
+	run, err := o.trace(ctx, worker, tests)
+	if err != nil || run.Failed() {
+		return nil, err
+	}
+	if tests = append(o.coverage.CacheFillers(subject, run), subject); len(tests) > 1 {
+		if run, err = o.trace(ctx, worker, tests); err != nil || run.Failed() {
+			return nil, err
 		}
-		batches[at] = append(batches[at], test)
 	}
-	for _, batch := range batches {
-		slices.SortFunc(batch, byPlace)
+	return tests, nil
+}
+
+// trace runs some tests without a mutant, and notes what they reach.
+func (o *testOrder) trace(ctx context.Context, worker *woven, tests coverage.Batch) (trial.Result, error) {
+	asked := o.coverage.Control(tests)
+	asked.Trace, asked.FailFast = true, false
+	run, err := worker.run(ctx, asked)
+	if err != nil {
+		return run, err
 	}
-	return batches
+	o.reached.add(run.TestRun)
+	for _, result := range run.Tests {
+		switch test := o.coverage.ByID[result.ID]; {
+		case test == nil:
+		case result.Status != engine.TestFailed && o.coverage.ReachesAll(test, result.Reached):
+			o.facts[test.Place].independent.Store(true)
+		default:
+			o.facts[test.Place].dependent.Store(true)
+		}
+	}
+	return run, nil
+}
+
+// areIndependent reports whether each test, apart from its group, still reaches all that it reaches within it.
+func (o *testOrder) areIndependent(ctx context.Context, worker *woven, tests coverage.Batch) (bool, error) {
+	isUnknown := func(test *coverage.Test) bool {
+		return !o.facts[test.Place].independent.Load() && !o.facts[test.Place].dependent.Load()
+	}
+	if unknown := where(tests, isUnknown); len(unknown) > 0 {
+		if _, err := o.trace(ctx, worker, unknown); trial.Fatal(err) != nil {
+			return false, err
+		}
+	}
+	return !slices.ContainsFunc(tests, func(test *coverage.Test) bool { return isUnknown(test) || o.facts[test.Place].dependent.Load() }), nil
 }

@@ -44,33 +44,33 @@ func newProject(t *testing.T, code, tests string) *project {
 func lines(text string) []string { return strings.Split(text, "; ") }
 
 // measure finds the mutants and lets test judge them.
-func (p *project) measure(t testcheck.Fataler, test func(*Survey) error) (*Survey, error) {
+func (p *project) measure(t testcheck.Fataler, test func(*Analysis) error) (*Analysis, error) {
 	p.Runs, p.said, p.progress = nil, nil, nil
 	registry, err := engine.NewRegistry(append([]engine.Plugin{p.Language, p.Runner}, p.extra...)...)
 	testcheck.Must(t, err)
 	request := p.request
 	request.Session, err = engine.NewSession(registry, &schema.Policy{}, engine.Options{Root: p.Root, CacheDir: p.Cache, Jobs: p.jobs, Observer: p, Run: schema.Run{Event: p.event}})
 	testcheck.Must(t, err)
-	defer request.Close()
+	defer request.Session.Close()
 	request.World, err = request.Session.World(context.Background(), "")
 	testcheck.Must(t, err)
-	survey, err := Find(context.Background(), request)
+	analysis, err := Find(context.Background(), request)
 	if err != nil {
 		return nil, err
 	}
-	defer survey.Close()
-	return survey, test(survey)
+	defer analysis.Close()
+	return analysis, test(analysis)
 }
 
-func (p *project) try(t testcheck.Fataler, method Method) (*Survey, error) {
-	return p.measure(t, func(survey *Survey) error { return survey.Test(context.Background(), survey.Mutants, method) })
+func (p *project) try(t testcheck.Fataler, method Method) (*Analysis, error) {
+	return p.measure(t, func(analysis *Analysis) error { return analysis.Test(context.Background(), analysis.Mutants, method) })
 }
 
-func (p *project) judge(t testcheck.Fataler, method Method) *Survey {
+func (p *project) judge(t testcheck.Fataler, method Method) *Analysis {
 	t.Helper()
-	survey, err := p.try(t, method)
+	analysis, err := p.try(t, method)
 	testcheck.Must(t, err)
-	return survey
+	return analysis
 }
 
 // runs describes the runs so far that chosen picks, as "MUTANT:TESTS" with marks for
@@ -97,19 +97,19 @@ func (p *project) runs(chosen func(toy.Run) bool) string {
 
 func of(mutant int) func(toy.Run) bool { return func(run toy.Run) bool { return run.Mutant == mutant } }
 
-func detected(survey *Survey) (all []bool) {
-	for _, mutant := range survey.Mutants {
+func detected(analysis *Analysis) (all []bool) {
+	for _, mutant := range analysis.Mutants {
 		all = append(all, mutant.Status.Detected())
 	}
 	return all
 }
 
 // verdicts gives each mutant's status, with its killer and how it came by it.
-func verdicts(survey *Survey) (all []string) {
-	for _, mutant := range survey.Mutants {
+func verdicts(analysis *Analysis) (all []string) {
+	for _, mutant := range analysis.Mutants {
 		words := []string{string(mutant.Status)}
 		for _, killer := range mutant.KilledBy {
-			words = append(words, "by "+survey.tests.list[killer].Name)
+			words = append(words, "by "+analysis.tests.list[killer].Name)
 		}
 		if mutant.FellBack {
 			words = append(words, "slowly")

@@ -2,7 +2,6 @@ package mutate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,134 +9,113 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/clip"
+	"github.com/cupel/cupel/plugins/internal/mutate/coverage"
+	"github.com/cupel/cupel/plugins/internal/mutate/trial"
 	"github.com/cupel/cupel/schema"
 )
 
 // A mutant survives only if the tests ran it. A cache or a build can stand between
 // a changed file and its tests, so each path checks that none does.
 
-// laterReach has the mutants that a trace after the first has reached. A switch
+// reachedAgain has the marks that a trace after the first has reached. A switch
 // changes no file, so a cache that outlives a trial lets only the first run the code.
-type laterReach struct {
-	reached sync.Map
-	whole   sync.Once
+type reachedAgain struct {
+	marks sync.Map
+	// wholeSuite is the one further trace of all tests.
+	wholeSuite sync.Once
 }
 
-func (l *laterReach) add(run *engine.TestRun) {
-	lists := [][]int{}
-	for _, numbers := range run.Startup {
-		lists = append(lists, numbers)
-	}
-	for _, test := range run.Tests {
-		lists = append(lists, test.Reached)
-	}
-	for _, number := range slices.Concat(lists...) {
-		if !l.has(number) {
-			l.reached.Store(number, true)
+func (r *reachedAgain) add(run *engine.TestRun) {
+	store := func(marks []int) {
+		for _, mark := range marks {
+			if !r.has(mark) {
+				r.marks.Store(mark, true)
+			}
 		}
 	}
+	for _, marks := range run.Startup {
+		store(marks)
+	}
+	for _, test := range run.Tests {
+		store(test.Reached)
+	}
 }
 
-func (l *laterReach) has(number int) bool {
-	_, reached := l.reached.Load(number)
+func (r *reachedAgain) has(mark int) bool {
+	_, reached := r.marks.Load(mark)
 	return reached
 }
 
-var errCached = errors.New("the tests ran its code only once, so a cache may hide it from a switch")
-
-// checkReach returns a *workerError unless the tests still run a survivor's code.
-func (b *bench) checkReach(ctx context.Context, mutant *Mutant) error {
-	if covering := b.atlas.covering(mutant.number); !b.later.has(mutant.number) && len(covering) > 0 {
-		quickest := slices.MinFunc(covering, func(a, b *test) int { return int(cost(a.Duration) - cost(b.Duration)) })
-		if _, err := b.observe(ctx, batch{quickest}); ignoreWorkerError(err) != nil {
+// checkReach leaves a survivor undecided unless the tests still run its code.
+func (x *execution) checkReach(ctx context.Context, job *job, mutant *Mutant) error {
+	reached := &x.order.reached
+	if covering := x.coverage.Covering(mutant.number); !reached.has(mutant.number) && len(covering) > 0 {
+		if _, err := x.order.trace(ctx, &job.woven, coverage.Batch{coverage.Cheapest(covering)}); trial.Fatal(err) != nil {
 			return err
 		}
 	}
-	if !b.later.has(mutant.number) {
-		b.later.whole.Do(func() {
+	if !reached.has(mutant.number) {
+		reached.wholeSuite.Do(func() {
 			// Without an answer, the mutants that need it take the reference path.
-			if run, err := b.trial(ctx, b.wholeTrace()); err == nil {
-				b.later.add(run.TestRun)
+			if run, err := job.woven.run(ctx, x.wholeTrace()); err == nil {
+				reached.add(run.TestRun)
 			}
 		})
 	}
-	if !b.later.has(mutant.number) {
-		return errors.Join(context.Cause(ctx), &workerError{errCached})
+	if reached.has(mutant.number) {
+		return nil
 	}
-	return nil
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return trial.Undecidedf("the tests ran its code only once, so a cache may hide it from a switch")
 }
-
-// garbage is code in no language.
-const garbage = " )]}'\"@ "
 
 // checkFiles breaks each file whose mutants all survived the reference path. If the
 // tests pass even so, they do not run that file, and its mutants are uncovered.
-func (c *campaign) checkFiles(ctx context.Context, all []*Mutant) error {
+func (x *execution) checkFiles(ctx context.Context) error {
 	var unproven [][]*Mutant
-	for _, inFile := range GroupBy(all, func(m *Mutant) string { return m.File }) {
+	for _, inFile := range ByFile(x.mutants) {
 		reached := slices.ContainsFunc(inFile, func(m *Mutant) bool {
 			return m.Status.Detected() || m.Status == schema.CompileError || len(m.CoveredBy) > 0
 		})
-		survivors := slices.DeleteFunc(inFile, func(m *Mutant) bool { return m.Status != schema.Survived || m.Cached })
+		survivors := where(inFile, func(m *Mutant) bool { return m.Status == schema.Survived && !m.Cached })
 		if !reached && len(survivors) > 0 {
 			unproven = append(unproven, survivors)
 		}
 	}
+	selection := x.method.Selection
+	selection.FailFast = true
 	var unreached []string
-	err := share(ctx, c.benches, unproven, func(ctx context.Context, b *bench, survivors []*Mutant) error {
-		return b.inSlot(ctx, func() error {
-			if fails, err := b.failsBroken(ctx, survivors[0]); fails || err != nil {
-				return ignoreWorkerError(err)
+	err := share(ctx, x.jobs, unproven, func(ctx context.Context, job *job, survivors []*Mutant) error {
+		return job.inSlot(ctx, func() error {
+			if run, err := job.plain.run(ctx, broken(survivors[0]), selection, 0); err != nil || run.Failed() {
+				return trial.Fatal(err)
 			}
 			for _, mutant := range survivors {
 				mutant.Status, mutant.Reason = schema.NoCoverage, "the tests pass even when this file is broken"
-				c.cache.keep(mutant, nil)
+				x.remember(mutant, nil)
 			}
-			c.mutex.Lock()
-			defer c.mutex.Unlock()
+			x.mutex.Lock()
+			defer x.mutex.Unlock()
 			unreached = append(unreached, survivors[0].File)
 			return nil
 		})
 	})
 	if len(unreached) > 0 {
 		slices.Sort(unreached)
-		c.Notes = append(c.Notes, fmt.Sprintf("The tests pass even when these files are broken, so their mutants count as uncovered: %s. "+
+		x.analysis.Notes = append(x.analysis.Notes, fmt.Sprintf("The tests pass even when these files are broken, so their mutants count as uncovered: %s. "+
 			"If tests are meant to run them, check that the command builds them anew, and loads no installed copy.", clip.List(unreached, 8)))
 	}
 	return err
 }
 
-// failsBroken reports whether the tests fail with garbage in a mutant's place, and at
-// the end of its file, since either place alone may be inside a string or a template.
-func (b *bench) failsBroken(ctx context.Context, mutant *Mutant) (bool, error) {
-	text := b.Sources[mutant.File].Text
-	broken := &Mutant{Mutant: schema.Mutant{
-		File: mutant.File, Start: mutant.Start, End: len(text), Replacement: strings.Join([]string{garbage, text[mutant.End:], garbage}, "\n"),
-	}}
-	selection := b.method.Selection
-	selection.FailFast = true
-	run, err := b.runPlain(ctx, broken, selection, 0)
-	return err == nil && run.failed(), err
-}
+// garbage is code in no language.
+const garbage = " )]}'\"@ "
 
-// markOf returns a mark that is reached whenever a mutant that has no switch can run, or zero.
-func (c *campaign) markOf(mutant *Mutant) int {
-	for _, body := range c.weaving.Bodies {
-		if body.File == mutant.File && body.Start <= mutant.Start && mutant.End <= body.End {
-			return body.Mark
-		}
-	}
-	return 0
-}
-
-// fallBack sends a mutant that has no switch to the reference path, with what the trace says of the code around it.
-func (c *campaign) fallBack(mutant *Mutant) {
-	trial := slowTrial{mutant: mutant, otherwise: schema.Survived}
-	if mark := c.markOf(mutant); mark != 0 {
-		mutant.mark, mutant.CoveredBy = mark, c.atlas.coveredBy(mark)
-		if len(mutant.CoveredBy) == 0 {
-			trial.otherwise = schema.NoCoverage
-		}
-	}
-	c.slow = append(c.slow, trial)
+// broken puts garbage in a mutant's place, and at the end of its file, since either place
+// alone may be inside a string or a template.
+func broken(mutant *Mutant) *Mutant {
+	replacement := strings.Join([]string{garbage, mutant.source[mutant.End:], garbage}, "\n")
+	return &Mutant{Mutant: schema.Mutant{File: mutant.File, Start: mutant.Start, End: len(mutant.source), Replacement: replacement}, source: mutant.source}
 }

@@ -25,9 +25,9 @@ func TestAMutantBehindACacheThatOutlivesTrialsIsWrittenInstead(t *testing.T) {
 			}
 			return nil
 		}
-		survey := project.judge(t, Method{})
-		testcheck.Equal(t, verdicts(survey), []string{"Killed by t1 slowly", "Survived"})
-		mentions(t, survey.Notes, "a cache may hide it")
+		analysis := project.judge(t, Method{})
+		testcheck.Equal(t, verdicts(analysis), []string{"Killed by t1 slowly", "Survived"})
+		mentions(t, analysis.Notes, "a cache may hide it")
 	}
 }
 
@@ -35,16 +35,16 @@ func TestAFileThatTheReferencePathNeverRunsIsUncovered(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, "f", "a touch:1")
 	testcheck.Must(t, project.Add("unused.toy", "f\n"))
-	survey := project.judge(t, Method{Reference: true})
-	testcheck.Equal(t, verdicts(survey), []string{"Survived", "NoCoverage"})
-	mentions(t, survey.Notes, "these files are broken, so their mutants count as uncovered: unused.toy.")
+	analysis := project.judge(t, Method{Reference: true})
+	testcheck.Equal(t, verdicts(analysis), []string{"Survived", "NoCoverage"})
+	mentions(t, analysis.Notes, "these files are broken, so their mutants count as uncovered: unused.toy.")
 }
 
 func TestAMutantWithoutASwitchKeepsItsCoverage(t *testing.T) {
 	t.Parallel()
-	survey := newProject(t, "f alone; f alone", "a touch:1").judge(t, Method{})
-	testcheck.Equal(t, verdicts(survey), []string{"Survived slowly", "NoCoverage slowly"})
-	testcheck.Equal(t, survey.Mutants[0].CoveredBy, []int32{0})
+	analysis := newProject(t, "f alone; f alone", "a touch:1").judge(t, Method{})
+	testcheck.Equal(t, verdicts(analysis), []string{"Survived slowly", "NoCoverage slowly"})
+	testcheck.Equal(t, analysis.Mutants[0].CoveredBy, []int32{0})
 }
 
 func TestOneFileThatCannotBeWovenCostsOnlyItsOwnMutants(t *testing.T) {
@@ -63,16 +63,16 @@ func TestOneFileThatCannotBeWovenCostsOnlyItsOwnMutants(t *testing.T) {
 			}
 			return findings, err
 		}
-		survey := project.judge(t, Method{})
+		analysis := project.judge(t, Method{})
 		var slow []string
-		for _, mutant := range survey.Mutants {
+		for _, mutant := range analysis.Mutants {
 			if mutant.FellBack {
 				slow = append(slow, mutant.File)
 			}
 		}
 		testcheck.Equal(t, slow, []string{"w2.toy"})
-		testcheck.Equal(t, verdicts(survey)[:2], []string{"Killed by t1", "NoCoverage"})
-		mentions(t, strings.Join(survey.Notes, "\n"), "woven into w2.toy, so each mutant there runs the whole suite: "+complaint)
+		testcheck.Equal(t, verdicts(analysis)[:2], []string{"Killed by t1", "NoCoverage"})
+		mentions(t, strings.Join(analysis.Notes, "\n"), "woven into w2.toy, so each mutant there runs the whole suite: "+complaint)
 	}
 }
 
@@ -85,7 +85,7 @@ func TestAPanicInARunnerIsAnError(t *testing.T) {
 		}
 		return nil
 	}
-	survey, err := project.try(t, Method{})
+	analysis, err := project.try(t, Method{})
 	mentions(t, err, "panic: out of range")
-	testcheck.Equal(t, verdicts(survey), []string{"Killed by t1", "Pending"})
+	testcheck.Equal(t, verdicts(analysis), []string{"Killed by t1", "Pending"})
 }

@@ -2,189 +2,165 @@ package mutate
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/flaky"
+	"github.com/cupel/cupel/plugins/internal/mutate/trial"
 	"github.com/cupel/cupel/schema"
 )
 
-// A slowTrial is a mutant that waits for the reference path.
-type slowTrial struct {
+// A fallback is a mutant that waits for the reference path.
+type fallback struct {
 	mutant    *Mutant
 	selection engine.Selection
-	// otherwise is its status if these tests pass.
-	otherwise schema.MutantStatus
+	// ifPassed is its status if those tests pass.
+	ifPassed schema.MutantStatus
 	// missed says that the fast path has run, and no test noticed it there.
 	missed bool
 }
 
-func (c *campaign) postpone(selection engine.Selection, mutants ...*Mutant) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
+func (x *execution) addFallback(next fallback) {
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	x.fallbacks = append(x.fallbacks, next)
+}
+
+func (x *execution) fallBack(selection engine.Selection, mutants ...*Mutant) {
 	for _, mutant := range mutants {
-		c.slow = append(c.slow, slowTrial{mutant, selection, schema.Survived, false})
+		x.addFallback(fallback{mutant: mutant, selection: selection, ifPassed: schema.Survived})
 	}
 }
 
-// runSlow writes each waiting mutant into a world, and runs the tests as the user would.
-func (c *campaign) runSlow(ctx context.Context, fellBack bool) error {
-	for _, trial := range c.slow {
-		trial.mutant.FellBack = fellBack
+// fallBackWithCoverage gives a mutant that has no switch the coverage of the function around it.
+func (x *execution) fallBackWithCoverage(mutant *Mutant) {
+	next := fallback{mutant: mutant, ifPassed: schema.Survived}
+	body, found := lo.Find(x.weaving.Bodies, func(body engine.Body) bool {
+		return body.File == mutant.File && body.Start <= mutant.Start && mutant.End <= body.End
+	})
+	if found {
+		mutant.mark, mutant.CoveredBy = body.Mark, x.coverage.CoveredBy(body.Mark)
+		if len(mutant.CoveredBy) == 0 {
+			next.ifPassed = schema.NoCoverage
+		}
 	}
-	c.say("%s on the reference path", count(len(c.slow), "mutant"))
-	expected, err := c.benches[0].baseline(ctx)
-	if err == nil && len(c.slow) > 1 {
-		err = c.alone(ctx, func() error { return c.collides(ctx, plainControl(c.method.Selection), false) })
+	x.addFallback(next)
+}
+
+// runReferencePath writes each waiting mutant into a world, and runs the tests as the user would.
+func (x *execution) runReferencePath(ctx context.Context) error {
+	for _, next := range x.fallbacks {
+		next.mutant.FellBack = x.hasFastPath()
+	}
+	x.analysis.say("%s on the reference path", count(len(x.fallbacks), "mutant"))
+	expected, err := x.checkBaseline(ctx)
+	if err == nil && len(x.fallbacks) > 1 {
+		err = alone(ctx, x.target.session, func() error { return x.findCollision(ctx, plainControl(x.method.Selection), false) })
 	}
 	if err != nil {
 		return err
 	}
-	c.tally.add(0)
-	hear := func(ctx context.Context, bench *bench, trial slowTrial) error {
-		return bench.inSlot(ctx, func() error { return bench.judgeSlowly(ctx, trial, expected) })
-	}
-	err = share(ctx, c.benches, c.slow, hear)
-	for doubted := c.reopen(c.doubts.takeDoubted()); err == nil && len(doubted) > 0; doubted = c.reopen(c.doubts.takeDoubted()) {
-		trials := make([]slowTrial, len(doubted))
-		for i, mutant := range doubted {
-			trials[i] = slowTrial{mutant, c.method.Selection, schema.Survived, false}
-			if at := slices.IndexFunc(c.slow, func(first slowTrial) bool { return first.mutant == mutant }); at >= 0 {
-				trials[i] = c.slow[at]
+	x.progress.add(0)
+	for waiting := x.fallbacks; len(waiting) > 0; waiting = lo.Map(x.retests(), x.fallbackOf) {
+		err := share(ctx, x.jobs, waiting, func(ctx context.Context, job *job, next fallback) error {
+			err := job.inSlot(ctx, func() error { return x.judgeWritten(ctx, job, next, expected) })
+			if trial.IsUndecided(err) && ctx.Err() == nil {
+				x.record(next.mutant, schema.RuntimeError, err.Error())
+				return nil
 			}
+			return err
+		})
+		if err != nil {
+			return err
 		}
-		err = share(ctx, c.benches, trials, hear)
 	}
-	return err
+	return nil
 }
 
-func (b *bench) judgeSlowly(ctx context.Context, trial slowTrial, expected time.Duration) error {
-	trial.selection.FailFast = true
-	e := experiment{expected: expected, isolate: b.isolate(plainControl(trial.selection)), run: func(ctx context.Context, mutated bool, limit time.Duration) (trialRun, error) {
-		if limit = max(limit, backstop(expected)); !mutated {
-			return b.runPlain(ctx, nil, trial.selection, patience*limit)
+func (x *execution) fallbackOf(mutant *Mutant, _ int) fallback {
+	if at := slices.IndexFunc(x.fallbacks, func(first fallback) bool { return first.mutant == mutant }); at >= 0 {
+		return x.fallbacks[at]
+	}
+	return fallback{mutant: mutant, selection: x.method.Selection, ifPassed: schema.Survived}
+}
+
+// judgeWritten decides one mutant on the reference path. expected is the suite's own time.
+func (x *execution) judgeWritten(ctx context.Context, job *job, next fallback, expected time.Duration) error {
+	mutant, selection := next.mutant, next.selection
+	selection.FailFast = true
+	e := trial.Experiment{Expected: expected, Alone: x.pauseFor(job, plainControl(selection))}
+	e.Run = func(ctx context.Context, mutated bool, limit time.Duration) (trial.Result, error) {
+		if !mutated {
+			return job.plain.run(ctx, nil, selection, trial.ControlFactor*trial.TimeLimit(expected))
 		}
-		return b.runPlain(ctx, trial.mutant, trial.selection, limit)
-	}}
-	err := b.hearSlowly(ctx, trial, e)
-	if errors.As(err, new(*workerError)) && ctx.Err() == nil {
-		b.settle(trial.mutant, schema.RuntimeError, err.Error(), nil)
+		return job.plain.run(ctx, mutant, selection, max(limit, trial.TimeLimit(expected)))
+	}
+	for range maxFalseAlarms {
+		run, builds, err := runWritten(ctx, &job.plain, mutant, e)
+		switch {
+		case err != nil:
+			return err
+		case !builds:
+			x.record(mutant, schema.CompileError, run.Failure.Message)
+		case !run.Failed() && next.missed:
+			x.record(mutant, next.ifPassed, x.whyMissed(mutant, next.ifPassed))
+		case !run.Failed():
+			x.record(mutant, next.ifPassed, "")
+		default:
+			if killed, err := x.blameWritten(ctx, next, e, run); killed || err != nil {
+				return err
+			}
+			continue
+		}
+		x.remember(mutant, nil)
 		return nil
 	}
-	return err
+	return errKeepsFailing
 }
 
-func (b *bench) hearSlowly(ctx context.Context, trial slowTrial, e experiment) error {
-	for range maxExcuses {
-		run, err := e.run(ctx, true, 0)
-		if err != nil {
-			return err
-		}
-		began := time.Now()
-		builds, err := b.compiles(ctx, trial.mutant, run)
-		if err != nil {
-			return err
-		}
-		if !builds {
-			b.settle(trial.mutant, schema.CompileError, run.Failure.Message, nil)
-			b.cache.keep(trial.mutant, nil)
-			return nil
-		}
-		// The time may have gone on a long build, which is now in the compiler's cache.
-		if run.failedBy(engine.Clock) && time.Since(began) > time.Second {
-			run, err = e.run(ctx, true, 0)
-		}
-		if err == nil {
-			run, err = e.outwait(ctx, run)
-		}
-		if err != nil {
-			return err
-		}
-		if !run.failed() {
-			reason := ""
-			if trial.missed && trial.otherwise == schema.Survived {
-				reason = b.whyItLived(trial.mutant)
-			}
-			b.settle(trial.mutant, trial.otherwise, reason, nil)
-			b.cache.keep(trial.mutant, nil)
-			return nil
-		}
-		b.explainTextKill(trial, run)
-		if guilty, err := b.blameSlowly(ctx, trial.mutant, e, run); guilty || err != nil {
-			return err
+// runWritten runs a mutant until neither its build nor a busy machine can be why it times out.
+func runWritten(ctx context.Context, in *plain, mutant *Mutant, e trial.Experiment) (run trial.Result, builds bool, err error) {
+	if run, err = e.Run(ctx, true, 0); err != nil {
+		return run, false, err
+	}
+	began := time.Now()
+	if builds, err = in.compiles(ctx, mutant, run); !builds || err != nil {
+		return run, builds, err
+	}
+	// The time may have gone on a long build, which is now in the compiler's cache.
+	if run.FailedBy(engine.Clock) && time.Since(began) > time.Second {
+		if run, err = e.Run(ctx, true, 0); err != nil {
+			return run, true, err
 		}
 	}
-	return &workerError{errors.New("its tests keep failing, with the mutant or without")}
+	run, err = e.RuleOutLoad(ctx, run)
+	return run, true, err
 }
 
-// blameSlowly convicts a mutant if the failure is its doing. Runs are dear here, so
-// the suite as a whole is the suspect.
-func (b *bench) blameSlowly(ctx context.Context, mutant *Mutant, e experiment, run trialRun) (bool, error) {
-	accused := suspect{"suite", "the " + b.area.runner.Name + " suite"}
-	if !run.failedBy(engine.Clock) {
-		killer, _ := run.FirstFailure()
-		if killer != nil && b.doubts.isFlaky(killer.ID) {
-			accused = suspect{killer.ID, nameOf(killer)}
+// readsText starts the reason of a kill that no switch could give.
+const readsText = "this test reads the source as text, and may only compare that: "
+
+// blameWritten records a kill if the failure is the mutant's doing. Runs are slow here, so
+// the suite as a whole is checked for flakiness, and not each test.
+func (x *execution) blameWritten(ctx context.Context, next fallback, e trial.Experiment, run trial.Result) (bool, error) {
+	killer := flaky.Killer{ID: "suite", Name: "the " + x.target.runner.Name + " suite"}
+	failed, failure := run.FirstFailure()
+	if !run.FailedBy(engine.Clock) {
+		if failed != nil && x.flaky.IsFlaky(failed.ID) {
+			killer = flaky.Killer{ID: failed.ID, Name: trial.NameOf(failed)}
 		}
-		if found, err := b.doubts.confirm(ctx, e, accused, run, false); found == nil || err != nil {
+		if confirmed, err := x.flaky.Confirm(ctx, e, killer, run, false); !confirmed {
 			return false, err
 		}
 	}
-	mutant.suspect = accused.id
-	b.convict(mutant, run, nil)
-	b.doubts.credit(accused.id, mutant)
+	if next.missed && failed != nil && x.coverage.ReadsAsText(failed.Group, next.mutant.File) {
+		failed.Failure = &engine.Failure{Kind: failure.Kind, Message: readsText + failure.Message, Stack: failure.Stack}
+	}
+	next.mutant.killerID = killer.ID
+	x.recordKill(next.mutant, run, nil)
+	x.flaky.NoteKill(killer.ID, next.mutant.number)
 	return true, nil
-}
-
-// compiles reports whether a mutant is a program at all. Only a failure outside any test raises the question.
-func (b *bench) compiles(ctx context.Context, mutant *Mutant, run trialRun) (builds bool, err error) {
-	if run.Failure == nil || b.area.language.Compiles == nil {
-		return run.Failure == nil || run.Failure.Kind != engine.Build, nil
-	}
-	err = b.withMutant(ctx, mutant, func() error {
-		builds, err = b.area.language.Compiles(ctx, b.plain, mutant.File)
-		return err
-	})
-	return builds, err
-}
-
-// runPlain runs tests in the workspace without a weaving. mutant may be nil, and a
-// limit of zero is the test block's.
-func (b *bench) runPlain(ctx context.Context, mutant *Mutant, selection engine.Selection, limit time.Duration) (run trialRun, err error) {
-	err = b.withMutant(ctx, mutant, func() error {
-		suite, began := b.plain, time.Now()
-		if limit > 0 {
-			suite.Timeout.Duration = limit
-		}
-		run.TestRun, err = b.area.runner.Run(ctx, suite, selection)
-		run.elapsed = time.Since(began)
-		return err
-	})
-	return run, err
-}
-
-func (b *bench) withMutant(ctx context.Context, mutant *Mutant, work func() error) (err error) {
-	if b.plain.Workspace == nil {
-		if b.plain, err = b.openSuite(ctx, b.area); err != nil {
-			return err
-		}
-	}
-	if mutant != nil {
-		text := b.Sources[mutant.File].Text
-		if err := b.plain.Workspace.Write(mutant.File, []byte(text[:mutant.Start]+mutant.Replacement+text[mutant.End:])); err != nil {
-			return err
-		}
-	}
-	if err = work(); err != nil && mutant != nil {
-		err = &workerError{err}
-	}
-	_, resetErr := b.plain.Workspace.Reset()
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	if resetErr == nil && b.plain.Workspace.Disturbed() {
-		return b.withMutant(ctx, mutant, work)
-	}
-	return errors.Join(err, resetErr)
 }

@@ -19,13 +19,13 @@ func TestAGroupThatReadsTheSourceMeetsEachMissedMutantWritten(t *testing.T) {
 		}
 		return nil
 	}
-	survey := p.judge(t, Method{})
+	analysis := p.judge(t, Method{})
 	var statuses []schema.MutantStatus
-	for _, mutant := range survey.Mutants {
+	for _, mutant := range analysis.Mutants {
 		statuses = append(statuses, mutant.Status)
 	}
 	testcheck.Equal(t, statuses, []schema.MutantStatus{schema.Killed, schema.Killed, schema.NoCoverage})
-	testcheck.Equal(t, survey.Mutants[1].Reason, readsText+"no match")
+	testcheck.Equal(t, analysis.Mutants[1].Reason, readsText+"no match")
 	testcheck.Equal(t, p.runs(func(run toy.Run) bool { return run.Mutant == 3 }), "3:t2,t3=")
-	testcheck.Equal(t, survey.Notes, []string{"The worker is slow."})
+	testcheck.Equal(t, analysis.Notes, []string{"The worker is slow."})
 }

@@ -5,50 +5,38 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/clip"
 )
 
-// maxSearches bounds the searches for files that can't be woven. Where the runner is
+// maxBisections bounds the searches for files that can't be woven. Where the runner is
 // at fault and no file, each finds an innocent one.
-const maxSearches = 3
+const maxBisections = 3
 
-// weaveAround sets up the fast path without the files whose weaving breaks it, and
-// returns those. failure is what weaving them all gave.
-func (c *campaign) weaveAround(ctx context.Context, mutants []*Mutant, failure error) (left []string, err error) {
-	var files []string
-	for _, inFile := range GroupBy(mutants, func(m *Mutant) string { return m.File }) {
-		files = append(files, inFile[0].File)
-	}
-	try := func(files []string) error {
-		if err := c.closeBenches(); err != nil {
-			return err
-		}
-		return c.weaveAndTrace(ctx, slices.DeleteFunc(slices.Clone(mutants), func(m *Mutant) bool { return !slices.Contains(files, m.File) }))
-	}
-	without := func(some []string) []string {
-		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return slices.Contains(some, file) })
-	}
+// findUnweavable returns the files whose weaving breaks the fast path. failure is what weaving
+// them all gave, and weave tries some. Without an error, the last try was of all the others.
+func findUnweavable(ctx context.Context, files []string, failure error, weave func(files []string) error) (unweavable []string, err error) {
 	hopeless := func(err error) bool { return ctx.Err() != nil || errors.As(err, new(*RedBaseline)) }
 
 	// An error often names its file, which spares the search.
-	named := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.Contains(failure.Error(), path.Base(file)) })
-	if len(named) == 1 && len(files) > 1 && try(without(named)) == nil {
+	named := where(files, func(file string) bool { return strings.Contains(failure.Error(), path.Base(file)) })
+	if len(named) == 1 && len(files) > 1 && weave(lo.Without(files, named...)) == nil {
 		return named, nil
 	}
-	for range maxSearches {
-		rest := without(left)
+	for range maxBisections {
+		rest := lo.Without(files, unweavable...)
 		if len(rest) < 2 {
 			break
 		}
-		// The shortest start of the list that fails ends in a culprit.
+		// The shortest start of the list that fails ends in a file that is at fault.
 		sound, broken := 0, len(rest)
 		for broken-sound > 1 {
 			half := (sound + broken) / 2
-			switch err := try(rest[:half]); {
+			switch err := weave(rest[:half]); {
 			case err == nil:
 				sound = half
 			case hopeless(err):
@@ -57,9 +45,9 @@ func (c *campaign) weaveAround(ctx context.Context, mutants []*Mutant, failure e
 				broken = half
 			}
 		}
-		left = append(left, rest[sound])
-		if err := try(without(left)); err == nil || hopeless(err) {
-			return left, err
+		unweavable = append(unweavable, rest[sound])
+		if err := weave(lo.Without(files, unweavable...)); err == nil || hopeless(err) {
+			return unweavable, err
 		}
 	}
 	return nil, failure

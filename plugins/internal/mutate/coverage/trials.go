@@ -1,0 +1,92 @@
+package coverage
+
+import (
+	"slices"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/trial"
+)
+
+// Expected is how long a trial of some tests should take.
+func (m *Map) Expected(tests Batch) time.Duration { return tests.Duration() + m.overhead }
+
+// Trial describes a run of some tests, up to the first failure. The caller adds the mutant.
+func (m *Map) Trial(tests Batch) engine.Trial {
+	asked := engine.Trial{Whole: tests.Whole() && !tests.Group().partial, FailFast: true, Timeout: trial.TimeLimit(m.Expected(tests))}
+	for _, test := range tests {
+		asked.Tests = append(asked.Tests, test.ID)
+		asked.Steps += test.Steps
+	}
+	return asked
+}
+
+// Control describes a run of some tests without a mutant.
+func (m *Map) Control(tests Batch) engine.Trial {
+	asked := m.Trial(tests)
+	asked.Timeout *= trial.ControlFactor
+	return asked
+}
+
+// FailedTest returns the outermost test that a run's first failure belongs to, or nil.
+func (m *Map) FailedTest(run trial.Result) *Test {
+	failed, _ := run.FirstFailure()
+	if failed == nil {
+		return nil
+	}
+	id, parent := failed.ID, failed.Parent
+	for m.ByID[id] == nil && parent != "" {
+		outer, _ := lo.Find(run.Tests, func(test engine.TestResult) bool { return test.ID == parent })
+		id, parent = parent, outer.Parent
+	}
+	return m.ByID[id]
+}
+
+// CacheFillers returns the earlier tests that, in the suite, run the code which a test
+// has to run itself when it is alone.
+func (m *Map) CacheFillers(subject *Test, alone trial.Result) Batch {
+	var fillers Batch
+	for _, result := range alone.Tests {
+		for _, mark := range result.Reached {
+			if !m.knows(mark) || m.reaches(subject, mark) {
+				continue
+			}
+			first, found := lo.Find(m.Covering(mark), func(test *Test) bool { return test.Group == subject.Group })
+			if found && first.Place < subject.Place {
+				fillers = append(fillers, first)
+			}
+		}
+	}
+	slices.SortFunc(fillers, InSuiteOrder)
+	return slices.Compact(fillers)
+}
+
+// ReachesAll reports whether some marks include all that a test reaches in the suite.
+func (m *Map) ReachesAll(test *Test, marks []int) bool {
+	return lo.CountBy(lo.Uniq(marks), func(mark int) bool { return m.knows(mark) && m.reaches(test, mark) }) == test.marks
+}
+
+// NeedsWriting reports whether some test can notice a file's mutants only when they are written into it.
+func (m *Map) NeedsWriting(file string) bool { return len(m.BrokenByWeaving)+len(m.readers[file]) > 0 }
+
+// TestsThatNeedWriting picks those tests. The whole group of a test that reads the file
+// as text counts, as tests can share what one has read.
+func (m *Map) TestsThatNeedWriting(file string) engine.Selection {
+	ids := slices.Clone(m.BrokenByWeaving)
+	for _, group := range m.readers[file] {
+		for _, test := range group.Tests {
+			ids = append(ids, test.ID)
+		}
+	}
+	if len(ids) == len(m.BrokenByWeaving)+len(m.Tests) {
+		return engine.Selection{}
+	}
+	return engine.Selection{IDs: ids}
+}
+
+// ReadsAsText reports whether the group of a name reads a file as text.
+func (m *Map) ReadsAsText(group, file string) bool {
+	return slices.ContainsFunc(m.readers[file], func(reader *Group) bool { return reader.Name == group })
+}

@@ -1,0 +1,102 @@
+package mutate
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/cache"
+	"github.com/cupel/cupel/plugins/internal/mutate/trial"
+	"github.com/cupel/cupel/schema"
+)
+
+// record gives a mutant its status.
+func (x *execution) record(mutant *Mutant, status schema.MutantStatus, reason string) {
+	mutant.Status, mutant.Reason = status, trial.Brief(x.target.session.Secrets.Text(reason))
+	x.progress.add(1)
+}
+
+// recordKill settles a mutant by the run that it failed. why is nil on the reference path.
+func (x *execution) recordKill(mutant *Mutant, run trial.Result, why *cache.Evidence) {
+	status := schema.Killed
+	killer, failure := run.FirstFailure()
+	if failure.Kind == engine.Clock || failure.Kind == engine.Endless {
+		status = schema.Timeout
+	}
+	if killer != nil {
+		mutant.KilledBy = []int32{x.analysis.tests.number(schema.TestName{File: killer.File, Name: trial.NameOf(killer)})}
+	}
+	x.record(mutant, status, cmp.Or(failure.Message, string(failure.Kind)))
+	x.remember(mutant, why)
+}
+
+// takeBack makes a mutant Pending again.
+func (x *execution) takeBack(mutant *Mutant) {
+	mutant.Status, mutant.Reason, mutant.KilledBy, mutant.Cached, mutant.killerID = schema.Pending, "", nil, false, ""
+	x.progress.add(-1)
+	x.cache.Forget(mutant.cacheKey())
+}
+
+// progress counts the mutants of an execution that have a status.
+type progress struct {
+	show        func(done, total int)
+	mutex       sync.Mutex
+	done, total int
+}
+
+func newProgress(a *Analysis, total int) *progress {
+	return &progress{total: total, show: func(done, total int) { a.Session.Observer.Progress(a.Address, done, total, "mutants") }}
+}
+
+func (p *progress) add(count int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.done += count
+	p.show(p.done, p.total)
+}
+
+func (p *progress) finish() { p.add(p.total - p.done) }
+
+// notes keeps the first note on each topic.
+type notes struct {
+	mutex   sync.Mutex
+	byTopic map[string]string
+}
+
+func (n *notes) once(topic, note string) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	if n.byTopic == nil {
+		n.byTopic = map[string]string{}
+	}
+	n.byTopic[topic] = cmp.Or(n.byTopic[topic], note)
+}
+
+func (n *notes) sorted() []string { return slices.Sorted(maps.Values(n.byTopic)) }
+
+// testNumbers numbers the tests that mutants refer to.
+type testNumbers struct {
+	mutex   sync.Mutex
+	list    []schema.TestName
+	numbers map[schema.TestName]int32
+}
+
+func (t *testNumbers) number(name schema.TestName) int32 {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.numbers == nil {
+		t.numbers = map[schema.TestName]int32{}
+	}
+	if _, known := t.numbers[name]; !known {
+		t.numbers[name], t.list = int32(len(t.list)), append(t.list, name)
+	}
+	return t.numbers[name]
+}
+
+func (t *testNumbers) at(number int32) schema.TestName {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.list[number]
+}

@@ -1,0 +1,47 @@
+package trial
+
+import (
+	"context"
+	"time"
+
+	"github.com/cupel/cupel/engine"
+)
+
+// TimeLimit is the limit of tests that should take about so long. Most endless loops
+// end much sooner, by their count of steps.
+func TimeLimit(expected time.Duration) time.Duration { return 5*time.Second + 4*expected }
+
+// ControlFactor stretches the limit of a control: a run without a mutant, which can only be slow.
+const ControlFactor = 10
+
+// An Experiment runs the same tests again, with the mutant or as a control.
+type Experiment struct {
+	// Run takes a time limit of zero for the usual one.
+	Run func(ctx context.Context, mutated bool, limit time.Duration) (Result, error)
+	// Expected is how long the tests took in the baseline.
+	Expected time.Duration
+	// Alone does some work with the other jobs paused, after a search for collisions with
+	// them. It is nil where no other job can be in the way.
+	Alone func(ctx context.Context, work func() error) error
+}
+
+// RuleOutLoad repeats a run that timed out for as long as a busy machine could be the cause.
+func (e Experiment) RuleOutLoad(ctx context.Context, run Result) (Result, error) {
+	for run.FailedBy(engine.Clock) {
+		control, err := e.Run(ctx, false, 0)
+		if err != nil {
+			return run, err
+		}
+		if control.FailedBy(engine.Clock) {
+			return run, Undecidedf("its tests pass their time limit without the mutant too")
+		}
+		busy := control.Elapsed > 2*e.Expected+100*time.Millisecond
+		if !busy || run.Elapsed >= TimeLimit(2*control.Elapsed) {
+			break
+		}
+		if run, err = e.Run(ctx, true, TimeLimit(3*control.Elapsed)+run.Elapsed); err != nil {
+			return run, err
+		}
+	}
+	return run, nil
+}

@@ -1,0 +1,138 @@
+package mutate
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate/trial"
+)
+
+func closeSuite(suite *engine.Suite) error {
+	workspace := suite.Workspace
+	*suite = engine.Suite{}
+	if workspace == nil {
+		return nil
+	}
+	return workspace.Close()
+}
+
+// A woven is one job's side of the fast path: a workspace with the weaving, and the worker in it.
+type woven struct {
+	suite  engine.Suite
+	worker engine.Worker
+	notes  *notes
+}
+
+// write puts a weaving into the workspace. mutated has the files whose mutants it holds.
+func (w *woven) write(weaving *engine.Weaving, mutated []string) error {
+	for name, content := range weaving.Files {
+		if err := w.suite.Workspace.Write(name, content); err != nil {
+			return err
+		}
+	}
+	// A cache that goes by a file's time would hide its mutants, whoever weaves them.
+	for _, name := range mutated {
+		if _, written := weaving.Files[name]; written {
+			continue
+		}
+		if err := w.suite.Workspace.Touch(name); err != nil {
+			return err
+		}
+	}
+	return w.suite.Workspace.Keep()
+}
+
+// run runs one trial, and puts back whatever it wrote: a test that a mutant
+// stopped halfway must not fail the next one.
+func (w *woven) run(ctx context.Context, asked engine.Trial) (trial.Result, error) {
+	began := time.Now()
+	run, err := w.worker.Run(ctx, asked)
+	elapsed := time.Since(began)
+	wrote, resetErr := w.suite.Workspace.Reset()
+	switch {
+	case ctx.Err() != nil:
+		return trial.Result{}, context.Cause(ctx)
+	case resetErr != nil:
+		return trial.Result{}, resetErr
+	case w.suite.Workspace.Disturbed():
+		return w.run(ctx, asked)
+	case err != nil:
+		return trial.Result{}, trial.Undecided(err)
+	}
+	if run.Note != "" {
+		w.notes.once("slow worker", run.Note)
+	}
+	run.Contained = run.Contained && !wrote
+	return trial.Result{TestRun: run, Elapsed: elapsed}, nil
+}
+
+func (w *woven) stopWorker() error {
+	worker := w.worker
+	w.worker = nil
+	if worker == nil {
+		return nil
+	}
+	return worker.Close()
+}
+
+// A plain is one job's side of the reference path: a workspace with the project as it is,
+// which is opened when first needed.
+type plain struct {
+	target *target
+	suite  engine.Suite
+}
+
+// run runs tests as the user would. mutant may be nil, and a limit of zero is the test block's.
+func (p *plain) run(ctx context.Context, mutant *Mutant, selection engine.Selection, limit time.Duration) (run trial.Result, err error) {
+	err = p.with(ctx, mutant, func() error {
+		suite, began := p.suite, time.Now()
+		if limit > 0 {
+			suite.Timeout.Duration = limit
+		}
+		run.TestRun, err = p.target.runner.Run(ctx, suite, selection)
+		run.Elapsed = time.Since(began)
+		return err
+	})
+	return run, err
+}
+
+// compiles reports whether a mutant is a program at all. Only a failure outside any test raises the question.
+func (p *plain) compiles(ctx context.Context, mutant *Mutant, run trial.Result) (builds bool, err error) {
+	check := p.target.language.Compiles
+	if run.Failure == nil || check == nil {
+		return run.Failure == nil || run.Failure.Kind != engine.Build, nil
+	}
+	err = p.with(ctx, mutant, func() error {
+		builds, err = check(ctx, p.suite, mutant.File)
+		return err
+	})
+	return builds, err
+}
+
+// with does some work while a mutant is written into its file.
+func (p *plain) with(ctx context.Context, mutant *Mutant, work func() error) (err error) {
+	if p.suite.Workspace == nil {
+		if p.suite, err = p.target.openSuite(ctx); err != nil {
+			return err
+		}
+	}
+	if mutant != nil {
+		text := mutant.source[:mutant.Start] + mutant.Replacement + mutant.source[mutant.End:]
+		if err := p.suite.Workspace.Write(mutant.File, []byte(text)); err != nil {
+			return err
+		}
+	}
+	if err = work(); err != nil && mutant != nil {
+		err = trial.Undecided(err)
+	}
+	_, resetErr := p.suite.Workspace.Reset()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if resetErr == nil && p.suite.Workspace.Disturbed() {
+		return p.with(ctx, mutant, work)
+	}
+	return errors.Join(err, resetErr)
+}
