@@ -10,5 +10,5 @@ module.exports = [
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.{ts,cts,mts,tsx}'] })),
   { languageOptions: { globals: globals.node } },
   // These run in the report's page, or drive it.
-  { files: ['plugins/internal/mutantview/**'], languageOptions: { globals: globals.browser } },
+  { files: ['plugins/internal/render/mutantview/**'], languageOptions: { globals: globals.browser } },
 ];

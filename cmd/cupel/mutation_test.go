@@ -50,18 +50,13 @@ type mutationCase struct {
 const defaultRechecks = 4
 
 func TestMutationCases(t *testing.T) {
-	t.Parallel()
-	paths, _ := filepath.Glob("testdata/mutation/*.txtar")
-	for _, path := range paths {
-		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
-			t.Parallel()
-			c := unpackCase(t, path)
-			if results := c.run(); results != nil {
-				c.checkWants(results.Mutants)
-				c.recheck(results.Mutants)
-			}
-		})
-	}
+	eachCase(t, "mutation", func(t *testing.T, path string) {
+		c := unpackCase(t, path)
+		if results := c.run(); results != nil {
+			c.checkWants(results.Mutants)
+			c.recheck(results.Mutants)
+		}
+	})
 }
 
 func unpackCase(t *testing.T, path string) *mutationCase {

@@ -14,48 +14,38 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
-
-	"github.com/cupel/cupel/schema"
 )
 
-// TestProofs runs each project of testdata/prove. Its plain files and before/ are
+// TestProofCases runs each proof's project. Its plain files and before/ are
 // committed, `setup` runs, and cupel arms unless `prove` has --base. Then after/
 // is written, `then` runs, and `cupel prove` must give the `verdict` and print
 // what each `says` has, without changing a byte of the project.
-func TestProofs(t *testing.T) {
-	t.Parallel()
-	files, _ := filepath.Glob("testdata/prove/*.txtar")
-	if len(files) == 0 {
-		t.Fatal("no cases")
-	}
-	for _, file := range files {
-		t.Run(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
-			t.Parallel()
-			project := newProofCase(t, file)
-			project.write("", "before/")
-			project.must("git init -q -b main && git add -A && git commit -qm start")
-			project.must(project.field("setup"))
-			if !strings.Contains(project.field("prove"), "--base") {
-				if output, code := project.cupel("arm"); code != 0 {
-					t.Fatal(output)
-				}
+func TestProofCases(t *testing.T) {
+	eachCase(t, "prove", func(t *testing.T, file string) {
+		project := newProofCase(t, file)
+		project.write("", "before/")
+		project.must("git init -q -b main && git add -A && git commit -qm start")
+		project.must(project.field("setup"))
+		if !strings.Contains(project.field("prove"), "--base") {
+			if output, code := project.cupel("arm"); code != 0 {
+				t.Fatal(output)
 			}
-			project.write("after/")
-			project.must(project.field("then"))
+		}
+		project.write("after/")
+		project.must(project.field("then"))
 
-			output, code := project.cupel("prove " + project.field("prove"))
-			verdict := project.field("verdict")
-			said := regexp.MustCompile(`(?m)^CUPEL: \w+`).FindAllString(output, -1)
-			if !slices.Equal(said, []string{"CUPEL: " + verdict}) || code != proofExits[schema.ProofVerdict(verdict)] {
-				t.Fatalf("want %s, got exit %d:\n%s", verdict, code, output)
+		output, code := project.cupel("prove " + project.field("prove"))
+		verdict := project.field("verdict")
+		said := regexp.MustCompile(`(?m)^CUPEL: \w+`).FindAllString(output, -1)
+		if !slices.Equal(said, []string{"CUPEL: " + verdict}) || code != map[string]int{"NOT_PROVEN": 1, "INCONCLUSIVE": 3}[verdict] {
+			t.Fatalf("want %s, got exit %d:\n%s", verdict, code, output)
+		}
+		for _, text := range project.fields["says"] {
+			if !strings.Contains(output, text) {
+				t.Errorf("the output lacks %q:\n%s", text, output)
 			}
-			for _, text := range project.fields["says"] {
-				if !strings.Contains(output, text) {
-					t.Errorf("the output lacks %q:\n%s", text, output)
-				}
-			}
-		})
-	}
+		}
+	})
 }
 
 type proofCase struct {

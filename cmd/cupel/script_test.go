@@ -57,19 +57,15 @@ var gitIdentity = []string{
 	"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 }
 
-// TestScripts runs each file of testdata/script/*/. Scripts get the real
+// TestScriptCases runs the scripts of command lines. Scripts get the real
 // environment and home, so that tools find their caches, and $REPO.
-func TestScripts(t *testing.T) {
+func TestScriptCases(t *testing.T) {
 	t.Parallel()
-	areas, err := os.ReadDir("testdata/script")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, area := range areas {
-		t.Run(area.Name(), func(t *testing.T) {
+	for owner, folder := range caseFolders(t, "script") {
+		t.Run(owner, func(t *testing.T) {
 			t.Parallel()
 			testscript.Run(t, testscript.Params{
-				Dir: filepath.Join("testdata/script", area.Name()),
+				Dir: folder,
 				Setup: func(env *testscript.Env) error {
 					cache := env.WorkDir + "-cache"
 					env.Defer(func() { os.RemoveAll(cache) })

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/cmd/cupel/internal/plan"
+	"github.com/cupel/cupel/cmd/internal/plan"
 	"github.com/cupel/cupel/plugins/reports/forgetest"
 )
 

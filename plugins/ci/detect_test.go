@@ -64,7 +64,7 @@ func TestDetectReadsTheService(t *testing.T) {
 		},
 		"GITLAB_CI=true CI_PIPELINE_SOURCE=merge_request_event CI_MERGE_REQUEST_EVENT_TYPE=merge_train CI_PROJECT_PATH=a/b " +
 			"CI_MERGE_REQUEST_TARGET_BRANCH_SHA=ahead CI_MERGE_REQUEST_DIFF_BASE_SHA=abc": {
-			CI: "gitlab", Event: "pull_request", Repository: "a/b", BaseRef: "ahead",
+			CI: "gitlab", Event: "pull_request", Repository: "a/b", BaseRef: "ahead", Labels: []string{},
 		},
 		"GITLAB_CI=true CI_PIPELINE_SOURCE=push CI_PROJECT_PATH=a/b CI_COMMIT_BRANCH=topic CI_OPEN_MERGE_REQUESTS=a/b!4,a/b!9 " +
 			"CUPEL_EVENT=pull_request CUPEL_BASE_REF=origin/main": {

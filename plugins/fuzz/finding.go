@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/cmdline"
+	"github.com/cupel/cupel/plugins/internal/render/cmdline"
 	"github.com/cupel/cupel/schema"
 )
 

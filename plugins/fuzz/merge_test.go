@@ -8,8 +8,8 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/fuzz"
-	"github.com/cupel/cupel/plugins/internal/reporttest"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/console"
+	"github.com/cupel/cupel/plugins/internal/render/console"
 )
 
 // Replay runs one target of a fuzz block on one input, in a workspace. It writes

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/fuzz"
-	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
 	"github.com/cupel/cupel/plugins/verdicts/assert"
 	"github.com/cupel/cupel/schema"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/cupel/cupel/plugins/internal/clip"
+	"github.com/cupel/cupel/plugins/internal/render/clip"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/mutantview"
 	"github.com/cupel/cupel/plugins/internal/mutate"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
 )
 

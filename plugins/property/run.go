@@ -16,7 +16,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/internal/cmdline"
+	"github.com/cupel/cupel/plugins/internal/render/cmdline"
 	"github.com/cupel/cupel/schema"
 )
 

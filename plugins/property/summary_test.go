@@ -3,8 +3,8 @@ package property_test
 import (
 	"testing"
 
-	"github.com/cupel/cupel/plugins/internal/reporttest"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/plugins/property"
 	"github.com/cupel/cupel/schema"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/internal/manifest"
+	"github.com/cupel/cupel/plugins/internal/project/manifest"
 	"github.com/cupel/cupel/plugins/prove/internal/sides"
 	"github.com/cupel/cupel/schema"
 )

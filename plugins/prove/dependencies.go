@@ -9,7 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/internal/manifest"
+	"github.com/cupel/cupel/plugins/internal/project/manifest"
 )
 
 // dependencyDifferences names the manifests that changed above the tests or the

@@ -3,7 +3,7 @@ package prove
 import (
 	"slices"
 
-	"github.com/cupel/cupel/plugins/internal/clip"
+	"github.com/cupel/cupel/plugins/internal/render/clip"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -3,7 +3,7 @@ package prove
 import (
 	"testing"
 
-	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
 	"github.com/cupel/cupel/schema"
 )
 

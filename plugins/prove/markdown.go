@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/clip"
-	"github.com/cupel/cupel/plugins/internal/markdown"
+	"github.com/cupel/cupel/plugins/internal/render/clip"
+	"github.com/cupel/cupel/plugins/internal/render/markdown"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
 	"github.com/cupel/cupel/plugins/verdicts/assert"
 	"github.com/cupel/cupel/schema"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/missing"
+	"github.com/cupel/cupel/plugins/internal/testoutput/missing"
 )
 
 // A key names a test, or with an empty id a file, or with neither a whole suite.

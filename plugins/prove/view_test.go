@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cupel/cupel/plugins/internal/reporttest"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 

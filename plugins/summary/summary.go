@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/console"
-	"github.com/cupel/cupel/plugins/internal/markdown"
+	"github.com/cupel/cupel/plugins/internal/render/console"
+	"github.com/cupel/cupel/plugins/internal/render/markdown"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/console"
+	"github.com/cupel/cupel/plugins/internal/render/console"
 	"github.com/cupel/cupel/schema"
 )
 

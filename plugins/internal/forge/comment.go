@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/markdown"
+	"github.com/cupel/cupel/plugins/internal/render/markdown"
 	"github.com/cupel/cupel/schema"
 )
 

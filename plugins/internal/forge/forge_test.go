@@ -10,7 +10,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/forge"
-	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
 	"github.com/cupel/cupel/plugins/reports/forgetest"
 	"github.com/cupel/cupel/schema"
 )

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/console"
-	"github.com/cupel/cupel/plugins/internal/markdown"
+	"github.com/cupel/cupel/plugins/internal/render/console"
+	"github.com/cupel/cupel/plugins/internal/render/markdown"
 )
 
 // maxBody is GitHub's limit on an issue or a comment, counted in bytes to be safe.

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
 func init() { _ = flag.Set("rapid.seed", "1") }

@@ -12,7 +12,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
 	"github.com/cupel/cupel/plugins/internal/mutate/trial"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
 func failWith(kind engine.FailureKind, run *engine.TestRun) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
 // A port is what a toy suite holds while it runs. The first test of a run that finds it taken fails.

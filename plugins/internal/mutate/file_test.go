@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -7,10 +7,10 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/clip"
 	"github.com/cupel/cupel/plugins/internal/mutate/cache"
 	"github.com/cupel/cupel/plugins/internal/mutate/coverage"
 	"github.com/cupel/cupel/plugins/internal/mutate/trial"
+	"github.com/cupel/cupel/plugins/internal/render/clip"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 

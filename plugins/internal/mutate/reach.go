@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/clip"
 	"github.com/cupel/cupel/plugins/internal/mutate/coverage"
 	"github.com/cupel/cupel/plugins/internal/mutate/trial"
+	"github.com/cupel/cupel/plugins/internal/render/clip"
 	"github.com/cupel/cupel/schema"
 )
 

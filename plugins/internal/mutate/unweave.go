@@ -10,7 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine/process"
-	"github.com/cupel/cupel/plugins/internal/clip"
+	"github.com/cupel/cupel/plugins/internal/render/clip"
 )
 
 // maxBisections bounds the searches for files that can't be woven. Where the runner is

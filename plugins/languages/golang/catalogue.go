@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 )
 
 // catalogue has the built-in mutators. Those that need types are in coded, and

@@ -1,7 +1,7 @@
 package golang
 
 import (
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 )
 
 // coded has the built-in mutators that no pattern can say. Each sees every node.

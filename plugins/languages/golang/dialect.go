@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 )
 
 // A node's kind is the name of its type in go/ast, and its field that of the

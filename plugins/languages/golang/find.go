@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool"
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/weave"
 )

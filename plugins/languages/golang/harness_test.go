@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
-	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
 )
 
 // One project has all that needs the standard library, which the go command is slow to list.

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
-	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
 // switching returns the files in which a constant is switched.

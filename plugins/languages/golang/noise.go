@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 )
 
 // isNoise reports whether a built-in change is plainly equivalent to the code,

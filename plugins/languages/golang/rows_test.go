@@ -8,9 +8,9 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
-	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
 // searcher loads a project once, and returns what searches some of its files.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/weave"
 	"github.com/cupel/cupel/schema"

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/cases"
 )
 
 func TestAConditionIsWatchedOnlyIfItCanBeEvaluatedTwice(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
-	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
 
 func weaveAll(t *testing.T, found *engine.Findings) (*engine.Weaving, *gotool.Plan) {

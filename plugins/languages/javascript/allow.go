@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 )
 
 // allow vetoes a change that would not parse as meant and, among the built-in

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/nodejs"
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 )
 
 var catalogue = []engine.Mutator{

@@ -3,7 +3,7 @@ package javascript
 import (
 	"testing"
 
-	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/cases"
 )
 
 func checkRows(t *testing.T, rows [][]string) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/internal/nodejs"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 )
 
 // Language is the language "javascript".

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/nodejs"
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 )
 
 func newParsers(d *pattern.Dialect) func(file string) *syntax.Parser {

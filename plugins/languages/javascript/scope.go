@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
 )
 
 var generated = regexp.MustCompile(`(?m)^//# sourceMappingURL=|\A(?:.*\n){0,5}.*(?://|/?\*).*(@generated|Code generated .* DO NOT EDIT)`)

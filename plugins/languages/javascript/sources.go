@@ -11,7 +11,7 @@ import (
 	"github.com/titanous/json5"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/nodejs"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 )
 
 var (

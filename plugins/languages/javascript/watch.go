@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/nodejs"
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 )
 
 // maxWatched bounds the text that a watch repeats.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/nodejs"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 )
 
 // A branch is a site's text with one mutant in it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/nodejs"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 )
 
 // A writer writes a tree out with its branches, and with a count in each loop.

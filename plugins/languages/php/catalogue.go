@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 )
 
 var catalogue = []engine.Mutator{

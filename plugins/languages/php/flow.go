@@ -1,8 +1,8 @@
 package php
 
 import (
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/phpweave"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
 // tested returns the condition of a statement or a ternary, inside any parentheses.

@@ -3,10 +3,10 @@ package php
 import (
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/phpproject"
-	"github.com/cupel/cupel/plugins/internal/phpweave"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
 var (

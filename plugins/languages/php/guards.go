@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/phpweave"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
 var generated = regexp.MustCompile(`(//|#|\*).*(@generated|DO NOT EDIT)`)

@@ -8,9 +8,9 @@ import (
 
 	"github.com/dlclark/regexp2"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/phpproject"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -9,10 +9,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
-	"github.com/cupel/cupel/plugins/internal/phpweave"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
-	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 	"github.com/cupel/cupel/schema"
 )
 

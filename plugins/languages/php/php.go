@@ -10,8 +10,8 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/internal/phpproject"
-	"github.com/cupel/cupel/plugins/internal/phpweave"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
 const name = "php"

@@ -1,9 +1,9 @@
 package php
 
 import (
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/phpproject"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
 )
 
 func newParser(d *pattern.Dialect) *syntax.Parser {

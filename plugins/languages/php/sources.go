@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/phpproject"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
 )
 
 func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string) bool, error) {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/phpweave"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
 // coded has the mutators that no pattern can say, and the part of loop_control that none can.

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/phpweave"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
-	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
 // compileAll compiles each file of a folder in a fork, and names those that fail.

@@ -2,8 +2,8 @@ package python
 
 import (
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
 )
 
 // bodies marks the outermost functions of the files that have some mutants.

@@ -3,8 +3,8 @@ package python
 import (
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
 )
 
 var dialect, parser = newDialect()

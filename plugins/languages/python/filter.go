@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 )
 
 var (

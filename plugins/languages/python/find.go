@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/mutmutconfig"
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
+	"github.com/cupel/cupel/plugins/languages/python/internal/mutmutconfig"
 )
 
 var grammar = syntax.Grammar{

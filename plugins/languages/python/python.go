@@ -6,7 +6,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/internal/pyenv"
+	"github.com/cupel/cupel/plugins/languages/python/internal/pyenv"
 )
 
 const name = "python"

@@ -7,8 +7,8 @@ import (
 	sitter "github.com/tree-sitter/go-tree-sitter"
 	binding "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
-	"github.com/cupel/cupel/plugins/internal/pattern"
-	"github.com/cupel/cupel/plugins/internal/syntax"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
 )
 
 func newParser(d *pattern.Dialect) *syntax.Parser {

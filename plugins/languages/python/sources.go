@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/mutmutconfig"
-	"github.com/cupel/cupel/plugins/internal/pyenv"
+	"github.com/cupel/cupel/plugins/languages/python/internal/mutmutconfig"
+	"github.com/cupel/cupel/plugins/languages/python/internal/pyenv"
 )
 
 // notShipped are the modules and folders at a project's root that serve its developers.

@@ -3,9 +3,9 @@ package python
 import (
 	"testing"
 
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
-	"github.com/cupel/cupel/plugins/languages/internal/fixture/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/cases"
+	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
 func TestAWatchSaysWhenItsMutantDiffers(t *testing.T) {

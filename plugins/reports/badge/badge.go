@@ -14,9 +14,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/console"
-	"github.com/cupel/cupel/plugins/internal/mutantview"
-	"github.com/cupel/cupel/plugins/internal/reportfile"
+	"github.com/cupel/cupel/plugins/internal/render/console"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
+	"github.com/cupel/cupel/plugins/internal/render/reportfile"
 	"github.com/cupel/cupel/schema"
 )
 

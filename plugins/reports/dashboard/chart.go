@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/cupel/cupel/plugins/internal/mutantview"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 )
 
 // The plot's size, in the units of the viewBox in dashboard.html.

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/afero"
 	"golang.org/x/mod/semver"
 
-	"github.com/cupel/cupel/plugins/internal/mutantview"
-	"github.com/cupel/cupel/plugins/internal/page"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
+	"github.com/cupel/cupel/plugins/internal/render/page"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
 	"github.com/cupel/cupel/plugins/reports/dashboard"
 	"github.com/cupel/cupel/plugins/verdicts/drop"
 	"github.com/cupel/cupel/schema"

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/finding"
+	"github.com/cupel/cupel/plugins/internal/render/finding"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/console"
 	"github.com/cupel/cupel/plugins/internal/program"
-	"github.com/cupel/cupel/plugins/internal/reportfile"
+	"github.com/cupel/cupel/plugins/internal/render/console"
+	"github.com/cupel/cupel/plugins/internal/render/reportfile"
 	"github.com/cupel/cupel/schema"
 )
 

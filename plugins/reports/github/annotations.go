@@ -13,10 +13,10 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/internal/console"
-	"github.com/cupel/cupel/plugins/internal/finding"
 	"github.com/cupel/cupel/plugins/internal/forge"
-	"github.com/cupel/cupel/plugins/internal/mutantview"
+	"github.com/cupel/cupel/plugins/internal/render/console"
+	"github.com/cupel/cupel/plugins/internal/render/finding"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
 )
 

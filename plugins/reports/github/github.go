@@ -9,8 +9,8 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/forge"
-	"github.com/cupel/cupel/plugins/internal/issue"
-	"github.com/cupel/cupel/plugins/internal/markdown"
+	"github.com/cupel/cupel/plugins/internal/forge/issue"
+	"github.com/cupel/cupel/plugins/internal/render/markdown"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/console"
-	"github.com/cupel/cupel/plugins/internal/finding"
-	"github.com/cupel/cupel/plugins/internal/reportfile"
+	"github.com/cupel/cupel/plugins/internal/render/console"
+	"github.com/cupel/cupel/plugins/internal/render/finding"
+	"github.com/cupel/cupel/plugins/internal/render/reportfile"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/finding"
-	"github.com/cupel/cupel/plugins/internal/reporttest"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/render/finding"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/schema"
 )
 

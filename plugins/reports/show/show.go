@@ -9,8 +9,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/console"
-	"github.com/cupel/cupel/plugins/internal/mutantview"
+	"github.com/cupel/cupel/plugins/internal/render/console"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
-	"github.com/cupel/cupel/plugins/internal/missing"
+	"github.com/cupel/cupel/plugins/internal/testoutput/missing"
 )
 
 // Runner is the runner named "command".

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/missing"
+	"github.com/cupel/cupel/plugins/internal/testoutput/missing"
 )
 
 // Many writers put every failure in <failure>, so the words must tell the kind.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/loads"
+	"github.com/cupel/cupel/plugins/internal/project/loads"
 )
 
 var (

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/loads/loadstest"
+	"github.com/cupel/cupel/plugins/internal/testkit/loadstest"
 )
 
 func TestACommandsOwnScripts(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool/fixture"
+	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
 )
 
 var twins = newSources("/w", "api", []string{

@@ -1,69 +1,9 @@
-// Package gotest runs Go tests: with go test, or from test binaries that hold
-// every mutant.
+// Package gotest has moved.
+//
+// Deprecated: import github.com/cupel/cupel/plugins/languages/golang/gotest.
 package gotest
 
-import (
-	"context"
-	"errors"
-	"io/fs"
-	"maps"
-	"path"
-	"path/filepath"
-	"strings"
+import "github.com/cupel/cupel/plugins/languages/golang/gotest"
 
-	"github.com/spf13/afero"
-
-	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool"
-)
-
-// Runner is the runner "go". A test's ID is its package's folder, a colon and
-// its name, as in "cmd/tool:TestParse/empty". Its group is the folder.
-var Runner = &engine.Runner{
-	Name:       "go",
-	Language:   "go",
-	Detect:     detect,
-	IsTestFile: isTestFile,
-	Run:        runAroundMissing,
-	Toolchain:  toolchain,
-	Prepare:    prepare,
-}
-
-// detect looks for a go.mod or go.work with a test somewhere below it.
-func detect(project afero.Fs, dir string) bool {
-	module, _ := afero.Exists(project, path.Join(dir, "go.mod"))
-	work, _ := afero.Exists(project, path.Join(dir, "go.work"))
-	if !module && !work {
-		return false
-	}
-	found := errors.New("found")
-	ended := afero.Walk(project, dir, func(file string, info fs.FileInfo, err error) error {
-		switch {
-		case err != nil || file == dir:
-		case info.IsDir() && gotool.IsHidden(info.Name()):
-			return filepath.SkipDir
-		case strings.HasSuffix(file, "_test.go"):
-			return found
-		}
-		return nil
-	})
-	return errors.Is(ended, found)
-}
-
-func isTestFile(file string, text []byte) bool {
-	return strings.HasSuffix(file, "_test.go") && !gotool.IsHidden(file) && len(gotool.Tests(file, text)) > 0
-}
-
-func toolchain(ctx context.Context, suite engine.Suite) (map[string]string, error) {
-	project, err := gotool.Open(suite)
-	if err != nil {
-		return nil, err
-	}
-	versions, err := project.Dependencies()
-	if err != nil {
-		return nil, err
-	}
-	settings, err := project.Settings(ctx, "GOVERSION", "GOOS", "GOARCH", "GOEXPERIMENT", "GOFLAGS", "CGO_ENABLED")
-	maps.Copy(versions, settings)
-	return versions, err
-}
+// Runner is that of the new package.
+var Runner = gotest.Runner

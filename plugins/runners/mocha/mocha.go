@@ -1,23 +1,9 @@
-// Package mocha runs Mocha's tests.
+// Package mocha has moved.
+//
+// Deprecated: import github.com/cupel/cupel/plugins/languages/javascript/mocha.
 package mocha
 
-import (
-	"embed"
+import "github.com/cupel/cupel/plugins/languages/javascript/mocha"
 
-	"github.com/cupel/cupel/plugins/internal/nodejs"
-)
-
-//go:embed helpers
-var helpers embed.FS
-
-// Runner is the runner "mocha".
-var Runner = (&nodejs.Framework{
-	Name:       "mocha",
-	Package:    "mocha",
-	Oldest:     "8.2.0",
-	Helpers:    helpers,
-	OneProcess: true,
-	Command: func(launch nodejs.Launch) (args, env []string) {
-		return append(launch.Node("--require="+launch.Helper("mocha-hook.cjs"), launch.Executable), launch.Args...), nil
-	},
-}).Runner()
+// Runner is that of the new package.
+var Runner = mocha.Runner

@@ -1,30 +1,9 @@
-// Package vitest runs Vitest's tests.
+// Package vitest has moved.
+//
+// Deprecated: import github.com/cupel/cupel/plugins/languages/javascript/vitest.
 package vitest
 
-import (
-	"embed"
-	"slices"
-	"strings"
+import "github.com/cupel/cupel/plugins/languages/javascript/vitest"
 
-	"github.com/cupel/cupel/plugins/internal/nodejs"
-)
-
-//go:embed helpers
-var helpers embed.FS
-
-// Runner is the runner "vitest".
-var Runner = (&nodejs.Framework{Name: "vitest", Package: "vitest", Oldest: "1.0.0", Helpers: helpers, Command: command}).Runner()
-
-func command(launch nodejs.Launch) (args, env []string) {
-	own := launch.Args
-	// This switch may be followed by a ref, which would be left as a filter of files.
-	if at := slices.Index(own, "--changed") + 1; at > 0 && at < len(own) && !strings.HasPrefix(own[at], "-") {
-		own = slices.Concat(own[:at], own[at+1:])
-	}
-	own = nodejs.Without(own, []string{"--run", "-w", "--watch", "--ui", "-u", "--update", "--changed"}, nil)
-	if len(own) > 0 && slices.Contains([]string{"run", "watch", "dev"}, own[0]) {
-		own = own[1:]
-	}
-	own = slices.DeleteFunc(own, func(arg string) bool { return arg == "--coverage" || strings.HasPrefix(arg, "--coverage.enabled") })
-	return append(launch.Node(launch.Helper("vitest-host.cjs")), own...), nil
-}
+// Runner is that of the new package.
+var Runner = vitest.Runner

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/mutantview"
-	"github.com/cupel/cupel/plugins/internal/reporttest"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
+	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
 	"github.com/cupel/cupel/plugins/verdicts/change"
 	"github.com/cupel/cupel/schema"
 )

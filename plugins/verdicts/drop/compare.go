@@ -3,7 +3,7 @@ package drop
 import (
 	"fmt"
 
-	"github.com/cupel/cupel/plugins/internal/mutantview"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
 )
 

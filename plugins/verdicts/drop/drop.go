@@ -10,8 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/issue"
-	"github.com/cupel/cupel/plugins/internal/mutantview"
+	"github.com/cupel/cupel/plugins/internal/forge/issue"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
 )
 

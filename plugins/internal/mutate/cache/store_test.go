@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
 func TestTheStoreDropsWhatPullRequestsFoundAndThenTheOldest(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/trial"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
 // scripted is an experiment whose runs fail (x) or pass (.) as two patterns say, over and

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/testcheck"
+	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
 func TestOnlyAnIdleMachineConfirmsATimeout(t *testing.T) {

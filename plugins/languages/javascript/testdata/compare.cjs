@@ -3,7 +3,7 @@
 'use strict';
 
 const vm = require('node:vm');
-const { differs, isInert } = require('../../../internal/nodejs/helpers/difference.cjs');
+const { differs, isInert } = require('../internal/nodejs/helpers/difference.cjs');
 
 async function outcome(source, mutant, hits = new Set()) {
   const lines = [];

@@ -5,17 +5,17 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/loads/loadstest"
+	"github.com/cupel/cupel/plugins/internal/testkit/loadstest"
 	"github.com/cupel/cupel/plugins/languages/golang"
+	"github.com/cupel/cupel/plugins/languages/golang/gotest"
 	"github.com/cupel/cupel/plugins/languages/javascript"
+	"github.com/cupel/cupel/plugins/languages/javascript/node"
 	"github.com/cupel/cupel/plugins/languages/php"
+	"github.com/cupel/cupel/plugins/languages/php/phpunit"
 	"github.com/cupel/cupel/plugins/languages/python"
+	"github.com/cupel/cupel/plugins/languages/python/pytest"
 	"github.com/cupel/cupel/plugins/prove/internal/sides"
 	"github.com/cupel/cupel/plugins/runners/command"
-	"github.com/cupel/cupel/plugins/runners/gotest"
-	"github.com/cupel/cupel/plugins/runners/node"
-	"github.com/cupel/cupel/plugins/runners/phpunit"
-	"github.com/cupel/cupel/plugins/runners/pytest"
 )
 
 // A sample is a project in which the listed files changed, by the side that each is on.

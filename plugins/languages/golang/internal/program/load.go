@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine/process"
-	"github.com/cupel/cupel/plugins/internal/gotool"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
 
 // Load reads the suite's packages, those that they import, and those of some

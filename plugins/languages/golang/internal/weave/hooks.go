@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/gotool"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 )
 

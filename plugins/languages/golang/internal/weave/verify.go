@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/cupel/cupel/plugins/internal/gotool"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/gotool"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 )
 

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cupel/cupel/plugins/summary"
+	"github.com/cupel/cupel/schema"
+)
+
+func newValidateCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "validate",
+		Short: "Check the policy, as each of its triggers sees it",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			policy, err := a.loadPolicy(command.Context(), "")
+			if err != nil {
+				return err
+			}
+			if name := a.options.Run.Trigger; name != schema.Manual && policy.Block("trigger."+name) == nil {
+				return usageError("the policy has no trigger %q", name)
+			}
+			// A fault in one arm of a conditional shows only when that arm is taken.
+			for _, trigger := range policy.Triggers() {
+				run := a.options.Run
+				run.Trigger, run.Event = trigger.Name, trigger.Event
+				if seen, diagnostics := a.environment.loadFor(run); diagnostics.HasErrors() {
+					fmt.Fprintf(a.stderr, "With the trigger %s:\n\n", summary.Plain(trigger.Name))
+					return a.diagnose(seen.Files, diagnostics)
+				}
+			}
+			if err := a.warnOfUnused(policy); err != nil {
+				return err
+			}
+			fmt.Fprintln(a.stdout, summary.Plain(a.policyPath()), "is valid.")
+			return nil
+		},
+	}
+	a.addPolicyFlags(command)
+	return command
+}

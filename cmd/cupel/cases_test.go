@@ -1,0 +1,44 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// caseFolders returns the folders that have one kind of end-to-end case, by their owner: each
+// ecosystem, and those of testdata for what belongs to none. So `-run Cases/python` picks Python's.
+func caseFolders(t *testing.T, kind string) map[string]string {
+	t.Helper()
+	folders := map[string]string{}
+	for pattern, owner := range map[string]func(folder string) string{
+		"../../plugins/languages/*/testdata/cases/" + kind: func(folder string) string { return filepath.Base(filepath.Join(folder, "../../..")) },
+		"testdata/" + kind:        func(string) string { return "command" },
+		"testdata/" + kind + "/*": filepath.Base,
+	} {
+		files, err := filepath.Glob(pattern + "/*.txtar")
+		must(t, err)
+		for _, file := range files {
+			folders[owner(filepath.Dir(file))] = filepath.Dir(file)
+		}
+	}
+	if len(folders) == 0 {
+		t.Fatalf("there are no %s cases", kind)
+	}
+	return folders
+}
+
+// eachCase runs a subtest, OWNER/NAME, for each case of a kind.
+func eachCase(t *testing.T, kind string, check func(t *testing.T, file string)) {
+	t.Parallel()
+	for owner, folder := range caseFolders(t, kind) {
+		files, err := filepath.Glob(folder + "/*.txtar")
+		must(t, err)
+		for _, file := range files {
+			t.Run(owner+"/"+strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
+				t.Parallel()
+				check(t, file)
+			})
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package mutantview
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/render/console"
+	"github.com/cupel/cupel/plugins/internal/render/markdown"
+	"github.com/cupel/cupel/schema"
+)
+
+// leadSpots is how many places of each kind a change's summary starts with.
+const leadSpots = 5
+
+// Harms names what a change did, with a phrase for each count above zero.
+func Harms(change schema.Change) (phrases []string) {
+	add := func(count int, what string) {
+		if count > 0 {
+			phrases = append(phrases, english.Plural(count, what, ""))
+		}
+	}
+	add(change.Lost, "lost kill")
+	add(change.NewSurvivors, "new survivor")
+	add(change.NewUncovered, "new uncovered mutant")
+	return phrases
+}
+
+// Gaps says why a comparison with the base is not whole.
+func (b *Block) Gaps() []string { return slices.Concat(b.Change.Gaps, b.Unfinished()) }
+
+// Headline says in a sentence or two what the change did. It is empty in a run without a comparison.
+func (b *Block) Headline() string {
+	if b.Change == nil {
+		return ""
+	}
+	var text string
+	switch harms := Harms(*b.Change); {
+	case len(b.Gaps()) > 0 && len(harms) == 0:
+		return "This change could not be compared with " + b.Change.Ref + "."
+	case len(b.Gaps()) > 0:
+		text = fmt.Sprintf("This change has at least %s. It could not be compared in full.", english.WordSeries(harms, "and"))
+	case len(harms) == 0:
+		text = "This change has no new survivor, no new uncovered code and no lost kill."
+	default:
+		text = fmt.Sprintf("This change has %s.", english.WordSeries(harms, "and"))
+	}
+	if b.Change.Uncompared > 0 {
+		text += fmt.Sprintf(" %s could not be compared.", english.Plural(b.Change.Uncompared, "mutant", ""))
+	}
+	return text
+}
+
+// A Spot is mutants that one test would mend: those of a line, or of a function's lines that no test runs.
+type Spot struct {
+	Mutants []schema.Mutant
+	// Line and EndLine are those on which its first and last mutants start.
+	Line, EndLine int
+}
+
+// Lost returns the places whose mutants were detected at the base, and no longer are.
+func (b *Block) Lost() []Spot { return b.spots(schema.Lost, schema.Survived, schema.NoCoverage) }
+
+// NewUncovered returns the new code that no test runs.
+func (b *Block) NewUncovered() []Spot { return b.spots(schema.Introduced, schema.NoCoverage) }
+
+func (b *Block) spots(blame schema.Blame, statuses ...schema.MutantStatus) (spots []Spot) {
+	// open is false once a mutant that tests reach has come between.
+	open := false
+	for _, mutant := range b.List {
+		if mutant.Change != blame || mutant.Accepted != "" || !slices.Contains(statuses, mutant.Status) {
+			open = open && !mutant.Status.Detected() && mutant.Status != schema.Survived
+			continue
+		}
+		line := b.All.Line(mutant)
+		if len(spots) == 0 || !spots[len(spots)-1].takes(mutant, line, open) {
+			spots = append(spots, Spot{Line: line})
+		}
+		spot := &spots[len(spots)-1]
+		spot.Mutants, spot.EndLine, open = append(spot.Mutants, mutant), line, true
+	}
+	return spots
+}
+
+func (s Spot) takes(mutant schema.Mutant, line int, open bool) bool {
+	first := s.Mutants[0]
+	return first.File == mutant.File && first.Function == mutant.Function && first.Status == mutant.Status &&
+		(line == s.EndLine || open && mutant.Status == schema.NoCoverage)
+}
+
+// Place gives a spot's file and lines.
+func (s Spot) Place() string {
+	if s.EndLine > s.Line {
+		return fmt.Sprintf("%s:%d-%d", s.Mutants[0].File, s.Line, s.EndLine)
+	}
+	return fmt.Sprintf("%s:%d", s.Mutants[0].File, s.Line)
+}
+
+// Command tests a spot's first mutant again, in any checkout of the change.
+func (s Spot) Command() string { return "cupel run --mutant " + s.Mutants[0].ID }
+
+// Describe says what is wrong at a spot. code sets off users' text.
+func (b *Block) Describe(spot Spot, code func(string) string) string {
+	first := spot.Mutants[0]
+	text := fmt.Sprintf("no test runs this part of %s (%s)", code(first.Function), english.Plural(len(spot.Mutants), "mutant", ""))
+	if first.Status == schema.Survived {
+		text = "no test notices " + b.edit(first, code)
+		if more := len(spot.Mutants) - 1; more > 0 {
+			text += fmt.Sprintf(", or %s", english.Plural(more, "other change", ""))
+		}
+	}
+	if first.LostKiller != "" {
+		text += "; at the base, " + code(keepStart(first.LostKiller, margin)) + " did"
+	}
+	return text
+}
+
+func (b *Block) edit(mutant schema.Mutant, code func(string) string) string {
+	short := func(text string) string { return code(keepStart(strings.Join(strings.Fields(text), " "), margin/2)) }
+	original := b.All.Sources[mutant.File].Text[mutant.Start:mutant.End]
+	switch {
+	case strings.TrimSpace(mutant.Replacement) == "":
+		return "when " + short(original) + " is removed"
+	case strings.TrimSpace(original) == "":
+		return "when " + short(mutant.Replacement) + " is added"
+	}
+	return "when " + short(original) + " becomes " + short(mutant.Replacement)
+}
+
+type harm struct {
+	title string
+	spots []Spot
+}
+
+func (b *Block) harms() []harm {
+	return slices.DeleteFunc([]harm{
+		{"No longer caught", b.Lost()},
+		{"New survivors", b.spots(schema.Introduced, schema.Survived)},
+		{"New code that no test runs", b.NewUncovered()},
+		{"Missed, and not compared with the base", b.spots(schema.Uncompared, schema.Survived, schema.NoCoverage)},
+	}, func(harm harm) bool { return len(harm.spots) == 0 })
+}
+
+func (b *Block) inheritedLine() string {
+	return fmt.Sprintf("The base already missed %s here, which the change is not blamed for.", english.Plural(b.Change.Inherited, "logic mutant", ""))
+}
+
+// Lead gives what a change did, for the top of summary.md.
+func Lead(results *engine.Results, name string) (string, error) {
+	block, err := ReadBlock(results, name)
+	if err != nil || block.Change == nil || block.Baseline != nil {
+		return "", err
+	}
+	var page document
+	headline := "**" + markdown.Text(block.Headline()) + "**"
+	if len(results.Names("mutation")) > 1 {
+		headline = markdown.Code("mutation."+name) + ": " + headline
+	}
+	page.Add(headline)
+	page.harms(block, leadSpots)
+	return page.String(), nil
+}
+
+// harms lists up to so many places of each kind.
+func (d *document) harms(block *Block, most int) {
+	for _, harm := range block.harms() {
+		spots, more := first(harm.spots, most)
+		var list strings.Builder
+		for _, spot := range spots {
+			fmt.Fprintf(&list, "- %s: %s. %s\n", markdown.Code(spot.Place()), block.Describe(spot, markdown.Code), markdown.Code(spot.Command()))
+		}
+		if more > 0 {
+			fmt.Fprintf(&list, "- And %s, in `survivors.md`.\n", english.Plural(more, "more place", ""))
+		}
+		d.Add(harm.title+":", list.String())
+	}
+}
+
+func (s *screen) change() {
+	if s.block.Change == nil {
+		return
+	}
+	s.line("\n  %s", s.Bold(console.Line(s.block.Headline())))
+	for _, harm := range s.block.harms() {
+		s.line("\n  %s", s.Bold(harm.title))
+		spots, more := first(harm.spots, consoleDiffs)
+		for _, spot := range spots {
+			quote := func(text string) string { return "`" + text + "`" }
+			s.line("    %s  %s", s.Yellow(console.Line(spot.Place())), console.Line(s.block.Describe(spot, quote)))
+			s.line("      %s", s.Dim(console.Line(spot.Command())))
+		}
+		s.more("    ", more, "place")
+	}
+}

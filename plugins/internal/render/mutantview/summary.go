@@ -1,0 +1,172 @@
+package mutantview
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/render/markdown"
+	"github.com/cupel/cupel/schema"
+)
+
+// These keep summary.md well under the megabyte that GitHub shows.
+const (
+	summaryDiffs     = 300
+	summaryDiffLines = 12
+	summaryRows      = 100
+)
+
+// Markdown gives one block's section of summary.md.
+func Markdown(results *engine.Results, name string) (string, error) {
+	block, err := ReadBlock(results, name)
+	if err != nil {
+		return "", err
+	}
+	var page document
+	page.Add("## " + markdown.Text("mutation."+name))
+	if block.Baseline != nil {
+		page.baseline(block.Baseline)
+		return page.String(), nil
+	}
+	page.Add(block.ScoresMarkdown())
+	if few := block.few(); len(few) > 0 {
+		page.Add("### Mutants")
+		for _, mutant := range few {
+			page.mutant(block, mutant, NewDiff(block.All, mutant, 0).Short(summaryDiffLines))
+		}
+	} else {
+		page.logicSurvivors(block)
+		page.functionTable("Argument survivors", block.byFunction(block.Survivors(schema.Argument)))
+		page.functionTable("Text survivors", block.byFunction(block.Survivors(schema.Text)))
+		if block.Capped > 0 {
+			page.Add(block.cappedLine())
+		}
+		page.functionTable("Uncovered mutants", block.byFunction(block.uncovered()))
+		page.reasonTable("Accepted survivors", block, block.accepted())
+		page.reasonTable("Undecided mutants", block, block.withStatus(schema.RuntimeError))
+	}
+	page.notes(block.Remarks())
+	return page.String(), nil
+}
+
+// ScoresMarkdown gives the block's scores and counts, and why it is incomplete.
+func (b *Block) ScoresMarkdown() string {
+	var page document
+	if alarm := b.Alarm(); alarm != "" {
+		page.Add("> [!CAUTION]\n> " + markdown.Text(alarm))
+	}
+	var names, values []string
+	for _, score := range b.Scores() {
+		names, values = append(names, markdown.Text(score.Name)), append(values, score.Value)
+	}
+	page.Add(markdown.Table(names, [][]string{values}))
+	page.Add(b.Counts())
+	for _, reason := range b.Unfinished() {
+		page.Add("**Incomplete:** " + markdown.Text(reason))
+	}
+	return page.String()
+}
+
+// A document is Markdown about mutants.
+type document struct{ markdown.Document }
+
+func (d *document) more(count int, what, where string) {
+	if count > 0 {
+		d.Add(fmt.Sprintf("And %s, in %s.", english.Plural(count, "more "+what, ""), where))
+	}
+}
+
+func (d *document) baseline(baseline *schema.Baseline) {
+	d.Add("### " + BaselineHeading)
+	tests, more := first(baseline.Tests, summaryRows)
+	var rows [][]string
+	for _, test := range tests {
+		rows = append(rows, []string{markdown.Code(test.Name), markdown.Code(FailedTestPlace(test)), markdown.Text(keepStart(test.Message, 300))})
+	}
+	if len(rows) > 0 {
+		d.Add(markdown.Table([]string{"Test", "Where", "Failure"}, rows))
+	}
+	d.more(more, "test", "result.json")
+	if baseline.Output != "" {
+		d.Add("The end of the output:")
+		d.Add(markdown.Block("text", baseline.Output))
+	}
+}
+
+func (d *document) logicSurvivors(block *Block) {
+	survivors := block.Survivors(schema.Logic)
+	if len(survivors) == 0 {
+		return
+	}
+	d.Add("### Logic survivors")
+	shown := 0
+	for _, group := range block.byFunction(survivors) {
+		mutants, _ := first(group.mutants, summaryDiffs-shown)
+		if len(mutants) > 0 {
+			d.function(group)
+		}
+		for _, mutant := range mutants {
+			d.mutant(block, mutant, NewDiff(block.All, mutant, 0).Short(summaryDiffLines))
+		}
+		shown += len(mutants)
+	}
+	d.more(len(survivors)-shown, "logic survivor", "survivors.md")
+}
+
+func (d *document) function(group group) {
+	d.Add(fmt.Sprintf("#### %s in %s (%d)", markdown.Code(group.function), markdown.Code(group.mutants[0].File), len(group.mutants)))
+}
+
+func (d *document) mutant(block *Block, mutant schema.Mutant, diff Diff) {
+	d.Add(block.MutantMarkdown(mutant, diff))
+}
+
+// MutantMarkdown gives a line about a mutant, and its diff.
+func (b *Block) MutantMarkdown(mutant schema.Mutant, diff Diff) string {
+	about := []string{markdown.Code(mutant.ID), markdown.Code(b.Place(mutant)), markdown.Text(mutant.Mutator), markdown.Text(b.Outcome(mutant))}
+	return strings.Join(about, " · ") + "\n\n" + markdown.Block("diff", diff.String())
+}
+
+func (d *document) functionTable(title string, groups []group) {
+	groups, more := first(groups, summaryRows)
+	var rows [][]string
+	for _, group := range groups {
+		rows = append(rows, []string{markdown.Code(group.function), markdown.Code(group.place), strconv.Itoa(len(group.mutants))})
+	}
+	d.table(title, []string{"Function", "Where", "Mutants"}, rows)
+	d.more(more, "function", "report.html")
+}
+
+func (d *document) reasonTable(title string, block *Block, mutants []schema.Mutant) {
+	mutants, more := first(mutants, summaryRows)
+	var rows [][]string
+	for _, mutant := range mutants {
+		rows = append(rows, []string{markdown.Code(mutant.ID), markdown.Code(block.Place(mutant)), markdown.Text(keepStart(block.Outcome(mutant), 300))})
+	}
+	d.table(title, []string{"Mutant", "Where", "Why"}, rows)
+	d.more(more, "mutant", "report.html")
+}
+
+func (d *document) table(title string, header []string, rows [][]string) {
+	if len(rows) > 0 {
+		d.Add("### " + title)
+		d.Add(markdown.Table(header, rows))
+	}
+}
+
+func (d *document) notes(notes []string) {
+	notes, more := first(notes, summaryRows)
+	if len(notes) == 0 {
+		return
+	}
+	var list strings.Builder
+	for _, note := range notes {
+		list.WriteString("- " + markdown.Text(note) + "\n")
+	}
+	d.Add("### Notes")
+	d.Add(list.String())
+	d.more(more, "note", "result.json")
+}

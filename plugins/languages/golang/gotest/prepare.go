@@ -1,0 +1,91 @@
+package gotest
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
+)
+
+// A fastPath is what the workers of one run share.
+type fastPath struct {
+	plan   *gotool.Plan
+	groups []*group
+	// mutated has the files with mutants.
+	mutated []string
+	// first is the workspace in which the test binaries were built, and failure
+	// says why they were not.
+	first   *bench
+	failure *engine.TestRun
+	// goroot's bin comes first on the tests' PATH, as under go test.
+	goroot string
+	// baselines has what the trace found out, by folder.
+	baselines sync.Map
+}
+
+// A baseline is what a group does without a mutant.
+type baseline struct {
+	// startupSteps are counted outside any test.
+	startupSteps int64
+	// deep says that the tests need a large stack.
+	deep bool
+	// clean has the tests that find the program's state as it starts, and leave it so.
+	clean map[string]bool
+	// read has the project's files that the tests open.
+	read []string
+}
+
+func (f *fastPath) baseline(g *group) *baseline {
+	if known, ok := f.baselines.Load(g.Folder); ok {
+		return known.(*baseline)
+	}
+	return &baseline{deep: true}
+}
+
+func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastPath, error) {
+	plan, ok := preparation.Weaving.Plan.(*gotool.Plan)
+	if !ok {
+		return nil, fmt.Errorf("the go runner can't run a program that was woven as %T", preparation.Weaving.Plan)
+	}
+	first, err := newBench(preparation.Suite, plan)
+	if err != nil {
+		return nil, err
+	}
+	f := &fastPath{plan: plan, first: first}
+	for _, mutant := range preparation.Mutants {
+		f.mutated = append(f.mutated, mutant.File)
+	}
+	f.mutated = slices.Compact(f.mutated)
+	for _, listed := range plan.Packages {
+		g, err := newGroup(first.Project, listed, first.Workspace.Snapshot.ReadFile)
+		if err != nil {
+			return nil, err
+		}
+		f.groups = append(f.groups, g)
+	}
+	settings, err := first.Settings(ctx, "GOROOT", "GOFLAGS")
+	if err != nil {
+		return nil, err
+	}
+	f.goroot, first.goflags = filepath.Clean(settings["GOROOT"]), settings["GOFLAGS"]
+	if f.failure, err = first.build(ctx, f.groups); err != nil {
+		return nil, err
+	}
+	return &engine.FastPath{Start: f.start}, nil
+}
+
+func (f *fastPath) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
+	own := f.first
+	if suite.Workspace.Dir != own.Workspace.Dir {
+		var err error
+		if own, err = newBench(suite, f.plan); err != nil {
+			return nil, err
+		}
+		own.goflags = f.first.goflags
+	}
+	return newWorker(ctx, f, own)
+}
