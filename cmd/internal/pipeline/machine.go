@@ -101,6 +101,9 @@ func (v *view) chooseRelease() {
 	if v.Builder != "" {
 		flags = static
 	}
+	if v.service == "gitlab" {
+		flags += " -modcacherw" // Go's downloads may be in the checkout, which the runner must be able to clean.
+	}
 	// The project's own settings for Go are not for cupel.
 	v.Install = []string{"CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install " + flags + " github.com/cupel/cupel/cmd/cupel@" + v.Release}
 }

@@ -39,7 +39,7 @@ cupel-weekly-install:
       export GOBIN="$CI_PROJECT_DIR/.cupel/bin"
       # Results carry over only between equal programs, so every branch follows the image's Go.
       if [ "$(go version "$GOBIN/cupel" 2>/dev/null)" != "$GOBIN/cupel: $(go env GOVERSION)" ]; then
-        CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath -tags netgo,osusergo -ldflags '-s -w -linkmode external -extldflags -static' github.com/cupel/cupel/cmd/cupel@v0.1.0
+        CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath -tags netgo,osusergo -ldflags '-s -w -linkmode external -extldflags -static' -modcacherw github.com/cupel/cupel/cmd/cupel@v0.1.0
       fi
   artifacts:
     paths: [.cupel/bin]
@@ -171,7 +171,7 @@ cupel-trial-install:
       export GOBIN="$CI_PROJECT_DIR/.cupel/bin"
       # Results carry over only between equal programs, so every branch follows the image's Go.
       if [ "$(go version "$GOBIN/cupel" 2>/dev/null)" != "$GOBIN/cupel: $(go env GOVERSION)" ]; then
-        CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath -tags netgo,osusergo -ldflags '-s -w -linkmode external -extldflags -static' github.com/cupel/cupel/cmd/cupel@v0.1.0
+        CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath -tags netgo,osusergo -ldflags '-s -w -linkmode external -extldflags -static' -modcacherw github.com/cupel/cupel/cmd/cupel@v0.1.0
       fi
   artifacts:
     paths: [.cupel/bin]
