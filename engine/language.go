@@ -17,6 +17,8 @@ type Language struct {
 	Extensions []string
 	// Layout tells worlds about its installed dependencies and caches.
 	Layout world.Layout
+	// Ecosystem tells proofs and CI files about its manifests, imports and messages.
+	Ecosystem Ecosystem
 	// IsTestSide reports whether a file, of any type, is by this language's
 	// conventions a test, a test helper or a fixture.
 	IsTestSide func(path string) bool
@@ -127,6 +129,8 @@ type MutationTool struct {
 	// Run tests the mutants of the Search's files, with so many processes. Each
 	// mutant comes back with its Status. When the context ends it returns what it has.
 	Run func(ctx context.Context, search Search, jobs int) (*Findings, error)
+	// Settings returns the files of a folder that say how the tool runs. It may be nil.
+	Settings func(project afero.Fs, dir string) []string
 	// Score is the tool's own, in percent, or nil when nothing counts.
 	Score func([]schema.Mutant) *float64
 }

@@ -32,6 +32,10 @@ type Stage struct {
 	Markdown func(results *Results, name string) (string, error)
 	// Console gives the same for a terminal.
 	Console func(results *Results, name string, color bool) (string, error)
+	// Findings and Cases list one block's results one by one, for the reports that do. Of
+	// survivors, only those of some classes count as findings or failures. Each may be nil.
+	Findings func(results *Results, name string, classes []schema.Class) ([]Finding, error)
+	Cases    func(results *Results, name string, classes []schema.Class) ([]Case, error)
 	// Files gives the files that all blocks of the stage share, by name in the
 	// output folder. It may be nil.
 	Files func(*Results) (map[string][]byte, error)

@@ -35,6 +35,8 @@ type Suite struct {
 	// Mutating is set in mutation runs. Environ then has MUTANT_UNDER_TEST, and the
 	// runner leaves out unsafe tests and switches off coverage gates.
 	Mutating bool
+	// Languages are all that cupel knows, for a runner that serves any.
+	Languages []*Language
 }
 
 // Path returns the absolute path of the suite's folder.

@@ -147,5 +147,5 @@ func (s *Session) Suite(test Test, workspace *world.Workspace) Suite {
 	for _, name := range slices.Sorted(maps.Keys(test.Env)) {
 		environ = append(environ, name+"="+test.Env[name])
 	}
-	return Suite{Test: test, Workspace: workspace, Environ: environ}
+	return Suite{Test: test, Workspace: workspace, Environ: environ, Languages: s.Plugins.Languages}
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cupel/cupel/cmd/internal/pipeline"
-	"github.com/cupel/cupel/cmd/internal/pipeline/setup"
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/schema"
@@ -81,7 +80,7 @@ func (a *app) describeProject(ctx context.Context) (project pipeline.Project, to
 	if err := a.diagnose(policy.Files, diagnostics); err != nil {
 		return project, "", err
 	}
-	project = pipeline.Project{Policy: policy, Folder: ".", Version: version}
+	project = pipeline.Project{Plugins: a.plugins, Policy: policy, Folder: ".", Version: version}
 	project.PolicyFor = func(run schema.Run) *schema.Policy {
 		seen, _ := a.environment.loadFor(run) // That run will report its own faults.
 		return seen
@@ -92,9 +91,7 @@ func (a *app) describeProject(ctx context.Context) (project pipeline.Project, to
 		project.Folder = path.Clean(project.Folder)
 	}
 	project.Files = afero.FromIOFS{FS: os.DirFS(top)}
-	for _, test := range a.plugins.Detect(a.project()) {
-		project.Suites = append(project.Suites, setup.Suite{Dir: test.Dir, Runner: test.Runner})
-	}
+	project.Suites = a.plugins.Detect(a.project())
 	if a.policyFile != "" {
 		project.Flags = []string{"--policy", a.inProject(a.policyPath())}
 	}

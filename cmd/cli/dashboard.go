@@ -25,7 +25,7 @@ func newDashboardCommand(a *app) *cobra.Command {
 					return usageError("%s: there is no such folder", dir)
 				}
 			}
-			site, err := dashboard.Draw(afero.NewOsFs(), dirs)
+			site, err := dashboard.DrawStages(a.plugins.Stages, afero.NewOsFs(), dirs)
 			if err != nil {
 				return err
 			}

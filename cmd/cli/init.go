@@ -26,7 +26,9 @@ func newInitCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			path := cmp.Or(a.policyFile, filepath.Join(a.dir, policyName))
-			options := starter.Options{Project: a.project(), File: a.inProject(path), Version: version}
+			options := starter.Options{
+				Project: a.project(), Plugins: a.plugins, Fuzzers: fuzzers, Libraries: propertyLibraries, File: a.inProject(path), Version: version,
+			}
 			options.Tests = a.plugins.Detect(options.Project)
 			switch service {
 			case "":

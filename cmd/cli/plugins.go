@@ -38,14 +38,17 @@ import (
 	execverdict "github.com/cupel/cupel/plugins/verdicts/exec"
 )
 
-var fuzzers = []*fuzz.Engine{gofuzz.Engine, atheris.Engine, jazzer.Engine}
+var (
+	fuzzers           = []*fuzz.Engine{gofuzz.Engine, atheris.Engine, jazzer.Engine}
+	propertyLibraries = []*property.Engine{hypothesis.Engine, rapid.Engine, fastcheck.Engine}
+)
 
 // plugins are in the order in which runners are detected and stages are shown.
 var plugins = []engine.Plugin{
 	mutation.Stage,
 	prove.Stage,
 	fuzz.Stage(fuzzers...),
-	property.Stage(hypothesis.Engine, rapid.Engine, fastcheck.Engine),
+	property.Stage(propertyLibraries...),
 
 	golang.Language, gotest.Runner,
 	python.Language, pytest.Runner, mutmut.Tool,

@@ -37,6 +37,8 @@ func Stage(engines ...*Engine) *engine.Stage {
 		Merge:    merge,
 		Markdown: markdownSummary,
 		Console:  consoleSummary,
+		Findings: findings,
+		Cases:    cases,
 	}
 }
 

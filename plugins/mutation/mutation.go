@@ -28,6 +28,8 @@ var Stage = &engine.Stage{
 	Lead:     mutantview.Lead,
 	Markdown: mutantview.Markdown,
 	Console:  mutantview.Console,
+	Findings: findings,
+	Cases:    cases,
 	Files:    mutantview.Files,
 }
 

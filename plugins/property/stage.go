@@ -28,6 +28,8 @@ func Stage(engines ...*Engine) *engine.Stage {
 		},
 		Markdown: markdownSummary,
 		Console:  consoleSummary,
+		Findings: findings,
+		Cases:    cases,
 	}
 }
 

@@ -56,10 +56,10 @@ func (c *change) split(ctx context.Context, root string, suites []engine.Test) {
 	})
 	var shared []string
 	for _, file := range changed {
-		versions := func() (before, after []byte) { return read(c.old.Snapshot, file), read(c.after.Snapshot, file) }
+		kind, _ := manifest.Of(c.plugins.Languages, file)
 		switch side, why := c.sorter.Of(file); {
 		// Both worlds must run their tests the same way.
-		case side == sides.Tests || manifest.TestSettingsDiffer(file, versions):
+		case side == sides.Tests || manifest.Differ(kind.TestSettings, file, c.versionsOf(file)):
 			c.tests, shared = append(c.tests, file), append(shared, file)
 		case side == sides.Unsure:
 			c.unsure, shared = append(c.unsure, schema.UnsureFile{File: file, Why: why}), append(shared, file)
@@ -159,4 +159,8 @@ func within(file, dir string) bool {
 
 func matchesAny(patterns []string, file string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
+}
+
+func (c *change) versionsOf(file string) func() (before, after []byte) {
+	return func() (before, after []byte) { return read(c.old.Snapshot, file), read(c.after.Snapshot, file) }
 }

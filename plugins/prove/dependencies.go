@@ -21,9 +21,8 @@ func (c *change) dependencyDifferences(suites []*suite) []string {
 	}
 	var differences []string
 	for _, file := range c.files {
-		dir, isManifest := manifest.Scope(file)
-		if isManifest && slices.ContainsFunc(involved, func(other string) bool { return within(other, dir) }) &&
-			manifest.Differ(file, read(c.old.Snapshot, file), read(c.after.Snapshot, file)) {
+		kind, dir := manifest.Of(c.plugins.Languages, file)
+		if slices.ContainsFunc(involved, func(other string) bool { return within(other, dir) }) && manifest.Differ(kind.Dependencies, file, c.versionsOf(file)) {
 			differences = append(differences, file)
 		}
 	}

@@ -54,3 +54,19 @@ func markdownOf(results *engine.Results, name string) (string, error) {
 	}
 	return page.String(), nil
 }
+
+func casesOf(results *engine.Results, name string, _ []schema.Class) ([]engine.Case, error) {
+	var proof schema.Proof
+	if found, err := results.Stage("prove", name, &proof); !found {
+		return nil, err
+	}
+	only := engine.Case{Name: "prove." + name, Group: "prove." + name, Status: schema.StepPassed}
+	if proof.Verdict != schema.Proven {
+		// An advisory proof's step passes whatever its verdict.
+		only.Status, only.Message = schema.StepSkipped, string(proof.Verdict)+": "+proof.Reason
+		if step, _ := results.Step(only.Name); step.Status == schema.StepFailed || step.Status == schema.StepErrored {
+			only.Status = step.Status
+		}
+	}
+	return []engine.Case{only}, nil
+}

@@ -44,6 +44,7 @@ var Stage = &engine.Stage{
 	Plan:     plan,
 	Markdown: markdownOf,
 	Console:  consoleOf,
+	Cases:    casesOf,
 }
 
 type settings struct {

@@ -143,7 +143,7 @@ func (l *lab) classify(failure *engine.Failure) outcome {
 		result.at = fmt.Sprintf("%s:%d", failure.Stack[0].File, failure.Stack[0].Line)
 	}
 	// A test can catch the error of a missing name, and fail with an assertion about it.
-	name, _ := missing.Name(failure.Message)
+	name, _ := missing.Name(l.change.plugins.Languages, failure.Message)
 	switch {
 	case failure.Kind == engine.Clock || failure.Kind == engine.Endless:
 		result.status = timeout

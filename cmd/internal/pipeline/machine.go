@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/afero"
 	"golang.org/x/mod/semver"
 
-	"github.com/cupel/cupel/cmd/internal/pipeline/setup"
+	"github.com/cupel/cupel/engine"
 )
 
 // A machine is what a job starts from, and what it installs.
 type machine struct {
-	setup.Needs
+	Needs
 	// Release is the version that `go install` takes, or empty if the policy says how to install.
 	Release string
 	// Builder is the image that builds cupel for the jobs, or empty if each installs its own.
@@ -35,12 +35,12 @@ const (
 	static = "-trimpath -tags netgo,osusergo -ldflags '-s -w -linkmode external -extldflags -static'"
 )
 
-func (p Project) suites() []setup.Suite {
+func (p Project) suites() []engine.Test {
 	suites := slices.Clone(p.Suites)
 	for _, block := range p.Policy.Blocks {
-		var test setup.Suite
+		var test struct{ Dir, Runner string }
 		if block.Type == "test" && block.Decode(&test) == nil {
-			suites = append(suites, test)
+			suites = append(suites, engine.Test{Dir: test.Dir, Runner: test.Runner})
 		}
 	}
 	return suites
@@ -48,7 +48,7 @@ func (p Project) suites() []setup.Suite {
 
 // equip fills in what the ci block leaves out.
 func (v *view) equip() {
-	v.Needs, v.Defaults = setup.Detect(v.Files, v.Folder, v.suites()), map[string]string{}
+	v.Needs, v.Defaults = needsOf(v.Plugins, v.Files, v.Folder, v.suites()), map[string]string{}
 	if v.Setup == nil && v.Image == "" {
 		v.Setup = slices.Concat(v.Tools, v.Lines)
 	} else if v.Setup == nil {

@@ -12,13 +12,14 @@ import (
 
 	"github.com/spf13/afero"
 
-	"github.com/cupel/cupel/cmd/internal/pipeline/setup"
+	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
 )
 
 // A Project is what the files are written from.
 type Project struct {
-	Policy *schema.Policy
+	Plugins *engine.Registry
+	Policy  *schema.Policy
 	// PolicyFor returns the policy as a run sees it.
 	PolicyFor func(schema.Run) *schema.Policy
 	// Files has paths from the top of the project's repository.
@@ -26,7 +27,7 @@ type Project struct {
 	// Folder is the project's place in its repository: "." or "services/api".
 	Folder string
 	// Suites are those that were detected.
-	Suites []setup.Suite
+	Suites []engine.Test
 	// Flags are passed on to every cupel command.
 	Flags []string
 	// Version is the cupel to install.

@@ -15,12 +15,17 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/fuzz"
+	"github.com/cupel/cupel/plugins/property"
 	"github.com/cupel/cupel/schema"
 )
 
 // Options say what the policy is for.
 type Options struct {
-	Project afero.Fs
+	Project   afero.Fs
+	Plugins   *engine.Registry
+	Fuzzers   []*fuzz.Engine
+	Libraries []*property.Engine
 	// Tests are the suites that were detected.
 	Tests []engine.Test
 	// Forge is "github" or "gitlab". Without one the policy has no schedule.
@@ -85,7 +90,7 @@ func suites(options Options) []suite {
 			}
 			s.Suffix = "_" + s.Name
 		}
-		s.Fuzzed, s.Property = search(options.Project, test)
+		s.Fuzzed, s.Property = search(options, test)
 		all = append(all, s)
 	}
 	return all

@@ -19,6 +19,7 @@ import (
 var Language = &engine.Language{
 	Name:        name,
 	Extensions:  []string{".go"},
+	Ecosystem:   ecosystem,
 	FolderScope: true,
 	IsTestSide:  isTestSide,
 	Sources:     sources,

@@ -14,6 +14,7 @@ import (
 var Language = &engine.Language{
 	Name:       nodejs.Language,
 	Extensions: nodejs.Extensions,
+	Ecosystem:  ecosystem,
 	Layout: world.Layout{
 		Installed: func(name string, _ func(string) bool) bool { return name == "node_modules" },
 		Caches: []string{

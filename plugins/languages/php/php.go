@@ -20,6 +20,7 @@ const name = "php"
 var Language = &engine.Language{
 	Name:       name,
 	Extensions: []string{".php"},
+	Ecosystem:  ecosystem,
 	Layout: world.Layout{
 		Installed: func(_ string, has func(string) bool) bool {
 			return has("autoload.php") && has("composer/ClassLoader.php")

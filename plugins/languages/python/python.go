@@ -15,6 +15,7 @@ const name = "python"
 var Language = &engine.Language{
 	Name:       name,
 	Extensions: []string{".py"},
+	Ecosystem:  ecosystem,
 	Layout:     layout,
 	IsTestSide: pyenv.IsTestSide,
 	Sources:    sources,

@@ -14,8 +14,12 @@ import (
 	"github.com/spf13/afero"
 	"golang.org/x/mod/semver"
 
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/fuzz"
 	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/plugins/internal/render/page"
+	"github.com/cupel/cupel/plugins/mutation"
+	"github.com/cupel/cupel/plugins/property"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -52,9 +56,14 @@ type Site struct {
 	Problems []string
 }
 
-// Draw makes the site from every result.json under the folders.
+// Draw is DrawStages with the built-in stages that have findings.
 func Draw(fsys afero.Fs, dirs []string) (*Site, error) {
-	runs, problems := readRuns(fsys, dirs)
+	return DrawStages([]*engine.Stage{mutation.Stage, fuzz.Stage(), property.Stage()}, fsys, dirs)
+}
+
+// DrawStages makes the site from every result.json under the folders, with the findings of some stages.
+func DrawStages(stages []*engine.Stage, fsys afero.Fs, dirs []string) (*Site, error) {
+	runs, problems := readRuns(stages, fsys, dirs)
 	all := repositories(runs)
 	site := &Site{Files: map[string][]byte{}, Repositories: len(all), Runs: len(runs), Problems: problems}
 	var err error

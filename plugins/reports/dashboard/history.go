@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cupel/cupel/plugins/internal/render/finding"
+	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -54,7 +54,7 @@ type proof struct {
 // A sighting is a finding over the runs that had it. It is Open until its block
 // passes on the default branch.
 type sighting struct {
-	finding.Finding
+	engine.Finding
 	First, Last *run
 	Open        bool
 }

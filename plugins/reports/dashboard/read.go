@@ -26,7 +26,7 @@ type run struct {
 	// Drops has the state of each drop verdict that judged this run.
 	Drops    map[string]schema.DropState
 	Proofs   []schema.Proof
-	Findings []finding.Finding
+	Findings []engine.Finding
 	// Passed has the blocks that ran and found nothing wrong, and Errors those that could not measure.
 	Passed []string
 	Errors []schema.Step
@@ -34,14 +34,14 @@ type run struct {
 
 // readRuns reads every result.json under the folders, oldest first. problems has a
 // sentence for each one that it had to leave out.
-func readRuns(fsys afero.Fs, dirs []string) (runs []*run, problems []string) {
+func readRuns(stages []*engine.Stage, fsys afero.Fs, dirs []string) (runs []*run, problems []string) {
 	seen := map[string]bool{}
 	for _, dir := range dirs {
 		// With a separator at its end, a link to a folder is followed.
 		_ = afero.Walk(fsys, filepath.Clean(dir)+string(filepath.Separator), func(path string, info fs.FileInfo, err error) error {
 			var read *run
 			if err == nil && info.Name() == engine.ResultFile {
-				read, err = readRun(fsys, path, dir)
+				read, err = readRun(stages, fsys, path, dir)
 			}
 			if err != nil {
 				problems = append(problems, fmt.Sprintf("%s: %v", path, err))
@@ -62,7 +62,7 @@ func (r *run) key() string {
 }
 
 // readRun returns nil for the result of a single part, which its merged run repeats.
-func readRun(fsys afero.Fs, path, dir string) (*run, error) {
+func readRun(stages []*engine.Stage, fsys afero.Fs, path, dir string) (*run, error) {
 	data, err := afero.ReadFile(fsys, path)
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func readRun(fsys afero.Fs, path, dir string) (*run, error) {
 	if read.Mutations, err = mutantview.ReadBlocks(&results); err != nil {
 		return nil, err
 	}
-	if read.Findings, err = finding.List(&results, nil); err != nil {
+	if read.Findings, err = finding.List(stages, &results, nil); err != nil {
 		return nil, err
 	}
 	// Years of runs are held at once, and these are most of each.

@@ -55,7 +55,7 @@ func writeAnnotations(ctx context.Context, call *engine.Call, results *engine.Re
 	if err := call.Block.Decode(&config); err != nil {
 		return nil, err
 	}
-	findings, err := finding.List(results, config.Classes)
+	findings, err := finding.List(call.Plugins.Stages, results, config.Classes)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func ofVerdicts(results *engine.Results) []annotation {
 	return annotations
 }
 
-func ofFindings(findings []finding.Finding, changes *world.Changes, prefix string) []annotation {
+func ofFindings(findings []engine.Finding, changes *world.Changes, prefix string) []annotation {
 	var annotations []annotation
 	redBaselines := map[string]bool{}
 	for _, found := range findings {
@@ -117,12 +117,12 @@ func ofFindings(findings []finding.Finding, changes *world.Changes, prefix strin
 			next.file, next.line, next.endLine = prefix+found.File, found.Start.Line, max(found.Start.Line, found.End.Line)
 		}
 		switch {
-		case found.Rule == finding.Baseline:
+		case found.Rule.ID == mutantview.BaselineRule:
 			if redBaselines[found.Block] {
 				continue
 			}
 			redBaselines[found.Block] = true
-		case !found.Rule.Error:
+		case found.Rule.Rank > 0:
 			if !found.ByChange && (changes == nil || !changes.Touches(found.File, next.line, next.endLine)) {
 				continue
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/stagetest"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/plugins/reports/github"
 	"github.com/cupel/cupel/plugins/verdicts/assert"
@@ -28,7 +29,7 @@ func writeFile(t *testing.T, path, text string) {
 func annotate(t *testing.T, stages map[string]reporttest.Stage, options engine.Options) reporttest.Run {
 	return reporttest.Case{
 		Policy:  "report \"github_annotations\" \"a\" {}\nverdict \"assert\" \"floor\" { condition = false }",
-		Plugins: []engine.Plugin{github.Annotations, assert.Verdict}, Stages: stages, Options: options,
+		Plugins: stagetest.With(github.Annotations, assert.Verdict), Stages: stages, Options: options,
 	}.Execute(t)
 }
 
@@ -115,7 +116,7 @@ func TestTheBaseIsTheBlocksThenSinceThenThePullRequests(t *testing.T) {
 		first := reporttest.Scored(50, 50)
 		first.Mutation().Since, first.Mutation().Survived = test.since, test.survived
 		said := reporttest.Case{
-			Policy: `report "github_annotations" "a" {` + test.fields + "}", Plugins: []engine.Plugin{github.Annotations},
+			Policy: `report "github_annotations" "a" {` + test.fields + "}", Plugins: stagetest.With(github.Annotations),
 			Stages: map[string]reporttest.Stage{"mutation.a": first, "mutation.b": reporttest.Scored(100, 100)}, Options: options,
 		}.Execute(t).Said
 		if !strings.Contains(said, test.want) || (said == "") != (test.want == "") {
@@ -136,7 +137,7 @@ func TestEachRedBlockAndEachVerdictThatDidNotPassHasOneAnnotation(t *testing.T) 
 			  message   = "Low."
 			  severity  = "warning"
 			}`,
-		Plugins: []engine.Plugin{github.Annotations, assert.Verdict}, Options: inActions,
+		Plugins: stagetest.With(github.Annotations, assert.Verdict), Options: inActions,
 		Stages: map[string]reporttest.Stage{"mutation.a": reporttest.Red(), "mutation.b": placeless},
 	}.Execute(t).Stdout
 	testcheck.Equal(t, got, "::warning title=verdict.assert.mild::Low.\n"+

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/stagetest"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/plugins/reports/github"
 	"github.com/cupel/cupel/schema"
@@ -16,7 +17,7 @@ import (
 func summarize(t *testing.T, path, summary string, options engine.Options) reporttest.Run {
 	options.Summarize = reporttest.Summary(summary)
 	return reporttest.Case{
-		Policy: `report "github_summary" "s" {}`, Plugins: []engine.Plugin{github.Summary}, Stages: reporttest.Code(reporttest.Scored(1, 1)),
+		Policy: `report "github_summary" "s" {}`, Plugins: stagetest.With(github.Summary), Stages: reporttest.Code(reporttest.Scored(1, 1)),
 		Options: options, Env: []string{"GITHUB_STEP_SUMMARY=" + path},
 	}.Execute(t)
 }

@@ -41,13 +41,13 @@ func writeCodeQuality(ctx context.Context, call *engine.Call, results *engine.Re
 	entries := []object{}
 	for _, found := range findings {
 		severity := "minor"
-		if found.Rule.Error {
+		if found.Rule.Rank == 0 {
 			severity = "critical"
 		}
 		entries = append(entries, object{
 			"check_name":  "cupel/" + found.Rule.ID,
 			"description": strings.Join(strings.Fields(console.Visible(found.Message)), " "),
-			"fingerprint": found.Fingerprint(),
+			"fingerprint": finding.Fingerprint(found),
 			"severity":    severity,
 			"location":    object{"path": found.File, "lines": object{"begin": found.Start.Line}},
 		})

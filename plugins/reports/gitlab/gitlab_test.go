@@ -10,6 +10,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/stagetest"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/plugins/reports/gitlab"
 	"github.com/cupel/cupel/schema"
@@ -26,7 +27,7 @@ type entry struct {
 
 func codeQuality(t *testing.T, stages map[string]reporttest.Stage) (entries []entry) {
 	t.Helper()
-	run := reporttest.Case{Policy: `report "gitlab_code_quality" "all" {}`, Plugins: []engine.Plugin{gitlab.CodeQuality}, Stages: stages}.Execute(t)
+	run := reporttest.Case{Policy: `report "gitlab_code_quality" "all" {}`, Plugins: stagetest.With(gitlab.CodeQuality), Stages: stages}.Execute(t)
 	if err := json.Unmarshal([]byte(run.File("gl-code-quality-report.json")), &entries); err != nil || entries == nil {
 		t.Fatalf("it is no array: %v", err)
 	}
@@ -89,7 +90,7 @@ func TestPathsStartAtTheRootOfTheRepository(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := reporttest.Case{
-		Policy: `report "gitlab_code_quality" "all" { path = "quality.json" }`, Plugins: []engine.Plugin{gitlab.CodeQuality},
+		Policy: `report "gitlab_code_quality" "all" { path = "quality.json" }`, Plugins: stagetest.With(gitlab.CodeQuality),
 		Stages: reporttest.Code(reporttest.Shop()), Options: engine.Options{Root: root},
 	}.Execute(t).File("quality.json")
 	testcheck.Equal(t, strings.Count(text, `"path": "shop/my shop/shöp.go"`), 3)
@@ -98,6 +99,6 @@ func TestPathsStartAtTheRootOfTheRepository(t *testing.T) {
 func TestADamagedResultIsNotReportedAsClean(t *testing.T) {
 	t.Parallel()
 	reporttest.Case{
-		Policy: `report "gitlab_code_quality" "all" {}`, Plugins: []engine.Plugin{gitlab.CodeQuality}, Stages: reporttest.Damaged("fuzz.a"),
+		Policy: `report "gitlab_code_quality" "all" {}`, Plugins: stagetest.With(gitlab.CodeQuality), Stages: reporttest.Damaged("fuzz.a"),
 	}.Execute(t).Ended("report.gitlab_code_quality.all", schema.StepErrored, "fuzz.a is damaged")
 }

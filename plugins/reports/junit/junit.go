@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
@@ -56,6 +57,10 @@ type problem struct {
 
 const failed, errored, skipped = "failure", "error", "skipped"
 
+var elements = map[schema.StepStatus]string{
+	schema.StepFailed: failed, schema.StepErrored: errored, schema.StepInterrupted: errored, schema.StepSkipped: skipped,
+}
+
 func newProblem(element, text string) *problem {
 	text = console.Visible(text)
 	first, _, _ := strings.Cut(text, "\n")
@@ -76,7 +81,7 @@ func write(_ context.Context, call *engine.Call, results *engine.Results) (map[s
 		if !ran || block.Role != schema.RoleStage && block.Role != schema.RoleVerdict {
 			continue
 		}
-		cases, err := casesOf(block, results, config.Classes)
+		cases, err := casesOf(call.Plugins.Stage(block.Type), block, results, config.Classes)
 		if err != nil {
 			return nil, err
 		}
@@ -84,6 +89,26 @@ func write(_ context.Context, call *engine.Call, results *engine.Results) (map[s
 	}
 	data, err := xml.MarshalIndent(report, "", "  ")
 	return map[string][]byte{config.Path: fmt.Appendf(nil, "%s%s\n", xml.Header, data)}, err
+}
+
+// casesOf takes a nil stage for a verdict.
+func casesOf(stage *engine.Stage, block *schema.Block, results *engine.Results, classes []schema.Class) (cases []testCase, err error) {
+	// JUnit has no warnings, and this is the nearest that fails nothing.
+	if verdict := results.Verdicts[block.Kind+"."+block.Name]; stage == nil && verdict.Status == schema.Warn {
+		return []testCase{{Name: block.Address, Class: block.Address, Problem: newProblem(skipped, "warning: "+verdict.Message)}}, nil
+	}
+	if stage == nil || stage.Cases == nil || !slices.Contains(results.Names(block.Type), block.Name) {
+		return nil, nil
+	}
+	checked, err := stage.Cases(results, block.Name, classes)
+	for _, each := range checked {
+		next := testCase{Name: each.Name, Class: each.Group}
+		if element := elements[each.Status]; element != "" {
+			next.Problem = newProblem(element, each.Message)
+		}
+		cases = append(cases, next)
+	}
+	return cases, err
 }
 
 // newSuite gives the step a case of its own where the others don't tell how it ended.
@@ -95,10 +120,7 @@ func newSuite(step schema.Step, cases []testCase) suite {
 		}
 	}
 	own := testCase{Name: step.Address, Class: step.Address}
-	element := map[schema.StepStatus]string{
-		schema.StepFailed: failed, schema.StepErrored: errored, schema.StepInterrupted: errored, schema.StepSkipped: skipped,
-	}[step.Status]
-	if element != "" && counts[element] == 0 {
+	if element := elements[step.Status]; element != "" && counts[element] == 0 {
 		own.Problem = newProblem(element, step.Reason)
 		counts[element]++
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/stagetest"
 	"github.com/cupel/cupel/plugins/reports/junit"
 	"github.com/cupel/cupel/plugins/verdicts/assert"
 	"github.com/cupel/cupel/schema"
@@ -23,7 +24,7 @@ verdict "assert" "mild" {
 
 func write(t *testing.T, stages map[string]reporttest.Stage) string {
 	t.Helper()
-	text := reporttest.Case{Policy: policy, Plugins: []engine.Plugin{junit.Report, assert.Verdict}, Stages: stages}.Execute(t).File("junit.xml")
+	text := reporttest.Case{Policy: policy, Plugins: stagetest.With(junit.Report, assert.Verdict), Stages: stages}.Execute(t).File("junit.xml")
 	reporttest.Pipe(t, text, "xmllint", "--nonet", "--noout", "--schema", reporttest.Tool(t, "junit.xsd"), "-")
 	return text
 }
@@ -86,7 +87,7 @@ func TestEachWayToEndIsAPassAFailureAnErrorOrASkip(t *testing.T) {
 func TestClassesChooseTheSurvivorsThatFail(t *testing.T) {
 	t.Parallel()
 	text := reporttest.Case{
-		Policy: "report \"junit\" \"all\" {\npath = \"tests.xml\"\nclasses = [\"text\"]\n}", Plugins: []engine.Plugin{junit.Report}, Stages: reporttest.Code(reporttest.Shop()),
+		Policy: "report \"junit\" \"all\" {\npath = \"tests.xml\"\nclasses = [\"text\"]\n}", Plugins: stagetest.With(junit.Report), Stages: reporttest.Code(reporttest.Shop()),
 	}.Execute(t).File("tests.xml")
 	reporttest.Contains(t, text, `failures="1"`, "bb03", "<failure", "cc04")
 }
@@ -94,7 +95,7 @@ func TestClassesChooseTheSurvivorsThatFail(t *testing.T) {
 func TestADamagedResultIsNotReportedAsClean(t *testing.T) {
 	t.Parallel()
 	for _, address := range []string{"mutation.a", "prove.a", "fuzz.a", "property.a"} {
-		reporttest.Case{Policy: `report "junit" "all" {}`, Plugins: []engine.Plugin{junit.Report}, Stages: reporttest.Damaged(address)}.
+		reporttest.Case{Policy: `report "junit" "all" {}`, Plugins: stagetest.With(junit.Report), Stages: reporttest.Damaged(address)}.
 			Execute(t).Ended("report.junit.all", schema.StepErrored, address+" is damaged")
 	}
 }

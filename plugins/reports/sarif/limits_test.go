@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/render/finding"
 	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/schema"
@@ -14,9 +13,9 @@ import (
 
 func TestAFileOverALimitKeepsItsFirstFindingsAndSaysSo(t *testing.T) {
 	t.Parallel()
-	var findings []finding.Finding
+	var findings []engine.Finding
 	for i := range 100 {
-		findings = append(findings, finding.Finding{Rule: finding.Fuzz, Key: fmt.Sprint(i), File: "a.go", Start: schema.Position{Line: 1}, Message: fmt.Sprint("number ", i)})
+		findings = append(findings, engine.Finding{Rule: engine.FindingRule{ID: "fuzz"}, Key: fmt.Sprint(i), File: "a.go", Start: schema.Position{Line: 1}, Message: fmt.Sprint("number ", i)})
 	}
 	for most, kept := range map[limits]int{{100, 1e6}: 100, {99, 1e6}: 99, {100, 5000}: 75, {100, 1}: 0} {
 		data, err := withinLimits(findings, &engine.Results{}, most)

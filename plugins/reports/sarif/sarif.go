@@ -48,7 +48,7 @@ type limits struct{ results, bytes int }
 var codeScanning = limits{results: 25_000, bytes: 7_000_000}
 
 // withinLimits writes the first findings, which are the gravest.
-func withinLimits(findings []finding.Finding, results *engine.Results, most limits) ([]byte, error) {
+func withinLimits(findings []engine.Finding, results *engine.Results, most limits) ([]byte, error) {
 	for count := min(len(findings), most.results); ; count = count * 3 / 4 {
 		data, err := json.MarshalIndent(document(findings[:count], len(findings)-count, results), "", "  ")
 		var packed bytes.Buffer
@@ -60,8 +60,8 @@ func withinLimits(findings []finding.Finding, results *engine.Results, most limi
 	}
 }
 
-func document(findings []finding.Finding, leftOut int, results *engine.Results) object {
-	rules, entries, seen := []object{}, []object{}, map[finding.Rule]bool{}
+func document(findings []engine.Finding, leftOut int, results *engine.Results) object {
+	rules, entries, seen := []object{}, []object{}, map[engine.FindingRule]bool{}
 	for _, found := range findings {
 		if !seen[found.Rule] {
 			rules, seen[found.Rule] = append(rules, rule(found.Rule)), true
@@ -87,14 +87,14 @@ func document(findings []finding.Finding, leftOut int, results *engine.Results) 
 	}
 }
 
-func level(rule finding.Rule) string {
-	if rule.Error {
+func level(rule engine.FindingRule) string {
+	if rule.Rank == 0 {
 		return "error"
 	}
 	return "warning"
 }
 
-func rule(rule finding.Rule) object {
+func rule(rule engine.FindingRule) object {
 	return object{
 		"id":                   rule.ID,
 		"shortDescription":     object{"text": rule.Title},
@@ -107,7 +107,7 @@ func rule(rule finding.Rule) object {
 // In a SARIF message, braces mark placeholders and brackets mark links.
 var plainText = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
 
-func result(found finding.Finding) object {
+func result(found engine.Finding) object {
 	region := object{"startLine": found.Start.Line}
 	if found.End.Line != 0 {
 		region["startColumn"], region["endLine"], region["endColumn"] = found.Start.Column, found.End.Line, found.End.Column
@@ -121,6 +121,6 @@ func result(found finding.Finding) object {
 			"region":           region,
 		}}},
 		// GitHub reads only the second.
-		"partialFingerprints": object{"cupel/v1": found.Fingerprint(), "primaryLocationLineHash": found.Fingerprint()[:32] + ":1"},
+		"partialFingerprints": object{"cupel/v1": finding.Fingerprint(found), "primaryLocationLineHash": finding.Fingerprint(found)[:32] + ":1"},
 	}
 }

@@ -4,14 +4,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/stagetest"
 	"github.com/cupel/cupel/plugins/reports/sarif"
 	"github.com/cupel/cupel/schema"
 )
 
 func run(t *testing.T, fields string, stages map[string]reporttest.Stage) reporttest.Run {
-	return reporttest.Case{Policy: `report "sarif" "all" {` + fields + `}`, Plugins: []engine.Plugin{sarif.Report}, Stages: stages}.Execute(t)
+	return reporttest.Case{Policy: `report "sarif" "all" {` + fields + `}`, Plugins: stagetest.With(sarif.Report), Stages: stages}.Execute(t)
 }
 
 // write gives a file that follows the published schema, without white space between its fields.

@@ -69,7 +69,7 @@ func run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*
 	if _, failure := testRun.FirstFailure(); failure == nil && result.ExitCode != 0 {
 		testRun.Failure = &engine.Failure{Kind: engine.Crash, Message: fmt.Sprintf("the command exited with %d", result.ExitCode)}
 	}
-	if _, ok := missing.Name(result.Output); ok && suite.JUnit != "" && testRun.Failure != nil {
+	if _, ok := missing.Name(suite.Languages, result.Output); ok && suite.JUnit != "" && testRun.Failure != nil {
 		testRun.Failure.Kind = engine.Missing
 	}
 	return testRun, narrow(testRun, selection.IDs)

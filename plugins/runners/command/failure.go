@@ -29,16 +29,16 @@ func (p problem) failure(project sources) *engine.Failure {
 		message = strings.TrimSpace(message + "\n" + strings.TrimSpace(stackLine.Split(text, 2)[0]))
 	}
 	return &engine.Failure{
-		Kind:    p.kind(message),
+		Kind:    p.kind(project.languages, message),
 		Message: project.portable(message),
 		Stack:   project.frames(strings.Replace(p.Body, p.Message, "", 1)),
 	}
 }
 
-func (p problem) kind(message string) engine.FailureKind {
+func (p problem) kind(languages []*engine.Language, message string) engine.FailureKind {
 	firstLine, _, _ := strings.Cut(message, "\n")
 	head := p.Type + "\n" + firstLine + "\n" + keyLine.FindString(p.Body)
-	_, isMissing := missing.Name(p.Type + "\n" + message)
+	_, isMissing := missing.Name(languages, p.Type+"\n"+message)
 	switch {
 	case timeLimit.MatchString(head):
 		return engine.Clock

@@ -8,9 +8,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/testkit/ecosystems"
 )
 
-var project = newSources("/a b", ".", []string{
+var project = newSources(ecosystems.Languages, "/a b", ".", []string{
 	"shop.py", "tests/test_shop.py", "shop.js", "shop.test.js", "shop.go", "shop_test.go",
 	"src/main/java/shop/Cart.java", "src/test/java/shop/CartTest.java", "lib/List.java",
 })

@@ -70,7 +70,7 @@ func readReports(suite engine.Suite) (*engine.TestRun, error) {
 		}
 		cases = append(cases, found...)
 	}
-	return results(cases, newSources(suite.Workspace.Dir, suite.Dir, suite.Workspace.Snapshot.Files())), nil
+	return results(cases, newSources(suite.Languages, suite.Workspace.Dir, suite.Dir, suite.Workspace.Snapshot.Files())), nil
 }
 
 // Writers have no way to report a file that did not load but as a test case.

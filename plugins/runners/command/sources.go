@@ -13,6 +13,7 @@ import (
 
 // sources finds the project's files by the names that reports have for them.
 type sources struct {
+	languages []*engine.Language
 	// root is the workspace's folder, with forward slashes and one at the end.
 	root string
 	dir  string
@@ -20,8 +21,8 @@ type sources struct {
 	byStem map[string][]string
 }
 
-func newSources(root, dir string, files []string) sources {
-	project := sources{root: filepath.ToSlash(root) + "/", dir: dir, byStem: map[string][]string{}}
+func newSources(languages []*engine.Language, root, dir string, files []string) sources {
+	project := sources{languages: languages, root: filepath.ToSlash(root) + "/", dir: dir, byStem: map[string][]string{}}
 	for _, file := range files {
 		stem := path.Base(withoutExtension(file))
 		project.byStem[stem] = append(project.byStem[stem], file)

@@ -7,7 +7,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
 )
 
-var twins = newSources("/w", "api", []string{
+var twins = newSources(nil, "/w", "api", []string{
 	"a.py", "api/a.py", "one/b.py", "two/b.py", "lib/c.rb", "src/Cart.php", "tests/Shop/CartTest.php", "tests/Other/CartTest.php", "spec/cart_spec.rb",
 })
 

@@ -43,6 +43,8 @@ var (
 	// incidental variables describe one terminal, login or CI job.
 	incidental = regexp.MustCompile(`^(` +
 		`(GITHUB|RUNNER|ACTIONS|CI|GITLAB|BUILDKITE|CIRCLE|JENKINS|BUILD|KUBERNETES|SSH|TMUX|ITERM|KITTY|WEZTERM|VSCODE|WT|GNOME|XDG_SESSION)_\w+|` +
+		// A hosted runner's image lists its other toolchains, and changes every week.
+		`(ANDROID|GOROOT|JAVA_HOME)_\w+|` +
 		`HOSTNAME|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID|JOB_COMPLETION_INDEX|TMUX|STY|WINDOWID|TERM_SESSION_ID|GPG_TTY|ImageVersion)$`)
 )
 

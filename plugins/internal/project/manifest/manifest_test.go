@@ -1,6 +1,11 @@
-package manifest
+package manifest_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/cupel/cupel/plugins/internal/project/manifest"
+	"github.com/cupel/cupel/plugins/internal/testkit/ecosystems"
+)
 
 func TestChanges(t *testing.T) {
 	t.Parallel()
@@ -25,13 +30,14 @@ func TestChanges(t *testing.T) {
 		{"package.json", `{"devDependencies": {"a": "1"}}`, `{"devDependencies": {"a": "2"}}`, true, false},
 		{"composer.json", `{"require": []}`, `{}`, false, false},
 		{"pom.xml", "<version>1</version>", "<version>2</version>", false, false},
+		{"pom.xml", "<!-- <dependency>a</dependency> -->", "<!-- <dependency>b</dependency> -->", false, false},
+		{"app/build.gradle.kts", `implementation("a:b:1")`, `implementation("a:b:2")`, true, false},
 		{"Pipfile.lock", "", "# locked", true, false},
 		{"notes.txt", "a", "b", false, false},
 	} {
-		before, after := []byte(test.before), []byte(test.after)
-		_, isManifest := Scope(test.file)
-		dependencies := isManifest && Differ(test.file, before, after)
-		settings := TestSettingsDiffer(test.file, func() ([]byte, []byte) { return before, after })
+		kind, _ := manifest.Of(ecosystems.Languages, test.file)
+		versions := func() ([]byte, []byte) { return []byte(test.before), []byte(test.after) }
+		dependencies, settings := manifest.Differ(kind.Dependencies, test.file, versions), manifest.Differ(kind.TestSettings, test.file, versions)
 		if dependencies != test.dependencies || settings != test.settings {
 			t.Errorf("%+v: dependencies %v, settings %v", test, dependencies, settings)
 		}
@@ -41,8 +47,8 @@ func TestChanges(t *testing.T) {
 func TestScope(t *testing.T) {
 	t.Parallel()
 	for file, want := range map[string]string{"uv.lock": ".", "api/requirements/dev.txt": "api", "docs/requirements.txt": "docs", "app/gradle/libs.versions.toml": "app"} {
-		if dir, ok := Scope(file); dir != want || !ok {
-			t.Errorf("%s governs %q, %v", file, dir, ok)
+		if _, dir := manifest.Of(ecosystems.Languages, file); dir != want {
+			t.Errorf("%s governs %q", file, dir)
 		}
 	}
 }

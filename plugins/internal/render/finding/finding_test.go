@@ -5,6 +5,7 @@ import (
 
 	"github.com/cupel/cupel/plugins/internal/render/finding"
 	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/internal/testkit/stagetest"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/schema"
 )
@@ -28,14 +29,14 @@ func TestTheErrorsOfAllBlocksComeBeforeSurvivorsByClass(t *testing.T) {
 			}
 		}
 	}
-	findings, err := finding.List(results, []schema.Class{schema.Text, schema.Argument, schema.Logic})
+	findings, err := finding.List(stagetest.All, results, []schema.Class{schema.Text, schema.Argument, schema.Logic})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got []string
 	fingerprints := map[string]bool{}
 	for _, found := range findings {
-		got, fingerprints[found.Fingerprint()] = append(got, found.Block+" "+found.Key), true
+		got, fingerprints[finding.Fingerprint(found)] = append(got, found.Block+" "+found.Key), true
 	}
 	testcheck.Equal(t, got, []string{
 		"mutation.red TestFirst", "mutation.red TestSecond", "mutation.redder TestFirst", "mutation.redder TestSecond",

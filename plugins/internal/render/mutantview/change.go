@@ -121,11 +121,12 @@ func (b *Block) Describe(spot Spot, code func(string) string) string {
 func (b *Block) edit(mutant schema.Mutant, code func(string) string) string {
 	short := func(text string) string { return code(keepStart(strings.Join(strings.Fields(text), " "), margin/2)) }
 	original := b.All.Sources[mutant.File].Text[mutant.Start:mutant.End]
+	added, isAddition := strings.CutSuffix(mutant.Replacement, original)
 	switch {
 	case strings.TrimSpace(mutant.Replacement) == "":
 		return "when " + short(original) + " is removed"
-	case strings.TrimSpace(original) == "":
-		return "when " + short(mutant.Replacement) + " is added"
+	case isAddition && strings.Trim(original, "} \t\r\n") == "":
+		return "when " + short(added) + " is added"
 	}
 	return "when " + short(original) + " becomes " + short(mutant.Replacement)
 }

@@ -153,3 +153,6 @@ func (b *Block) Outcome(mutant schema.Mutant) string {
 	}
 	return outcome
 }
+
+// BaselineRule is the ID of the finding about each such test.
+const BaselineRule = "baseline"

@@ -22,7 +22,8 @@ import (
 // A Case is one run.
 type Case struct {
 	// Policy has the verdicts and reports. The stage blocks are added to it.
-	Policy  string
+	Policy string
+	// A stage among Plugins does not run. It only gives its findings and cases.
 	Plugins []engine.Plugin
 	// Stages are by address, such as "mutation.code".
 	Stages map[string]Stage
@@ -52,7 +53,15 @@ type Run struct {
 func (c Case) Load() (*engine.Registry, *schema.Policy, error) {
 	text, plugins := c.Policy+"\n", slices.Clone(c.Plugins)
 	for _, kind := range []string{"mutation", "prove", "fuzz", "property"} {
-		plugins = append(plugins, c.stage(kind))
+		given := c.stage(kind)
+		plugins = slices.DeleteFunc(plugins, func(plugin engine.Plugin) bool {
+			stage, isStage := plugin.(*engine.Stage)
+			if isStage && stage.Kind.Type == kind {
+				given.Findings, given.Cases = stage.Findings, stage.Cases
+			}
+			return isStage && stage.Kind.Type == kind
+		})
+		plugins = append(plugins, given)
 	}
 	var blocks []string
 	for address := range c.Stages {

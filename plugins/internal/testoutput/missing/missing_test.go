@@ -1,6 +1,11 @@
-package missing
+package missing_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/cupel/cupel/plugins/internal/testkit/ecosystems"
+	"github.com/cupel/cupel/plugins/internal/testoutput/missing"
+)
 
 func TestName(t *testing.T) {
 	t.Parallel()
@@ -17,7 +22,7 @@ func TestName(t *testing.T) {
 		"java.lang.NoSuchMethodError: 'int shop.Cart.net()'":            "",
 		"NoMethodError: undefined method 'net' for an instance":         "net",
 	} {
-		if name, ok := Name(message); name != want || !ok {
+		if name, ok := missing.Name(ecosystems.Languages, message); name != want || !ok {
 			t.Errorf("%s: got %q, %v", message, name, ok)
 		}
 	}
@@ -27,7 +32,7 @@ func TestName(t *testing.T) {
 		"TypeError: Cannot read properties of undefined (reading 'net')",
 		"assert 1 == 2",
 	} {
-		if _, ok := Name(message); ok {
+		if _, ok := missing.Name(ecosystems.Languages, message); ok {
 			t.Errorf("%s is no missing name", message)
 		}
 	}

@@ -8,8 +8,12 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
+
+	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
@@ -18,7 +22,14 @@ import (
 )
 
 // Tool is Infection, 0.32 or later.
-var Tool = &engine.MutationTool{Name: "infection", Language: "php", Run: run, Score: coveredCodeMSI}
+var Tool = &engine.MutationTool{Name: "infection", Language: "php", Run: run, Settings: settingsFiles, Score: coveredCodeMSI}
+
+func settingsFiles(project afero.Fs, dir string) []string {
+	return slices.DeleteFunc([]string{path.Join(dir, "infection.json5"), path.Join(dir, "infection.json")}, func(file string) bool {
+		found, _ := afero.Exists(project, file)
+		return !found
+	})
+}
 
 // settingsName is written into the workspace, beside the project's own settings,
 // since Infection reads their paths as relative to the file.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
-	"github.com/cupel/cupel/plugins/internal/testoutput/missing"
 	"github.com/cupel/cupel/plugins/internal/testoutput/stack"
 	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
 )
@@ -45,7 +44,7 @@ func (l *launcher) failure(p problem) *engine.Failure {
 		failure.Message = p.Class + ": " + failure.Message
 	}
 	inCode := len(failure.Stack) > 0 && !phpproject.IsTestSide(failure.Stack[0].File)
-	_, lacksName := missing.Name(message)
+	_, lacksName := phpproject.MissingName(message)
 	origin, _, _ := strings.Cut(p.Trace, "\n")
 	switch caller := wrongType.FindStringSubmatch(message); {
 	case p.Type == "endless":

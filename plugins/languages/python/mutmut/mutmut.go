@@ -25,7 +25,14 @@ import (
 )
 
 // Tool is the engine "mutmut".
-var Tool = &engine.MutationTool{Name: "mutmut", Language: "python", Run: run, Score: score}
+var Tool = &engine.MutationTool{Name: "mutmut", Language: "python", Run: run, Settings: settingsFiles, Score: score}
+
+func settingsFiles(project afero.Fs, dir string) []string {
+	return slices.DeleteFunc([]string{path.Join(dir, "pyproject.toml"), path.Join(dir, "setup.cfg")}, func(file string) bool {
+		found, _ := afero.FileContainsBytes(project, file, []byte("mutmut]"))
+		return !found
+	})
+}
 
 //go:embed cupel_mutmut.py
 var plugin embed.FS

@@ -11,10 +11,6 @@ var (
 	// Few products have the first names, and many have the second.
 	testingWord = regexp.MustCompile(`\b(tests?|testing|testkit|fixtures?|factories|fakes?|mocks?|stubs?|dummy|golden|expected|seeders?)\b`)
 	helperWord  = regexp.MustCompile(`\b(helpers?|support|factory|builders|harness|seeds?|samples?|setup|preload|[a-z]+test)\b`)
-	framework   = regexp.MustCompile(`(?m)^\s*(import|from) (pytest|unittest|mock|factory|faker|hypothesis|model_bakery|django\.test)\b|` +
-		`^(import|\t)\s*(\w+ )?"(testing|net/http/httptest|github\.com/stretchr/testify/\w+|go\.uber\.org/mock/gomock)"$|` +
-		`(from|require\(|import)\s*['"](node:test|vitest|@jest/globals|mocha|chai|sinon|nock|supertest|fishery|@faker-js/faker|@testing-library/[\w/-]+)['"]|` +
-		`\bjest\.(fn|mock|spyOn)\(|^use \\?(PHPUnit|Mockery|Faker|Prophecy)\b`)
 
 	toolFolder   = regexp.MustCompile(`(^|/)(scripts|tools|examples?|docs?|bench(marks?)?)/`)
 	toolSettings = regexp.MustCompile(`(^|/)(\.[^/]|[^/]+\.config\.\w+$|[jt]sconfig[^/]*\.json$|(site|user)customize\.py$|[^/]+\.pth$|php\.ini$|` +
@@ -48,11 +44,12 @@ func isLocalSettings(file string) bool {
 // doubt says why a file may serve only tests, unless the product uses it. Without
 // wary, only the plainest signs count.
 func (s *Sorter) doubt(in *project, file string, wary bool) string {
-	isCode := s.Plugins.LanguageOf(file) != nil
+	language := s.Plugins.LanguageOf(file)
+	isCode := language != nil
 	switch {
 	case in.ships(file):
 		return ""
-	case isCode && framework.Match(in.text(file)):
+	case isCode && language.Ecosystem.TestingImport != nil && language.Ecosystem.TestingImport.Match(in.text(file)):
 		return "it imports a testing library, and the product does not use it"
 	case isCode && s.isSubject(in, file):
 		return ""
@@ -64,7 +61,7 @@ func (s *Sorter) doubt(in *project, file string, wary bool) string {
 		return "it looks like the settings of a tool"
 	case isData(file) && slices.ContainsFunc(in.usersOf(file), s.servesTests):
 		return "only the tests name it"
-	case isData(file) || slices.ContainsFunc(in.testFiles(), func(test string) bool { return isAbout(test, file) }) && !s.hasNamesake(in, file):
+	case isData(file) || slices.ContainsFunc(in.testFiles(), func(test string) bool { return s.isAbout(test, file) }) && !s.hasNamesake(in, file):
 		return ""
 	case helperWord.MatchString(words(file)) && (isCode || slices.ContainsFunc(in.usersOf(file), s.servesTests)):
 		return "its name is that of a helper, it has no tests of its own, and the product does not use it"
@@ -77,16 +74,16 @@ func (s *Sorter) doubt(in *project, file string, wary bool) string {
 // isSubject reports whether the change's tests are named after a file and no other.
 // In a folder of fixtures or mocks, files are named after what they stand in for.
 func (s *Sorter) isSubject(in *project, file string) bool {
-	if len(s.subjects) == 0 || path.Ext(file) != ".go" && testingWord.MatchString(words(path.Dir(file))) {
+	if len(s.subjects) == 0 || !s.sharesFolder(file) && testingWord.MatchString(words(path.Dir(file))) {
 		return false
 	}
-	return !slices.ContainsFunc(s.subjects, func(test string) bool { return !isAbout(test, file) }) && !s.hasNamesake(in, file)
+	return !slices.ContainsFunc(s.subjects, func(test string) bool { return !s.isAbout(test, file) }) && !s.hasNamesake(in, file)
 }
 
-// hasNamesake reports whether a test that is named after a file may mean another. Go's tests stand beside their code.
+// hasNamesake reports whether a test that is named after a file may mean another.
 func (s *Sorter) hasNamesake(in *project, file string) bool {
 	name := moduleName(file)
-	return path.Ext(file) != ".go" && slices.ContainsFunc(in.files, func(other string) bool {
+	return !s.sharesFolder(file) && slices.ContainsFunc(in.files, func(other string) bool {
 		return other != file && path.Ext(other) == path.Ext(file) && moduleName(other) == name && !s.ByName(other)
 	})
 }
@@ -99,24 +96,24 @@ func (s *Sorter) servesTests(file string) bool { return s.ByName(file) || s.load
 // are named after other code, or it lies outside the product's folders. Being used
 // by tests alone is no sign, since so is a library's public module.
 func (s *Sorter) standsAside(in *project, file string) bool {
-	isGo := path.Ext(file) == ".go"
-	hasOwnTests := func(test string) bool { return isGo && path.Dir(test) == path.Dir(file) }
+	byFolder := s.sharesFolder(file)
+	hasOwnTests := func(test string) bool { return byFolder && path.Dir(test) == path.Dir(file) }
 	if slices.Contains(entryNames, stem(file)) || slices.ContainsFunc(in.testFiles(), hasOwnTests) {
 		return false
 	}
 	testsOtherCode := func(test string) bool {
 		return slices.ContainsFunc(in.files, func(other string) bool {
-			return path.Ext(other) == path.Ext(file) && (isAbout(test, other) || isGo && path.Dir(other) == path.Dir(test)) && !s.ByName(other)
+			return path.Ext(other) == path.Ext(file) && (s.isAbout(test, other) || byFolder && path.Dir(other) == path.Dir(test)) && !s.ByName(other)
 		})
 	}
 	elsewhere := len(s.subjects) > 0 && !slices.ContainsFunc(s.subjects, func(test string) bool { return !testsOtherCode(test) })
-	return (elsewhere || !isGo && in.outsideHome(file)) && len(in.usersOf(file)) > 0
+	return (elsewhere || !byFolder && in.outsideHome(file)) && len(in.usersOf(file)) > 0
 }
 
-// isAbout reports whether a test file is named after a file. In Go, a package of
-// helpers is also what its own tests are about.
-func isAbout(test, file string) bool {
-	if path.Ext(file) == ".go" {
+// isAbout reports whether a test file is named after a file. Where a folder is one
+// scope, a folder of helpers is also what its own tests are about.
+func (r Rules) isAbout(test, file string) bool {
+	if r.sharesFolder(file) {
 		isHelper := func(name string) bool {
 			return testingWord.MatchString(words(name)) || helperWord.MatchString(words(name))
 		}
@@ -132,4 +129,10 @@ func moduleName(file string) string {
 		name = path.Base(path.Dir(file))
 	}
 	return strings.ToLower(strings.TrimPrefix(name, "_"))
+}
+
+// sharesFolder reports whether a file's language makes each folder one scope, with tests beside their code.
+func (r Rules) sharesFolder(file string) bool {
+	language := r.Plugins.LanguageOf(file)
+	return language != nil && language.FolderScope
 }

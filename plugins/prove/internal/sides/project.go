@@ -1,7 +1,6 @@
 package sides
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -65,17 +64,17 @@ func (p *project) testFiles() []string {
 // ships reports whether a manifest above a file gives it to the project's users.
 func (p *project) ships(file string) bool {
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
-		var declared struct {
-			Main, Module, Exports, Bin, Browser json.RawMessage
-			Autoload                            struct{ Files json.RawMessage }
-		}
-		for _, name := range []string{"package.json", "composer.json"} {
-			_ = json.Unmarshal(p.text(path.Join(dir, name)), &declared) // Most folders have none.
-		}
-		entries := slices.Concat(declared.Main, declared.Module, declared.Exports, declared.Bin, declared.Browser, declared.Autoload.Files)
-		for entry := range strings.SplitSeq(string(entries), `"`) {
-			if entry = path.Join(dir, entry); entry == file || entry+path.Ext(file) == file {
-				return true
+		for _, language := range p.Plugins.Languages {
+			for _, kind := range language.Ecosystem.Manifests {
+				name := path.Join(dir, kind.Pattern)
+				if kind.Entries == nil || !p.has(name) {
+					continue
+				}
+				for entry := range strings.SplitSeq(kind.Entries(name, p.text(name)), `"`) {
+					if entry = path.Join(dir, entry); entry == file || entry+path.Ext(file) == file {
+						return true
+					}
+				}
 			}
 		}
 		if dir == "." {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/testoutput/missing"
 	"github.com/cupel/cupel/plugins/internal/testoutput/stack"
 )
 
@@ -83,7 +82,7 @@ func (s *session) isMissing(e *thrown, text string, frames []engine.Frame, isAss
 	} else if isAssertion && !aboutError.MatchString(text) {
 		return false
 	}
-	_, named := missing.Name(text)
+	_, named := MissingName(text)
 	return noModule.MatchString(text) || named && raisedByTest(frames)
 }
 

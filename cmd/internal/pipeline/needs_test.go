@@ -1,4 +1,4 @@
-package setup
+package pipeline
 
 import (
 	"strings"
@@ -6,11 +6,21 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/afero"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/languages/golang"
+	"github.com/cupel/cupel/plugins/languages/javascript"
+	"github.com/cupel/cupel/plugins/languages/javascript/vitest"
+	"github.com/cupel/cupel/plugins/languages/php"
+	"github.com/cupel/cupel/plugins/languages/php/phpunit"
+	"github.com/cupel/cupel/plugins/languages/python"
 )
+
+const pyproject = "pyproject.toml"
 
 type files map[string]string
 
-func detect(t *testing.T, tree files, project string, suites ...Suite) Needs {
+func detect(t *testing.T, tree files, project string, suites ...engine.Test) Needs {
 	t.Helper()
 	repository := afero.NewMemMapFs()
 	for name, text := range tree {
@@ -18,7 +28,11 @@ func detect(t *testing.T, tree files, project string, suites ...Suite) Needs {
 			t.Fatal(err)
 		}
 	}
-	return Detect(repository, project, suites)
+	plugins, err := engine.NewRegistry(golang.Language, python.Language, javascript.Language, php.Language, vitest.Runner, phpunit.Runner)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return needsOf(plugins, repository, project, suites)
 }
 
 func TestTheImageHasTheVersionThatTheProjectNames(t *testing.T) {
@@ -80,7 +94,7 @@ func TestAProjectInAFolderHasSeveralLanguages(t *testing.T) {
 	needs := detect(t, files{
 		".nvmrc": "22", "app/go.mod": "go 1.24", "app/package.json": `{"workspaces": ["web"]}`, "app/package-lock.json": "", "app/web/package.json": "{}",
 		"app/my api/composer.json": `{"require": {"ext-intl": "*", "ext-$(date)": "*"}}`,
-	}, "app", Suite{"web", "vitest"}, Suite{"my api", "phpunit"})
+	}, "app", engine.Test{Dir: "web", Runner: "vitest"}, engine.Test{Dir: "my api", Runner: "phpunit"})
 	var with []map[string]string
 	for _, toolchain := range needs.Toolchains {
 		with = append(with, toolchain.With)
