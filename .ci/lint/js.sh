@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Lints every JavaScript and TypeScript file, and checks the types of the helpers
-# that run inside test processes. .ci/tools/js.sh installs the tools.
+# that run inside test processes. .ci/install javascript installs the tools.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 

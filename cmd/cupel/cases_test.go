@@ -1,7 +1,10 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -28,13 +31,31 @@ func caseFolders(t *testing.T, kind string) map[string]string {
 	return folders
 }
 
+var quick = regexp.MustCompile(`(?m)^(# )?quick: yes$`)
+
+// casesIn returns a folder's cases. With -short, those are the ones that say `quick: yes`.
+func casesIn(t *testing.T, folder string) []string {
+	files, err := filepath.Glob(folder + "/*.txtar")
+	must(t, err)
+	return slices.DeleteFunc(files, func(file string) bool {
+		text, err := os.ReadFile(file)
+		must(t, err)
+		return testing.Short() && !quick.Match(text)
+	})
+}
+
+// slow skips a test under -short.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs cupel many times")
+	}
+}
+
 // eachCase runs a subtest, OWNER/NAME, for each case of a kind.
 func eachCase(t *testing.T, kind string, check func(t *testing.T, file string)) {
 	t.Parallel()
 	for owner, folder := range caseFolders(t, kind) {
-		files, err := filepath.Glob(folder + "/*.txtar")
-		must(t, err)
-		for _, file := range files {
+		for _, file := range casesIn(t, folder) {
 			t.Run(owner+"/"+strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
 				t.Parallel()
 				check(t, file)

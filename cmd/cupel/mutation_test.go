@@ -33,6 +33,7 @@ import (
 //	args         further arguments of `cupel run`
 //	exit, says   the exit code if not 0; text that the run must print
 //	recheck      how many mutants to check with `test`: a number, or "all"
+//	quick        "yes" if it runs under -short too
 //	fallbacks    the most mutants that may leave the fast path
 //
 // Comments in its files say what a line must have: want:killed, want:survivor,
@@ -177,31 +178,38 @@ func (c *mutationCase) recheck(mutants *schema.Mutants) {
 		label := strconv.Quote(text[mutant.Start:mutant.End]) + " -> " + strconv.Quote(mutant.Replacement)
 		if build := c.shell(c.fields["build"], 0); build.ExitCode != 0 {
 			c.Errorf("%s:%d: %s does not compile:\n%s", mutant.File, mutants.Line(mutant), label, build.Output)
-		} else if truth := c.shell(c.fields["test"], 20*time.Second+4*plain.Duration); (truth.ExitCode != 0) != mutant.Status.Detected() {
+		} else if truth := c.shell(c.fields["test"], 10*time.Second+4*plain.Duration); (truth.ExitCode != 0) != mutant.Status.Detected() {
 			c.Errorf("%s:%d: %s is %s, but the tests exit %d", mutant.File, mutants.Line(mutant), label, mutant.Status, truth.ExitCode)
 		}
 		must(c, os.WriteFile(path, []byte(text), 0o644))
 	}
 }
 
-// sample picks as many survivors as killed mutants. Timeouts are slow to check, so
-// only "all" has them.
+// sample picks as many survivors as killed mutants. Timeouts are slow to check, so it has one
+// at most, and none under -short. CI gives each commit its own CUPEL_TEST_SEED, so that in
+// time all mutants are checked.
 func (c *mutationCase) sample(mutants []schema.Mutant) []schema.Mutant {
+	seed := os.Getenv("CUPEL_TEST_SEED")
+	c.Logf("CUPEL_TEST_SEED=%s", seed)
 	having := func(statuses ...schema.MutantStatus) []schema.Mutant {
 		list := slices.DeleteFunc(slices.Clone(mutants), func(m schema.Mutant) bool { return !slices.Contains(statuses, m.Status) })
-		rand.New(rand.NewPCG(1, 2)).Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+		rand.New(rand.NewChaCha8(sha256.Sum256([]byte(seed)))).Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 		return list
 	}
 	size, err := strconv.Atoi(c.fields["recheck"])
 	switch {
 	case c.fields["test"] == "":
 		return nil
-	case c.fields["recheck"] == "all" || os.Getenv("CUPEL_TEST_RECHECK") == "all" && c.fields["recheck"] != "0":
+	case c.fields["recheck"] == "all" || os.Getenv("CUPEL_TEST_RECHECK") == "all":
 		return having(schema.Killed, schema.Timeout, schema.Survived, schema.NoCoverage)
 	case err != nil:
 		size = defaultRechecks
 	}
 	missed, killed := having(schema.Survived, schema.NoCoverage), having(schema.Killed)
 	missed = missed[:min(len(missed), (size+1)/2)]
-	return append(missed, killed[:min(len(killed), size-len(missed))]...)
+	chosen := append(missed, killed[:min(len(killed), size-len(missed))]...)
+	if timeouts := having(schema.Timeout); len(timeouts) > 0 && !testing.Short() {
+		chosen = append(chosen, timeouts[0])
+	}
+	return chosen
 }

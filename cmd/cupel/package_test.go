@@ -22,6 +22,7 @@ func decodeOwn(t *testing.T, name string, into any) {
 }
 
 func TestTheActionBuildsCupelAndPassesOnItsWordsAndExitCode(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	var action struct{ Runs gitHubJob }
 	decodeOwn(t, ".github/actions/cupel/action.yml", &action)

@@ -19,6 +19,7 @@ import (
 
 // TestPlatformHistory takes the repositories of examples/platform through five weeks.
 func TestPlatformHistory(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	for _, history := range []struct {
 		name, service, tests string
@@ -93,6 +94,7 @@ func TestPlatformHistory(t *testing.T) {
 
 // TestTheStandardGate takes a pull request through the files that `cupel init` leads to.
 func TestTheStandardGate(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	for service, simulate := range map[string]func(*ciRepository) ciService{"github": simulateGitHub, "gitlab": simulateGitLab} {
 		t.Run(service, func(t *testing.T) {
@@ -137,6 +139,7 @@ func TestTheStandardGate(t *testing.T) {
 }
 
 func TestPlatformOnKubernetes(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	repository := newPlatformRepository(t, "shipping", forgetest.GitHub(t).Env())
 	repository.mustRun(repository.dir, "cupel ci kubernetes --check")

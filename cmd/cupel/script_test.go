@@ -62,10 +62,14 @@ var gitIdentity = []string{
 func TestScriptCases(t *testing.T) {
 	t.Parallel()
 	for owner, folder := range caseFolders(t, "script") {
+		files := casesIn(t, folder)
+		if len(files) == 0 {
+			continue
+		}
 		t.Run(owner, func(t *testing.T) {
 			t.Parallel()
 			testscript.Run(t, testscript.Params{
-				Dir: folder,
+				Files: files,
 				Setup: func(env *testscript.Env) error {
 					cache := env.WorkDir + "-cache"
 					env.Defer(func() { os.RemoveAll(cache) })
@@ -96,6 +100,7 @@ func scriptExits(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // scriptJSON is `[!] json FILE A/B/0/C VALUE`. A last key of #, in quotes, gives a length.
+// With !, the value must be there and be another.
 func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
 	var value any
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &value))
@@ -109,7 +114,7 @@ func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
 			value = len(list) + len(object)
 		}
 	}
-	if got := strings.ReplaceAll(fmt.Sprint(value), "<nil>", "null"); (got == args[2]) == negated {
+	if got := strings.ReplaceAll(fmt.Sprint(value), "<nil>", "null"); (got == args[2]) == negated || negated && value == nil {
 		ts.Fatalf("%s is %s", args[1], got)
 	}
 }

@@ -11,14 +11,14 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// Tool returns the path of something that .ci/tools/reports.sh installs.
+// Tool returns the path of something that .ci/install shared installs.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	home, _ := os.UserHomeDir()
 	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
 	path := filepath.Join(cmp.Or(os.Getenv("CUPEL_TEST_TOOLS"), filepath.Join(cache, "cupel-test-tools")), "reports", name)
 	if _, err := os.Stat(path); err != nil {
-		t.Fatalf("run .ci/tools/reports.sh: %v", err)
+		t.Fatalf("run .ci/install shared: %v", err)
 	}
 	return path
 }

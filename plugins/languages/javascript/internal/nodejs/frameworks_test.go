@@ -21,12 +21,12 @@ import (
 	"github.com/cupel/cupel/plugins/languages/javascript/vitest"
 )
 
-// modules returns a node_modules that .ci/tools/js.sh installed.
+// modules returns a node_modules that `.ci/install javascript` installed.
 func modules(t *testing.T, set string) string {
 	cache, _ := os.UserCacheDir()
 	folder := filepath.Join(cmp.Or(os.Getenv("CUPEL_TEST_TOOLS"), filepath.Join(cache, "cupel-test-tools")), "js", set, "node_modules")
 	if _, err := os.Stat(folder); err != nil {
-		t.Fatalf("run .ci/tools/js.sh first: %v", err)
+		t.Fatalf("run .ci/install javascript first: %v", err)
 	}
 	return folder
 }

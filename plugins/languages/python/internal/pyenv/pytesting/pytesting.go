@@ -1,4 +1,4 @@
-// Package pytesting gives tests the Python that .ci/tools/python.sh installs.
+// Package pytesting gives tests the Python that .ci/tools/python installs.
 package pytesting
 
 import (

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Installs the newest Python, whose parser cupel's trees are compared with.
-# TypeScript comes with js.sh, and nikic/php-parser with the PHPUnit 11 of php.sh.
 set -euo pipefail
 
 home="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/newest-python"
