@@ -5,6 +5,7 @@ set -euo pipefail
 missing=()
 command -v cc >/dev/null || missing+=(build-essential)
 command -v git >/dev/null || missing+=(git)
+command -v git-lfs >/dev/null || missing+=(git-lfs)
 command -v jq >/dev/null || missing+=(jq)
 command -v ps >/dev/null || missing+=(procps)
 command -v shellcheck >/dev/null || missing+=(shellcheck)

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"io"
+	"math"
 	"runtime"
 	"sync"
 
@@ -48,7 +49,9 @@ type Options struct {
 	Out string
 	// CacheDir is cupel's folder for all projects.
 	CacheDir string
-	Version  string
+	// CacheSize bounds that folder. It is 10 GiB when zero.
+	CacheSize schema.Size
+	Version   string
 	// Flags are those that chose the project and the policy, for commands that
 	// the user is told to run.
 	Flags []string
@@ -110,6 +113,7 @@ func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Ses
 	if err != nil {
 		return nil, err
 	}
+	store.Bound = int64(min(options.CacheSize, math.MaxInt64))
 	secrets := findSecrets(plugins, policy)
 	options.Stdout = secrets.Writer(options.Stdout)
 	return &Session{

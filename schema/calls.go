@@ -16,6 +16,7 @@ type calls struct {
 	getenv    func(string) string
 	inputs    []string
 	loopSteps int
+	textSize  int
 	// library holds all other functions.
 	library *hcl.EvalContext
 }
@@ -32,6 +33,11 @@ func (c *calls) functions() map[string]function.Function {
 			Params: []function.Parameter{{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}},
 			Type:   function.StaticReturnType(cty.DynamicPseudoType),
 			Impl:   c.countLoop,
+		}),
+		countText: function.New(&function.Spec{
+			Params: []function.Parameter{{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}},
+			Type:   func(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil },
+			Impl:   c.countText,
 		}),
 	}
 }
@@ -55,9 +61,18 @@ func (c *calls) countLoop(args []cty.Value, _ cty.Type) (cty.Value, error) {
 	if collection.IsKnown() && !collection.IsNull() && collection.CanIterateElements() {
 		c.loopSteps += collection.LengthInt()
 	}
-	if c.loopSteps > maxLoopSteps {
+	if c.loopSteps > maxLoopSteps || c.textSize > maxText {
 		c.library.Functions = nil
 		return cty.EmptyTupleVal, nil
 	}
 	return collection, nil
+}
+
+// countText gives up on every value once there has been too much text.
+func (c *calls) countText(args []cty.Value, kind cty.Type) (cty.Value, error) {
+	if c.textSize > maxText {
+		return cty.UnknownVal(kind), nil
+	}
+	c.textSize += weigh(args[0])
+	return args[0], nil
 }

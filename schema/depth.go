@@ -1,12 +1,16 @@
 package schema
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // A level is an open bracket, or an open `if` or `for` of a template.
 type level struct {
+	// closer is the token that ends it. A directive has none.
+	closer hclsyntax.TokenType
 	// links counts the operators, indexes and attributes of the expression that is
 	// being read. Each adds a level to the syntax tree, as a bracket does.
 	links int
@@ -53,13 +57,15 @@ func (g *gauge) read(last, token hclsyntax.Token) {
 	switch token.Type {
 	case hclsyntax.TokenOBrack:
 		g.link(inner)
-		g.push(level{})
+		g.push(level{closer: hclsyntax.TokenCBrack})
 	case hclsyntax.TokenOParen:
-		g.push(level{attempt: string(last.Bytes) == "try" || string(last.Bytes) == "can"})
-	case hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-		g.push(level{byLine: token.Type == hclsyntax.TokenOBrace})
+		g.push(level{closer: hclsyntax.TokenCParen, attempt: string(last.Bytes) == "try" || string(last.Bytes) == "can"})
+	case hclsyntax.TokenOBrace:
+		g.push(level{closer: hclsyntax.TokenCBrace, byLine: true})
+	case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+		g.push(level{closer: hclsyntax.TokenTemplateSeqEnd})
 	case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-		g.pop()
+		g.pop(token.Type)
 	case hclsyntax.TokenIdent:
 		g.readWord(last, string(token.Bytes))
 	case hclsyntax.TokenComma, hclsyntax.TokenNewline, hclsyntax.TokenComment:
@@ -68,7 +74,7 @@ func (g *gauge) read(last, token hclsyntax.Token) {
 		}
 	case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent,
 		hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan,
-		hclsyntax.TokenGreaterThanEq, hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenQuestion, hclsyntax.TokenDot:
+		hclsyntax.TokenGreaterThanEq, hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenQuestion, hclsyntax.TokenDot, hclsyntax.TokenDoubleColon:
 		g.link(inner)
 	}
 }
@@ -76,9 +82,11 @@ func (g *gauge) read(last, token hclsyntax.Token) {
 func (g *gauge) readWord(last hclsyntax.Token, word string) {
 	switch directive := last.Type == hclsyntax.TokenTemplateControl; {
 	case directive && (word == "if" || word == "for"):
-		g.push(level{})
+		g.open = slices.Insert(g.open, len(g.open)-1, level{})
 	case directive && (word == "endif" || word == "endfor"):
-		g.pop()
+		g.pop(hclsyntax.TokenTemplateSeqEnd)
+		g.pop(0)
+		g.push(level{closer: hclsyntax.TokenTemplateSeqEnd})
 	case last.Type == hclsyntax.TokenOBrace && word == "for":
 		g.open[len(g.open)-1].byLine = false
 	}
@@ -96,11 +104,12 @@ func (g *gauge) push(next level) {
 	g.open = append(g.open, next)
 }
 
-func (g *gauge) pop() {
-	if len(g.open) == 1 {
+// pop passes over a closer that does not fit, since the parser may stay as deep as it was.
+func (g *gauge) pop(closer hclsyntax.TokenType) {
+	inner := g.open[len(g.open)-1]
+	if len(g.open) == 1 || inner.closer != closer {
 		return
 	}
-	inner := g.open[len(g.open)-1]
 	if inner.attempt {
 		g.attempts--
 	}

@@ -15,6 +15,8 @@ type DropState struct {
 	Last *Measurement `json:"last,omitempty"`
 	// Before is the run before the fall. It is set until the scores are back.
 	Before *Measurement `json:"before,omitempty"`
+	// Cause says why the scores are under those of Before. It is empty where that is unknown.
+	Cause string `json:"cause,omitempty"`
 	// IssueUnread says that this run could not ask the issue for an earlier drop.
 	IssueUnread bool `json:"issue_unread,omitempty"`
 }
@@ -24,10 +26,19 @@ type Measurement struct {
 	Method     string    `json:"method"`
 	Score      *float64  `json:"score"`
 	LogicScore *float64  `json:"logic_score"`
+	TotalScore *float64  `json:"total_score,omitempty"`
 	Commit     string    `json:"commit,omitempty"`
 	Started    time.Time `json:"started"`
 	// LogicSurvivors counts them by file and function. It is null where unknown.
 	LogicSurvivors map[string]map[string]int `json:"logic_survivors"`
+	// Mutants counts them by file and function. It is left out where unknown.
+	Mutants map[string]map[string]Catch `json:"mutants,omitempty"`
+}
+
+// A Catch counts the mutants that the tests detected, and those that survived or were uncovered.
+type Catch struct {
+	Caught int `json:"caught,omitempty"`
+	Missed int `json:"missed,omitempty"`
 }
 
 // ID names the open drop for as long as it lasts. It is empty when there is none.

@@ -48,6 +48,10 @@ func (e *evaluator) expression(expr hclsyntax.Expression, in scope) result {
 			value, diagnostics = again, nil
 		}
 	}
+	if calls.textSize > maxText {
+		e.fail(expr.Range(), "Value out of bounds", "%s", sentence(errTooMuchText.Error()))
+		return failure
+	}
 	if calls.loopSteps > maxLoopSteps {
 		e.fail(expr.Range(), "Too many loop steps", "The for expressions of one value may take %d steps in all.", maxLoopSteps)
 		return failure

@@ -67,26 +67,37 @@ func checkSize(value cty.Value) error {
 	})
 }
 
-// countLoops is the function that guardLoops calls. No policy can spell its name.
-const countLoops = "for each"
+// These are the functions that guardLoops calls. No policy can spell their names.
+const (
+	countLoops = "for each"
+	countText  = "each text"
+)
 
-// guardLoops passes the collection of each `for` expression and splat through countLoops.
+// guardLoops passes the collection of each `for` expression and splat through countLoops,
+// and what loops and templates put together through countText.
 func guardLoops(body *hclsyntax.Body) {
 	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch loop := node.(type) {
 		case *hclsyntax.ForExpr:
-			loop.CollExpr = counted(loop.CollExpr)
+			loop.CollExpr = through(countLoops, loop.CollExpr)
+			loop.ValExpr = through(countText, loop.ValExpr)
 		case *hclsyntax.SplatExpr:
-			loop.Source = counted(loop.Source)
+			loop.Source = through(countLoops, loop.Source)
+		case *hclsyntax.TemplateExpr:
+			for i, part := range loop.Parts {
+				if _, literal := part.(*hclsyntax.LiteralValueExpr); !literal {
+					loop.Parts[i] = through(countText, part)
+				}
+			}
 		}
 		return nil
 	})
 }
 
-func counted(collection hclsyntax.Expression) hclsyntax.Expression {
-	at := collection.Range()
+func through(name string, inner hclsyntax.Expression) hclsyntax.Expression {
+	at := inner.Range()
 	return &hclsyntax.FunctionCallExpr{
-		Name: countLoops, Args: []hclsyntax.Expression{collection},
+		Name: name, Args: []hclsyntax.Expression{inner},
 		NameRange: at, OpenParenRange: at, CloseParenRange: at,
 	}
 }

@@ -59,6 +59,14 @@ func TestAValueThatExplodesIsRefused(t *testing.T) {
 	expectFault(t, "", doubling(18))
 	expectFault(t, "policy.hcl:21: Value out of bounds", doubling(60))
 	expectFault(t, "Value out of bounds", doubling(18)+local("[local.a18, local.a18]"))
+	for _, growth := range []string{
+		`replace(local.a18, "a", local.a18)`, `regex_replace(local.a18, "", local.a18)`, `join(local.a18, range(1000))`,
+		`format(replace(local.a10, "a", "%[1]s"), local.a18)`, `"%{for i in range(1000)}${local.a18}%{endfor}"`,
+		`"` + strings.Repeat("${local.a18}", 1000) + `"`,
+	} {
+		expectFault(t, "more than 64 MiB", doubling(18)+local(growth))
+	}
+	expectFault(t, "Nested too deeply", local(strings.Repeat(`"%{endif}${`, 100)))
 	expectFault(t, "Number out of bounds", local(`"${1e999999999}x"`))
 	expectFault(t, "must be finite", local("-1 / 0"))
 }
@@ -91,6 +99,7 @@ func TestEveryLongChainIsRefused(t *testing.T) {
 		})
 	}
 	expectFault(t, "Nested too deeply", local(nested("can(", "1", ")", 9)))
+	expectFault(t, "Nested too deeply", local(strings.Repeat("a::", 2000)+"b()"))
 	expectFault(t, "Nested too deeply", "locals {\n"+numbered(1100, " a%d = local.a%d\n")+" a1100 = 1\n}\n")
 	expectFault(t, "may nest 64 levels", local(`jsondecode("`+strings.Repeat("[", 100_000)+`")`))
 	expectFault(t, "", local("["+strings.Repeat("1 + 1, ", 2000)+`"`+strings.Repeat("%{if true}a%{endif}", 2000)+`"]`))

@@ -14,9 +14,11 @@ const (
 type Proof struct {
 	Verdict ProofVerdict `json:"verdict"`
 	// Reason says why, and what to do about it.
-	Reason string     `json:"reason"`
-	Before ProofWorld `json:"before"`
-	After  ProofWorld `json:"after"`
+	Reason string `json:"reason"`
+	// NotAFix says what else the change is, where an advisory proof has nothing to advise.
+	NotAFix string     `json:"not_a_fix,omitempty"`
+	Before  ProofWorld `json:"before"`
+	After   ProofWorld `json:"after"`
 	// Subjects are the tests that the change added or edited.
 	Subjects []ProofTest `json:"subjects"`
 	// Others are the other tests that broke, or may have.

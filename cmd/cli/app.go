@@ -49,6 +49,11 @@ func (a *app) locate() (err error) {
 		}
 		cache = filepath.Join(cache, "cupel")
 	}
+	if size := os.Getenv("CUPEL_CACHE_SIZE"); size != "" {
+		if err := a.options.CacheSize.UnmarshalText([]byte(size)); err != nil {
+			return usageError("CUPEL_CACHE_SIZE: %v", err)
+		}
+	}
 	a.options.CacheDir, err = realPath(cache)
 	a.options.Version, a.options.Getenv, a.options.Stdout = version, os.Getenv, a.stdout
 	return err

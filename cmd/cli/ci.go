@@ -86,9 +86,12 @@ func (a *app) describeProject(ctx context.Context) (project pipeline.Project, to
 		return seen
 	}
 	top = a.dir
-	if where, err := world.Git(ctx, a.options.Root, "rev-parse", "--show-prefix", "--show-toplevel"); err == nil && where[0] != '\n' {
-		project.Folder, top, _ = strings.Cut(where, "\n")
-		project.Folder = path.Clean(project.Folder)
+	repository, prefix, err := world.Locate(ctx, a.options.Root)
+	if err == nil && prefix != "" {
+		project.Folder, top = path.Clean(prefix), repository
+	}
+	if _, notAtTop := os.Lstat(filepath.Join(a.options.Root, ".git")); errors.Is(err, world.ErrRefused) && notAtTop != nil {
+		return project, "", usageError("can't tell where the CI files go: %v", err)
 	}
 	project.Files = afero.FromIOFS{FS: os.DirFS(top)}
 	project.Suites = a.plugins.Detect(a.project())

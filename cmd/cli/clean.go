@@ -26,7 +26,8 @@ func newCleanCommand(a *app) *cobra.Command {
 				for _, store := range stores {
 					err = errors.Join(err, world.Clean(filepath.Join(filepath.Dir(own), store.Name())))
 				}
-				emptied, err = a.options.CacheDir, errors.Join(err, os.RemoveAll(filepath.Join(a.options.CacheDir, "imports")))
+				emptied = a.options.CacheDir
+				err = errors.Join(err, os.RemoveAll(filepath.Join(emptied, "imports")), os.RemoveAll(filepath.Join(emptied, "pruned")))
 			}
 			if err == nil {
 				fmt.Fprintln(a.stdout, "Emptied", emptied)

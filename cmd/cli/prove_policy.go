@@ -44,7 +44,7 @@ func (a *app) loadProof(ctx context.Context, names []string) (*schema.Policy, *s
 	case len(proofs) == 0:
 		proofs = append(proofs, defaultBlock(prove.Stage.Kind, schema.RoleStage, "regression"))
 	}
-	proofs[0].Values["when"] = cty.True
+	proofs[0].Values["when"], proofs[0].Values["severity"] = cty.True, cty.StringVal("error")
 	policy.Blocks = append(policy.Blocks, proofs[0])
 	return &policy, proofs[0], nil
 }

@@ -30,7 +30,7 @@ var (
 
 	userInfo  = regexp.MustCompile(`(?:://|^)([^\s:/@]*):([^\s/]\S*)@[\w\[]`)
 	tokenUser = regexp.MustCompile(`://([\w.-]{20,})@`)
-	parameter = regexp.MustCompile(`(?i)(?:password|passwd|pwd|secret|token|api_?key|private_key|accountkey|\bsig)"?\s*[=:]\s*"?([^\s&;"']+)`)
+	parameter = regexp.MustCompile(`(?i)(?:password|passwd|pwd|secret|token|api_?key|private_key|accountkey|\bsig)(?:=|":\s*")([^\s&;"']+)`)
 
 	// Stock values guard nothing, and are words of ordinary output.
 	stock = regexp.MustCompile(`(?i)^(enabled|disabled|default|required|optional|undefined|password|passwd|secret|example|changeme|testing|` +

@@ -13,7 +13,7 @@ func TestSecretsAreMaskedHoweverTheyArePrinted(t *testing.T) {
 		"DATABASE_URL=postgres://app:p%40ss-w0rd@db/shop", "CONNECTION=Server=db;Password=Tr0ub4dor;",
 		"ANY=ghp_0123456789abcdefghij", "SIGNING_KEY=-----BEGIN KEY-----\nAAAAbbbbCCCCddddEEEEffffGGGG\n-----END KEY-----",
 		"USE_TOKEN=true", "POSTGRES_PASSWORD=postgres", "KEY_FILE=config/key.pem", "KEYBOARD=colemak", "TOKENIZERS=parallel",
-		"AUTH_URL=https://example.com/login", "APP_CREDENTIALS=" + t.TempDir(), "PWD=/nowhere/project",
+		"AUTH_URL=https://example.com/login", "APP_CREDENTIALS=" + t.TempDir(), "PWD=/nowhere/project", "COMMIT_TITLE=token: colemak",
 	}, "OWN")
 	for text, want := range map[string]string{
 		"got zq81-made-up-Jw72k, twice zq81-made-up-Jw72k":   "got ***, twice ***",

@@ -2,6 +2,7 @@ package world
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,19 +12,55 @@ import (
 	"github.com/cupel/cupel/engine/process"
 )
 
+// ErrRefused is in the error of a git that does not trust the repository's owner.
+var ErrRefused = errors.New("git refuses this repository")
+
+const wholeClone = "check out without a filter, or run `git fetch --refetch --no-filter`"
+
 // Git runs a git command that only reads, in a folder, and returns its output
 // without the last line end.
 func Git(ctx context.Context, dir string, args ...string) (string, error) {
-	return git(ctx, dir, nil, args...)
+	output, err := git(ctx, dir, nil, args...)
+	switch {
+	case err == nil:
+	case strings.Contains(err.Error(), "safe.directory"):
+		err = fmt.Errorf("%w: %w", ErrRefused, err)
+	case strings.Contains(err.Error(), "lazy fetching disabled"):
+		err = fmt.Errorf("this partial clone lacks what git needs: %s: %w", wholeClone, err)
+	}
+	return output, err
 }
 
 func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
-	// Even commands that read would refresh the index, or fetch what a partial clone lacks.
-	quiet := []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0"}
-	output, err := process.Output(ctx, process.Spec{
-		Args: append([]string{"git"}, args...), Dir: dir, Env: slices.Concat(os.Environ(), quiet, env),
-	})
+	output, err := process.Output(ctx, process.Spec{Args: append([]string{"git"}, args...), Dir: dir, Env: gitEnviron(env...)})
 	return strings.TrimSuffix(string(output), "\n"), err
+}
+
+func gitEnviron(more ...string) []string {
+	// Even commands that read would refresh the index, or fetch what a partial clone lacks.
+	return slices.Concat(os.Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0"}, more)
+}
+
+// Locate returns the top of the repository around a folder, and the folder's
+// path there, which is empty or ends in a slash.
+func Locate(ctx context.Context, dir string) (top, prefix string, err error) {
+	where, err := Git(ctx, dir, "rev-parse", "--show-toplevel", "--show-prefix")
+	top, prefix, _ = strings.Cut(where, "\n")
+	return top, prefix, err
+}
+
+// gitPath asks rev-parse for a path, and makes it absolute.
+func gitPath(ctx context.Context, dir string, args ...string) (string, error) {
+	path, err := Git(ctx, dir, append([]string{"rev-parse"}, args...)...)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	return path, err
+}
+
+func isPartial(ctx context.Context, dir string) bool {
+	_, err := Git(ctx, dir, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
+	return err == nil
 }
 
 // CaptureRef takes a snapshot of the files that git has at a ref. It has no
@@ -33,20 +70,28 @@ func (s *Store) CaptureRef(ctx context.Context, ref string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	cached := filepath.Join(s.Dir, "refs", commit)
-	snapshot, err := s.loadSnapshot(cached)
-	if err == nil && !slices.ContainsFunc(snapshot.Entries, func(e Entry) bool { return e.Mode.IsRegular() && !s.intact(e) }) {
-		return snapshot, nil
-	}
-
 	// Among the objects, pruning clears what a killed run leaves.
 	scratch, err := os.MkdirTemp(filepath.Join(s.Dir, "objects"), temporary)
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
+	snapshot, err := s.captureCommit(ctx, commit, scratch)
+	if err != nil {
+		return nil, err
+	}
+	// What is cached has pointers, since the working tree may get or lose its LFS content.
+	return snapshot, s.withLFS(ctx, snapshot, scratch)
+}
+
+func (s *Store) captureCommit(ctx context.Context, commit, scratch string) (*Snapshot, error) {
+	cached := filepath.Join(s.Dir, "refs", commit)
+	snapshot, err := s.loadSnapshot(cached)
+	if err == nil && !slices.ContainsFunc(snapshot.Entries, func(e Entry) bool { return e.Mode.IsRegular() && !s.intact(e) }) {
+		return snapshot, nil
+	}
 	tree := filepath.Join(scratch, "tree")
-	if err := export(ctx, s.root, commit, tree, scratch); err != nil {
+	if err := exportTo(ctx, s.root, commit, tree, scratch); err != nil {
 		return nil, err
 	}
 	if snapshot, err = (&scanner{store: s, root: tree}).scan(ctx); err != nil {
@@ -64,60 +109,12 @@ func Resolve(ctx context.Context, dir, ref string) (string, error) {
 	}
 	shallow, err := Git(ctx, dir, "rev-parse", "--is-shallow-repository")
 	switch {
+	case errors.Is(err, ErrRefused):
+		return "", err
 	case err != nil:
 		return "", fmt.Errorf("the ref %q needs a git repository: %w", ref, err)
 	case shallow == "true":
 		return "", fmt.Errorf("this shallow clone has no ref %q: fetch it with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or check out with the whole history (fetch-depth: 0, GIT_DEPTH: 0)", ref)
 	}
 	return "", fmt.Errorf("git has no ref %q: check its name, or fetch it with `git fetch origin`", ref)
-}
-
-// export writes what a commit has of the folder dir, through an index of its
-// own, so that line ends and filters are as in a checkout.
-func export(ctx context.Context, dir, commit, destination, scratch string) error {
-	where, err := Git(ctx, dir, "rev-parse", "--show-toplevel", "--show-prefix")
-	if err != nil {
-		return err
-	}
-	top, prefix, _ := strings.Cut(where, "\n")
-	index, err := os.MkdirTemp(scratch, "index")
-	if err != nil {
-		return err
-	}
-	env := []string{"GIT_INDEX_FILE=" + filepath.Join(index, "index")}
-	for _, args := range [][]string{
-		{"read-tree", commit + ":" + prefix},
-		{"checkout-index", "--all", "--force", "--prefix=" + filepath.ToSlash(destination) + "/"},
-	} {
-		plain := []string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + index}
-		if _, err := git(ctx, top, env, append(plain, args...)...); err != nil {
-			return err
-		}
-	}
-	if err := os.MkdirAll(destination, 0o755); err != nil {
-		return err
-	}
-	return exportSubmodules(ctx, dir, commit, destination, scratch)
-}
-
-// exportSubmodules fills in each submodule that is checked out in the working tree.
-func exportSubmodules(ctx context.Context, dir, commit, destination, scratch string) error {
-	listing, err := Git(ctx, dir, "ls-tree", "-r", "-z", commit)
-	if err != nil {
-		return err
-	}
-	for line := range strings.SplitSeq(listing, "\x00") {
-		rest, isSubmodule := strings.CutPrefix(line, "160000 commit ")
-		if !isSubmodule {
-			continue
-		}
-		pinned, name, _ := strings.Cut(rest, "\t")
-		if _, err := os.Stat(filepath.Join(dir, name, ".git")); err != nil {
-			continue
-		}
-		if err := export(ctx, filepath.Join(dir, name), pinned, filepath.Join(destination, name), scratch); err != nil {
-			return fmt.Errorf("the submodule %s: %w", name, err)
-		}
-	}
-	return nil
 }

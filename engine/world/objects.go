@@ -133,17 +133,24 @@ func (s *Store) prune() error {
 	if info, err := os.Stat(marker); err == nil && time.Since(info.ModTime()) < pruneEvery {
 		return nil
 	}
+	return errors.Join(s.removeUnneededObjects(), os.WriteFile(marker, nil, 0o600))
+}
+
+func (s *Store) removeUnneededObjects() error {
 	needed, err := s.neededObjects()
 	if err != nil {
 		return err
 	}
 	objects, err := os.ReadDir(filepath.Join(s.Dir, "objects"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
 	for _, object := range objects {
 		if !needed[object.Name()] {
 			err = errors.Join(err, removeAll(filepath.Join(s.Dir, "objects", object.Name())))
 		}
 	}
-	return errors.Join(err, os.WriteFile(marker, nil, 0o600))
+	return err
 }
 
 func (s *Store) neededObjects() (map[string]bool, error) {
@@ -153,7 +160,7 @@ func (s *Store) neededObjects() (map[string]bool, error) {
 	}
 	for _, folder := range []string{"snapshots", "refs"} {
 		files, err := os.ReadDir(filepath.Join(s.Dir, folder))
-		if err != nil {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 		for _, file := range files {

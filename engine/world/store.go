@@ -22,14 +22,18 @@ const snapshotFormat = 1
 
 // A Store is the cache of one checkout.
 type Store struct {
-	// Dir is its folder. A plugin may keep what outlives a run in a subfolder.
+	// Dir is its folder. A plugin may keep what outlives a run in a subfolder, which only Clean removes.
 	Dir string
+	// Bound is the size, in bytes, that Close keeps the whole cache within. It is 10 GiB when zero.
+	Bound int64
 
 	root    string
 	layouts layouts
 	// skipped are absolute paths that no snapshot has.
 	skipped []string
 	inUse   *flock.Flock
+	// isNew says that this run is the first in the store.
+	isNew bool
 	// sound has the names of the objects that this run has stored or read through.
 	sound   sync.Map
 	sharing sharing
@@ -40,13 +44,27 @@ type Store struct {
 func Open(cacheDir, root string, all []Layout, skipped ...string) (*Store, error) {
 	store := &Store{Dir: Location(cacheDir, root), root: root, layouts: combine(all), skipped: append(skipped, cacheDir)}
 	store.sharing.open, store.sharing.written = map[*Workspace]bool{}, map[string]bool{}
-	for _, folder := range []string{"objects", "snapshots", "refs"} {
-		if err := os.MkdirAll(filepath.Join(store.Dir, folder), 0o700); err != nil {
-			return nil, fmt.Errorf("can't use the cache (CUPEL_CACHE_DIR names another folder): %w", err)
-		}
+	if err := store.enter(); err != nil {
+		return nil, fmt.Errorf("can't use the cache (CUPEL_CACHE_DIR names another folder): %w", err)
 	}
-	store.inUse = flock.New(filepath.Join(store.Dir, "lock"))
-	return store, store.inUse.RLock()
+	return store, nil
+}
+
+func (s *Store) enter() (err error) {
+	if s.inUse, err = share(s.Dir); err != nil {
+		return err
+	}
+	for _, folder := range []string{"objects", "snapshots", "refs"} {
+		err = errors.Join(err, os.MkdirAll(filepath.Join(s.Dir, folder), 0o700))
+	}
+	origin := filepath.Join(s.Dir, originFile)
+	if known, _ := os.ReadFile(origin); string(known) != s.root {
+		s.isNew, err = true, errors.Join(err, os.WriteFile(origin, []byte(s.root), 0o600))
+	}
+	if err != nil {
+		return errors.Join(err, s.inUse.Unlock())
+	}
+	return nil
 }
 
 // Location returns the folder of a project's store.
@@ -54,32 +72,23 @@ func Location(cacheDir, root string) string {
 	return filepath.Join(cacheDir, "projects", fmt.Sprintf("%.8x", sha256.Sum256([]byte(root))))
 }
 
-// Close gives the store back, and tidies it if no other run has it open.
+// Close gives the store back. It tidies the store if no other run has it open, and the cache around it.
 func (s *Store) Close() error {
 	if err := s.inUse.Unlock(); err != nil {
 		return err
 	}
-	if alone, err := s.inUse.TryLock(); !alone {
-		return err
-	}
-	return errors.Join(s.prune(), s.inUse.Unlock())
+	_, err := alone(s.Dir, s.prune)
+	s.sweep()
+	return err
 }
 
 // Clean removes a store's folder, unless a run has it open.
 func Clean(dir string) error {
-	lock := flock.New(filepath.Join(dir, "lock"))
-	alone, err := lock.TryLock()
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+	inUse, err := alone(dir, func() error { return removeFrom(dir, func(string) bool { return true }) })
+	if inUse {
+		return fmt.Errorf("a run is using %s", dir)
 	}
-	if !alone {
-		return errors.Join(fmt.Errorf("a run is using %s", dir), err)
-	}
-	slots, _ := filepath.Glob(filepath.Join(dir, "w[0-9]*"))
-	for _, slot := range slots {
-		err = errors.Join(err, removeTemp(slot))
-	}
-	return errors.Join(err, lock.Unlock(), removeAll(dir))
+	return err
 }
 
 // savedSnapshot is a snapshot on disk.

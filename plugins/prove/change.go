@@ -48,11 +48,15 @@ func (c *change) ask(names []string) error {
 }
 
 // split works out the before world and what changed on each side.
-func (c *change) split(ctx context.Context, root string, suites []engine.Test) {
+func (c *change) split(ctx context.Context, root string, suites []engine.Test) error {
 	changed := c.old.Snapshot.Changed(c.after.Snapshot, false)
+	ignored, err := gitIgnored(ctx, root, changed)
+	if err != nil {
+		return err
+	}
 	c.rules.Named = c.asked
 	c.sorter = sides.New(c.rules, sides.Change{
-		Old: c.old.Snapshot, Now: c.after.Snapshot, Suites: suites, Files: changed, Ignored: gitIgnored(ctx, root, changed),
+		Old: c.old.Snapshot, Now: c.after.Snapshot, Suites: suites, Files: changed, Ignored: ignored,
 	})
 	var shared []string
 	for _, file := range changed {
@@ -70,6 +74,7 @@ func (c *change) split(ctx context.Context, root string, suites []engine.Test) {
 	before := *c.old
 	before.Snapshot = overlay(c.old.Snapshot, c.after.Snapshot, shared)
 	c.before, c.files = &before, changed
+	return nil
 }
 
 // overlay returns base with these files, and the folders around them, as in other.

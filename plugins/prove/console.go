@@ -16,6 +16,9 @@ func consoleOf(results *engine.Results, name string, colored bool) (string, erro
 		return "", err
 	}
 	color := console.Color(colored)
+	if proof.NotAFix != "" {
+		return color.Dim(console.Line("prove."+name+" has no fix to prove: "+proof.NotAFix+".")) + "\n", nil
+	}
 	paint := color.Yellow
 	switch proof.Verdict {
 	case schema.Proven:

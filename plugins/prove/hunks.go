@@ -3,9 +3,13 @@ package prove
 import (
 	"bytes"
 	"context"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/cupel/cupel/schema"
 )
@@ -18,11 +22,13 @@ type hunk struct {
 	diff string
 	// undone is the fixed file without this hunk. It is nil for a whole file.
 	undone []byte
+	// prose says that it changes only comments and blank lines.
+	prose bool
 }
 
-func (c *change) hunks() []hunk {
+func (c *change) hunks(files []string) []hunk {
 	var hunks []hunk
-	for _, file := range c.fix {
+	for _, file := range files {
 		old, oldErr := c.before.Snapshot.ReadFile(file)
 		fixed, fixedErr := c.after.Snapshot.ReadFile(file)
 		switch {
@@ -53,10 +59,26 @@ func hunksOf(file, old, fixed string) []hunk {
 			file: file, line: strings.Count(fixed[:edit.Start], "\n") + 1,
 			diff:   diffOf(edit.New, fixed[edit.Start:edit.End]),
 			undone: append([]byte{}, fixed[:edit.Start]+edit.New+fixed[edit.End:]...),
+			prose:  isProse(file, edit.New) && isProse(file, fixed[edit.Start:edit.End]),
 		})
 	}
 	return hunks
 }
+
+// isProse goes by how each line starts.
+func isProse(file, lines string) bool {
+	starts := slashComment
+	switch path.Ext(file) {
+	case ".py", ".rb", ".sh", ".yml", ".yaml", ".toml":
+		starts = hashComment
+	}
+	return !slices.ContainsFunc(strings.Split(lines, "\n"), func(line string) bool { return !starts.MatchString(strings.TrimSpace(line)) })
+}
+
+var (
+	slashComment = regexp.MustCompile(`^($|//|/\*[^/]*(\*/)?$|\*($| [@A-Z]|/$))`)
+	hashComment  = regexp.MustCompile(`^($|#)`)
+)
 
 func diffOf(removed, added string) string {
 	var out strings.Builder
@@ -68,9 +90,15 @@ func diffOf(removed, added string) string {
 	return out.String()
 }
 
-// tryHunks runs the tests once without each hunk of the fix.
+// tryHunks runs the tests once without each hunk of the fix. No test should have to
+// miss a document or a comment, so those are listed only where one does.
 func (p *proof) tryHunks(ctx context.Context) error {
-	hunks := p.change.hunks()
+	files, unlisted := p.change.fix, 0
+	if documents := slices.DeleteFunc(slices.Clone(files), p.change.isCode); len(documents) > 0 && !p.missesAny(ctx, documents) {
+		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !p.change.isCode(file) })
+		unlisted = len(p.change.hunks(documents))
+	}
+	hunks := p.change.hunks(files)
 	for done, hunk := range hunks {
 		p.call.Observer.Progress(p.call.Block.Address, done, len(hunks), "hunks")
 		without, err := p.runWithout(ctx, hunk)
@@ -83,10 +111,32 @@ func (p *proof) tryHunks(ctx context.Context) error {
 		} else {
 			tried.Status, tried.Detail = p.whoNotices(without)
 		}
-		p.result.Hunks = append(p.result.Hunks, tried)
+		if tried.Status == schema.Unnoticed && (hunk.prose || !p.change.isCode(hunk.file)) {
+			unlisted++
+		} else {
+			p.result.Hunks = append(p.result.Hunks, tried)
+		}
+	}
+	if unlisted > 0 {
+		p.note("The list leaves out %s of documents and comments.", english.Plural(unlisted, "hunk", ""))
 	}
 	p.call.Observer.Progress(p.call.Block.Address, len(hunks), len(hunks), "hunks")
 	return nil
+}
+
+// missesAny undoes some files in one run. Where that run fails, they are worth a run each.
+func (p *proof) missesAny(ctx context.Context, files []string) bool {
+	world := *p.change.after
+	world.Snapshot = overlay(world.Snapshot, p.change.before.Snapshot, files)
+	if p.lab.enter(ctx, &world) != nil {
+		return true
+	}
+	without, err := p.lab.runFiles(ctx, p.suites, nil)
+	if err != nil {
+		return true
+	}
+	status, _ := p.whoNotices(without)
+	return status != schema.Unnoticed
 }
 
 func (p *proof) runWithout(ctx context.Context, hunk hunk) (*run, error) {

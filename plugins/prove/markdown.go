@@ -15,6 +15,9 @@ func markdownOf(results *engine.Results, name string) (string, error) {
 	if found, err := results.Stage("prove", name, &proof); !found {
 		return "", err
 	}
+	if proof.NotAFix != "" {
+		return markdown.Document{markdown.Code("prove."+name) + " has no fix to prove: " + markdown.Text(proof.NotAFix) + "."}.String(), nil
+	}
 	page := markdown.Document{
 		"## Proof " + markdown.Code(name),
 		markdown.Block("text", fmt.Sprintf("CUPEL: %s\n%s", proof.Verdict, worldLines(proof))),

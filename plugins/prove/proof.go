@@ -38,6 +38,9 @@ func (p *proof) run(ctx context.Context) schema.Proof {
 	err := p.gather(ctx)
 	if err == nil {
 		p.result.Verdict, p.result.Reason = p.judge()
+		if p.Severity == "warning" {
+			p.result.NotAFix = p.whyNotAFix()
+		}
 		p.lookFurther(ctx)
 	} else {
 		p.result.Verdict, p.result.Reason = schema.Inconclusive, "Nothing could be measured: "+err.Error()
@@ -201,7 +204,7 @@ func (p *proof) confirm(ctx context.Context) error {
 
 // lookFurther adds to the report, and never changes the verdict.
 func (p *proof) lookFurther(ctx context.Context) {
-	if !p.Hunks && !p.Mutate {
+	if !p.Hunks && !p.Mutate || p.result.NotAFix != "" {
 		return
 	}
 	if !slices.ContainsFunc(p.tests, func(test *history) bool { return test.subject && every(test.after, passed) }) {

@@ -2,24 +2,29 @@ package prove
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/schema"
 )
 
 // gitIgnored returns those of some files that git ignores. Outside a repository there are none.
-func gitIgnored(ctx context.Context, root string, files []string) []string {
+func gitIgnored(ctx context.Context, root string, files []string) ([]string, error) {
+	if _, _, err := world.Locate(ctx, root); errors.Is(err, world.ErrRefused) {
+		return nil, fmt.Errorf("can't tell which files git ignores: %w", err)
+	}
 	// It exits 1 when it finds none. With the index, it would refuse a path in a submodule.
 	listing, _ := process.Output(ctx, process.Spec{
 		Args: []string{"git", "-c", "core.fsmonitor=false", "check-ignore", "--no-index", "--stdin", "-z"}, Dir: root,
 		Env: append(os.Environ(), "GIT_OPTIONAL_LOCKS=0"), Stdin: strings.NewReader("./" + strings.Join(files, "\x00./")),
 	})
 	if len(listing) == 0 {
-		return nil
+		return nil, nil
 	}
 	tracked, _ := gitPaths(ctx, root, "ls-files", "--cached", "--ignored", "--exclude-standard")
 	var ignored []string
@@ -28,7 +33,7 @@ func gitIgnored(ctx context.Context, root string, files []string) []string {
 			ignored = append(ignored, name)
 		}
 	}
-	return ignored
+	return ignored, nil
 }
 
 // weighUnsure finds out whether the verdict would be another if the unsure files

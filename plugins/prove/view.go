@@ -108,7 +108,9 @@ func footnotes(proof schema.Proof, leftOut int) []string {
 	}
 	var unsure []string
 	for _, file := range proof.Unsure {
-		unsure = append(unsure, file.File)
+		if !isDocument(file.File) {
+			unsure = append(unsure, file.File)
+		}
 	}
 	if len(unsure) > 0 {
 		notes = append(notes, fmt.Sprintf("Both worlds have today's %s, which may not be part of the product. `product_side` makes a file part of the fix.", brief(unsure)))

@@ -67,7 +67,9 @@ func (p *proof) findChange(ctx context.Context) (_ *change, err error) {
 	}
 	// A project without suites is reported once the change is known to need one.
 	suites, _ := testsOf(p.call, p.Test)
-	change.split(ctx, p.call.Root, suites)
+	if err := change.split(ctx, p.call.Root, suites); err != nil {
+		return nil, err
+	}
 	return change, nil
 }
 

@@ -70,9 +70,34 @@ var standIns = []syntax.StandIn{
 	{Misread: true, With: "var", Fits: syntax.Within("variable_declaration"), Find: syntax.Nodes(func(n *node) bool {
 		return n.Is("identifier") && n.Text == "let" && n.Parent.Is("expression_statement")
 	})},
-	{Misread: true, Find: syntax.Nodes(endsBareNew)},
+	{Misread: true, Find: gapsAfterNew, Fill: ' ', Fits: func(n *node) bool { return n.Is("new_expression") }},
+	// The grammar may end the type of `a as B.C.D` before its last name.
+	{Misread: true, With: "_", Fits: syntax.Within("nested_type_identifier"), Find: syntax.Nodes(func(n *node) bool {
+		return n.Is(".") && n.Parent.Is("member_expression") && n.Parent.Children[0].Is("as_expression", "satisfies_expression")
+	})},
+	{Misread: true, Find: syntax.Nodes(endsBareNew), Fits: func(n *node) bool { return n.Is(constructorParts...) }},
 	{Find: syntax.Matches(`\b(?:static|override|abstract)\s+(accessor)\s+[\pL_$#['"]`), With: "readonly", Fits: syntax.Within("public_field_definition")},
 }
+
+// isNewAsName picks a `new` at a line's end, which the grammar takes for a name that ends the statement.
+func isNewAsName(n *node) bool {
+	return n.Is("identifier") && n.Text == "new" &&
+		!n.Parent.Is("import_specifier", "export_specifier", "namespace_export") && !strings.HasPrefix(n.Parent.Kind, "jsx_")
+}
+
+var gap = regexp.MustCompile(`^(?s:\s|/\*.*?\*/|//[^\r\n]*)*`)
+
+// gapsAfterNew finds the space and the comments that follow such a `new`.
+func gapsAfterNew(file *syntax.File) (ranges [][2]int) {
+	for _, word := range syntax.Nodes(isNewAsName)(file) {
+		if length := len(gap.FindString(file.Root.Text[word[1]:])); length > 0 {
+			ranges = append(ranges, [2]int{word[1], word[1] + length})
+		}
+	}
+	return ranges
+}
+
+var constructorParts = []string{"member_expression", "subscript_expression", "new_expression"}
 
 // endsBareNew picks the ! of `new a!.B()`, at which the grammar ends the new.
 func endsBareNew(n *node) bool {
@@ -83,13 +108,15 @@ func endsBareNew(n *node) bool {
 	for !operand.Is("new_expression") && len(operand.Children) > 0 {
 		operand = operand.Children[len(operand.Children)-1]
 	}
-	return operand.Is("new_expression") && operand.Child("arguments") == nil
+	return isBareNew(operand)
 }
+
+func isBareNew(n *node) bool { return n.Is("new_expression") && n.Child("arguments") == nil }
 
 // mendAssertion makes an assertion of a ! that was hidden from the grammar.
 func mendAssertion(n *node) {
 	i := slices.IndexFunc(n.Children, func(child *node) bool { return child.Is("!") })
-	if i < 1 || !n.Is("member_expression", "subscript_expression", "new_expression") {
+	if i < 1 || !n.Is(constructorParts...) {
 		return
 	}
 	operand, mark := n.Children[i-1], n.Children[i]
@@ -98,17 +125,28 @@ func mendAssertion(n *node) {
 	assertion.Add(operand)
 	assertion.Add(mark)
 	n.Children = slices.Replace(n.Children, i-1, i+1, assertion)
+	mendAssertion(n)
 }
 
 // isMisread knows the wrong trees that no stand-in mends. None is a tree that the language can have.
 func isMisread(n *node) bool {
 	switch n.Kind {
 	case "identifier":
-		return n.Parent.Is("expression_statement") && slices.Contains([]string{"export", "import", "const", "var", "class", "function", "else"}, n.Text)
+		return isNewAsName(n) || n.Parent.Is("expression_statement") && slices.Contains([]string{"export", "import", "const", "var", "class", "function", "else"}, n.Text)
 	case "assignment_expression":
 		return n.Children[0].Is("using")
-	case "call_expression", "subscript_expression", "binary_expression":
+	case "binary_expression":
 		return n.Children[0].Is("arrow_function")
+	case "call_expression", "member_expression", "subscript_expression", "non_null_expression":
+		operand := n.Children[0]
+		return operand.Is("arrow_function", "as_expression", "satisfies_expression", "update_expression") || isBareNew(operand)
+	case "new_expression":
+		// The first arguments belong to the new, as in `new new a(b)(c)`.
+		made := n.Child("constructor")
+		return made.Is("call_expression") && made.Child("arguments").Is("arguments")
+	case "arrow_function":
+		body := n.Child("body")
+		return body != nil && !body.Is("statement_block") && strings.HasPrefix(body.Text, "{")
 	case "await_expression":
 		// Outside an async function it is a name.
 		function := n.Inside(functions...)

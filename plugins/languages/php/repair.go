@@ -17,8 +17,10 @@ func newParser(d *pattern.Dialect) *syntax.Parser {
 			binding := syntax.BindingOf(d, n)
 			switch {
 			// An assignment takes the variable before it, whatever stands before that.
-			case n.Is("assignment_expression", "augmented_assignment_expression", "reference_assignment_expression") && binding.Left != 0:
+			case n.Is("assignment_expression", "augmented_assignment_expression") && binding.Left != 0:
 				binding.Left = syntax.Tightest
+			case n.Is("reference_assignment_expression") && binding.Left != 0:
+				return syntax.Binding{Left: syntax.Tightest, Right: syntax.Tightest}
 			case n.Is("yield_expression") && len(n.Children) > 1, n.Is("array_element_initializer") && n.Parent.Is("yield_expression"):
 				binding.Right = yield.Right
 			case n.Is("include_once_expression", "require_once_expression"):

@@ -22,7 +22,7 @@ func newParser(d *pattern.Dialect) *syntax.Parser {
 			case n.Is("attribute", "call", "subscript") && len(n.Children) > 1:
 				return syntax.Binding{Left: syntax.Tightest}
 			}
-			return syntax.BindingOf(d, n)
+			return syntax.BindingOf(d, n, "list_splat", "dictionary_splat")
 		},
 	}
 }

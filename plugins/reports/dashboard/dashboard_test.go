@@ -105,7 +105,7 @@ func TestTheSiteTellsEachRepositorysHistory(t *testing.T) {
 		"go.hcl v3 acme/api", "go.hcl v2 acme/shop", "Results left out", "damaged")
 	api := words(site, "acme-api")
 	reporttest.Contains(t, api, "2026-01-10: Score 80.0% 2026-01-17: Score 70.0% 2026-01-24: Score 81.0% 2026-01-10: Logic score 85.0%",
-		"Drops", "80.0% → 70.0% 85.0% → 75.0% 2026-01-17 2026-01-24", "Runs", "#7", "5.0%")
+		"Drops", "80.0% → 70.0% 85.0% → 75.0% none → none 2026-01-17 2026-01-24", "Runs", "#7", "5.0%")
 	reporttest.Contains(t, words(site, "acme-shop"), "Drops", "open", "Findings", "property.laws open TestSum fails", "FuzzParse", "Proofs", "NOT_PROVEN it passes before too")
 }
 

@@ -65,7 +65,7 @@ func TestADropLastsFromItsFallToTheRunThatEndsIt(t *testing.T) {
 		a.add("acme/shop", "v1", stages)
 	}
 	site := a.draw()
-	reporttest.Contains(t, words(site, "acme-shop"), "Drops", "80.0% → 50.0% 85.0% → 55.0% 2026-02-14 open", "80.0% → 60.0% 85.0% → 65.0% 2026-01-17 2026-02-07 Runs 6 ")
+	reporttest.Contains(t, words(site, "acme-shop"), "Drops", "80.0% → 50.0% 85.0% → 55.0% none → none 2026-02-14 open", "80.0% → 60.0% 85.0% → 65.0% none → none 2026-01-17 2026-02-07 Runs 6 ")
 	reporttest.Contains(t, words(site, "index"), "Open drops 1", "mutation.code 0 50.0%", "mutation.other 0 90.0%")
 	marked := drawn(site, dropped)
 	reporttest.Contains(t, marked[0], "2026-01-17: Score 70.0%; 2026-01-31: Score 60.0%; 2026-02-14: Score 50.0%; 2026-01-17: Logic")

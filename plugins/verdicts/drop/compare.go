@@ -2,6 +2,8 @@ package drop
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
@@ -10,47 +12,76 @@ import (
 // rounding keeps 80.4 - 80.1 from being more than 0.3.
 const rounding = 1e-9
 
+const totalScore = "total_score"
+
+// scoreNames are in the order in which messages give them.
+var scoreNames = []string{"score", "logic_score", totalScore}
+
+func scoreOf(run *schema.Measurement, name string) *float64 {
+	return map[string]*float64{"score": run.Score, "logic_score": run.LogicScore, totalScore: run.TotalScore}[name]
+}
+
 // compare moves the state on by one run that counts, and gives the verdict.
-func compare(state *schema.DropState, now *schema.Measurement, config config) (schema.VerdictStatus, string) {
+func (c config) compare(state *schema.DropState, now *schema.Measurement) (schema.VerdictStatus, string) {
 	last, before, id := state.Last, state.Before, state.ID()
-	state.Last, state.Before = now, nil
+	state.Last, state.Before, state.Cause = now, nil, ""
 
 	accepted := ""
-	if before != nil && id == config.Accept {
+	if before != nil && id == c.Accept {
 		before, accepted = nil, fmt.Sprintf("The policy accepts drop %s. ", id)
+	}
+	// A drop that an earlier release opened has no total score to return to. Deleting the weak tests must not end it well.
+	if before != nil && before.TotalScore == nil && last != nil && !c.fell(before, now, 0) &&
+		slices.Contains(c.Scores, totalScore) && lower(last.TotalScore, now.TotalScore, c.Threshold) {
+		before = nil
 	}
 	switch {
 	case last == nil:
-		return schema.Pass, "There is no run before, so this one is the baseline: " + scores(now)
+		return schema.Pass, "There is no run before, so this one is the baseline: " + c.describe(now)
 	case last.Method != now.Method:
-		return schema.Pass, "The mutators or the engine changed, so this run is a new baseline: " + scores(now)
-	case before != nil && !fell(before, now, 0):
-		return schema.Pass, "The scores are back: " + change(before, now)
+		return schema.Pass, "The mutators or the engine changed, so this run is a new baseline: " + c.describe(now)
+	case before != nil && !c.fell(before, now, 0):
+		return schema.Pass, "The scores are back: " + c.describe(before, now)
 	case before != nil:
-		state.Before = before
-		return schema.Fail, "The scores are not back yet: " + change(before, now) + howToAccept(state)
-	case fell(last, now, config.Threshold):
-		state.Before = last
-		return schema.Fail, accepted + "The mutation score dropped: " + change(last, now) + howToAccept(state)
+		return schema.Fail, "The scores are not back yet: " + c.keepOpen(state, before)
+	case c.fell(last, now, c.Threshold):
+		return schema.Fail, accepted + "The mutation score dropped: " + c.keepOpen(state, last)
 	}
-	return schema.Pass, accepted + "No drop: " + change(last, now)
+	return schema.Pass, accepted + "No drop: " + c.describe(last, now)
 }
 
-// fell reports whether either score fell by more than so many points.
-func fell(from, to *schema.Measurement, points float64) bool {
-	lower := func(from, to *float64) bool { return from != nil && to != nil && *from-*to > points+rounding }
-	return lower(from.Score, to.Score) || lower(from.LogicScore, to.LogicScore)
+// keepOpen records a drop, and tells of it.
+func (c config) keepOpen(state *schema.DropState, before *schema.Measurement) string {
+	state.Before, state.Cause = before, cause(before, state.Last)
+	return strings.TrimSpace(c.describe(before, state.Last)+" "+state.Cause) +
+		fmt.Sprintf(" To live with it, set accept = %q in the verdict.", state.ID())
 }
 
-func scores(run *schema.Measurement) string {
-	return fmt.Sprintf("score %s, logic score %s.", mutantview.Percent(run.Score), mutantview.Percent(run.LogicScore))
+// fell reports whether a watched score fell by more than so many points.
+func (c config) fell(from, to *schema.Measurement, points float64) bool {
+	// A new test turns uncovered mutants into survivors, which lowers the other scores and harms nothing.
+	if moved := shiftOf(from, to); moved != nil && *moved == (shift{}) && slices.Contains(c.Scores, totalScore) && lower(to.TotalScore, from.TotalScore, 0) {
+		return false
+	}
+	return slices.ContainsFunc(c.Scores, func(name string) bool { return lower(scoreOf(from, name), scoreOf(to, name), points) })
 }
 
-func change(from, to *schema.Measurement) string {
-	return fmt.Sprintf("score %s → %s, logic score %s → %s.",
-		mutantview.Percent(from.Score), mutantview.Percent(to.Score), mutantview.Percent(from.LogicScore), mutantview.Percent(to.LogicScore))
+func lower(from, to *float64, points float64) bool {
+	return from != nil && to != nil && *from-*to > points+rounding
 }
 
-func howToAccept(state *schema.DropState) string {
-	return fmt.Sprintf(" To live with it, set accept = %q in the verdict.", state.ID())
+// describe gives each watched score of one run, or from one run to the next.
+func (c config) describe(runs ...*schema.Measurement) string {
+	var scores []string
+	for _, name := range scoreNames {
+		if !slices.Contains(c.Scores, name) {
+			continue
+		}
+		var values []string
+		for _, run := range runs {
+			values = append(values, mutantview.Percent(scoreOf(run, name)))
+		}
+		scores = append(scores, strings.ReplaceAll(name, "_", " ")+" "+strings.Join(values, " → "))
+	}
+	return strings.Join(scores, ", ") + "."
 }

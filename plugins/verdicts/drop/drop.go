@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/gocty"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/forge/issue"
@@ -23,6 +25,10 @@ var Verdict = &engine.Verdict{
 		Fields: []schema.Field{
 			{Name: "of", Doc: "The mutation block to watch.", Type: cty.String, RefersTo: []string{"mutation"}, Required: true},
 			{
+				Name: "scores", Doc: `The scores to watch: any of "score", "logic_score" and "total_score".`,
+				Type: schema.Strings, Default: allScores(), Tighter: schema.More, Check: areScores,
+			},
+			{
 				Name: "threshold", Doc: "The largest fall, in points, that is no drop.",
 				Type: cty.Number, Default: cty.NumberFloatVal(0.5), Tighter: schema.Less, Check: isPoints,
 			},
@@ -35,9 +41,24 @@ var Verdict = &engine.Verdict{
 }
 
 type config struct {
-	Of        string  `json:"of"`
-	Threshold float64 `json:"threshold"`
-	Accept    string  `json:"accept"`
+	Of        string   `json:"of"`
+	Scores    []string `json:"scores"`
+	Threshold float64  `json:"threshold"`
+	Accept    string   `json:"accept"`
+}
+
+func allScores() cty.Value {
+	list, _ := gocty.ToCtyValue(scoreNames, schema.Strings) // Strings always convert.
+	return list
+}
+
+func areScores(value cty.Value) error {
+	known := allScores().AsValueSlice()
+	isUnknown := func(name cty.Value) bool { return !slices.ContainsFunc(known, name.RawEquals) }
+	if value.LengthInt() == 0 || slices.ContainsFunc(value.AsValueSlice(), isUnknown) {
+		return errors.New(`it takes one or more of "score", "logic_score" and "total_score"`)
+	}
+	return nil
 }
 
 func isPoints(value cty.Value) error {
@@ -64,9 +85,9 @@ func judge(ctx context.Context, call *engine.Call, results *engine.Results) (sch
 	verdict := schema.Verdict{Status: schema.Skipped, Message: "This run is compared with nothing: " + whyNot}
 	if now != nil {
 		if state.Before == nil {
-			recall(ctx, call, &state)
+			config.recall(ctx, call, &state)
 		}
-		verdict.Status, verdict.Message = compare(&state, now, config)
+		verdict.Status, verdict.Message = config.compare(&state, now)
 	}
 	verdict.State, err = json.Marshal(state)
 	return verdict, err
@@ -81,17 +102,23 @@ func carried(call *engine.Call, of string) (schema.DropState, error) {
 	if err != nil {
 		return state, err
 	}
-	if state.Of == of {
-		state.IssueUnread = false
+	state.IssueUnread = false
+	if state.Of == of && (state.Last == nil || state.Last.TotalScore != nil) {
 		return state, nil
 	}
-	// The run before had no such verdict, but its own scores may serve.
+	// The run before had no such verdict, or is of a release that kept less. Its own scores may serve.
 	last, _, err := measure(&engine.Results{Result: *call.Previous}, of)
-	return schema.DropState{Of: of, Last: last}, err
+	if state.Of != of {
+		return schema.DropState{Of: of, Last: last}, err
+	}
+	if last != nil && last.Started.Equal(state.Last.Started) {
+		state.Last = last
+	}
+	return state, nil
 }
 
 // recall takes an open drop from its issue, which outlives any artifact.
-func recall(ctx context.Context, call *engine.Call, state *schema.DropState) {
+func (c config) recall(ctx context.Context, call *engine.Call, state *schema.DropState) {
 	kept, err := issue.Recall(ctx, call)
 	if err != nil {
 		call.Observer.Say(call.Block.Address, "could not look for an open drop: "+err.Error())
@@ -104,7 +131,7 @@ func recall(ctx context.Context, call *engine.Call, state *schema.DropState) {
 		state.Last = kept.Last
 	}
 	// An issue stays open after its drop has ended if the run could not close it.
-	if state.Last.Method == kept.Before.Method && fell(kept.Before, state.Last, 0) {
+	if state.Last.Method == kept.Before.Method && c.fell(kept.Before, state.Last, 0) {
 		state.Before = kept.Before
 	}
 }
@@ -121,21 +148,32 @@ func measure(results *engine.Results, address string) (*schema.Measurement, stri
 		return nil, "it is not of the default branch.", nil
 	case !block.Complete:
 		return nil, strings.TrimSpace("it is incomplete. " + strings.Join(block.Incomplete, "; ")), nil
-	case block.Score == nil:
+	case block.Score == nil && block.TotalScore == nil:
 		return nil, "it has no score.", nil
 	}
-	survivors := map[string]map[string]int{}
-	for _, function := range block.Functions {
-		if function.LogicSurvivors == 0 {
-			continue
-		}
-		if survivors[function.File] == nil {
-			survivors[function.File] = map[string]int{}
-		}
-		survivors[function.File][function.Name] += function.LogicSurvivors
+	run := &schema.Measurement{
+		Method: block.Method, Score: block.Score, LogicScore: block.LogicScore, TotalScore: block.TotalScore,
+		Commit: results.Run.Commit, Started: results.Run.Started, LogicSurvivors: map[string]map[string]int{},
 	}
-	return &schema.Measurement{
-		Method: block.Method, Score: block.Score, LogicScore: block.LogicScore,
-		Commit: results.Run.Commit, Started: results.Run.Started, LogicSurvivors: survivors,
-	}, "", nil
+	if len(block.Functions) > 0 {
+		run.Mutants = map[string]map[string]schema.Catch{}
+	}
+	for _, function := range block.Functions {
+		catches := functionsOf(run.Mutants, function.File)
+		catch := catches[function.Name]
+		catch.Caught += function.Detected
+		catch.Missed += function.LogicSurvivors + function.ArgumentSurvivors + function.TextSurvivors + function.Uncovered
+		catches[function.Name] = catch
+		if function.LogicSurvivors > 0 {
+			functionsOf(run.LogicSurvivors, function.File)[function.Name] += function.LogicSurvivors
+		}
+	}
+	return run, "", nil
+}
+
+func functionsOf[T any](files map[string]map[string]T, file string) map[string]T {
+	if files[file] == nil {
+		files[file] = map[string]T{}
+	}
+	return files[file]
 }

@@ -43,10 +43,10 @@ func (h *history) run(stage reporttest.Stage, want schema.VerdictStatus, says st
 	return state
 }
 
-func TestADropLastsUntilBothScoresAreBack(t *testing.T) {
+func TestADropLastsUntilEveryScoreIsBack(t *testing.T) {
 	t.Parallel()
 	h := history{t: t}
-	h.run(scored(80.4, 90), schema.Pass, "this one is the baseline: score 80.4%, logic score 90.0%.")
+	h.run(scored(80.4, 90), schema.Pass, "this one is the baseline: score 80.4%, logic score 90.0%, total score none.")
 	h.run(scored(79.9, 89.5), schema.Pass, "No drop: score 80.4% → 79.9%")
 	first := h.run(scored(79.9, 88.9), schema.Warn, "dropped: score 79.9% → 79.9%, logic score 89.5% → 88.9%")
 	h.run(scored(70, 80), schema.Warn, "score 79.9% → 70.0%")
@@ -126,7 +126,7 @@ func TestARunWithoutTheVerdictCanBeTheOneBefore(t *testing.T) {
 
 func TestWithoutADropNothingIsAccepted(t *testing.T) {
 	t.Parallel()
-	h := history{t: t}
+	h := history{t: t, fields: `scores = ["logic_score", "score"]`}
 	h.run(scored(80, 80), schema.Pass, "")
 	h.run(scored(80, 80), schema.Pass, "")
 	testcheck.Equal(t, h.previous.Verdicts["drop.score"].Message, "No drop: score 80.0% → 80.0%, logic score 80.0% → 80.0%.")

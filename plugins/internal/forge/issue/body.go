@@ -34,11 +34,13 @@ func dropBody(verdict string, drop schema.DropState, results *engine.Results) (s
 	before, now := drop.Before, drop.Last
 	page := markdown.Document{
 		memory,
-		fmt.Sprintf("The tests of %s notice fewer bugs than they did on %s. This issue closes when both scores are back.",
-			markdown.Code(drop.Of), before.Started.UTC().Format("2006-01-02")),
+		fmt.Sprintf("The tests of %s notice fewer bugs than they did on %s. %s",
+			markdown.Code(drop.Of), before.Started.UTC().Format("2006-01-02"),
+			markdown.Text(strings.TrimSpace(drop.Cause+" This issue closes when the scores are back."))),
 		markdown.Table([]string{"", "Before the drop", "Now"}, [][]string{
 			{"Score", mutantview.Percent(before.Score), mutantview.Percent(now.Score)},
 			{"Logic score", mutantview.Percent(before.LogicScore), mutantview.Percent(now.LogicScore)},
+			{"Total score", mutantview.Percent(before.TotalScore), mutantview.Percent(now.TotalScore)},
 			{"Commit", markdown.Code(fmt.Sprintf("%.10s", before.Commit)), markdown.Code(fmt.Sprintf("%.10s", now.Commit))},
 		}),
 	}

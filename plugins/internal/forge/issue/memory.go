@@ -25,7 +25,7 @@ var memoryComment = regexp.MustCompile(`<!-- cupel-state ([A-Za-z0-9+/=]+) -->`)
 // by function don't fit, it keeps only the scores.
 func remember(drop schema.DropState) (string, error) {
 	before, last := *drop.Before, *drop.Last
-	last.LogicSurvivors = nil
+	last.LogicSurvivors, last.Mutants = nil, nil
 	drop.Before, drop.Last = &before, &last
 
 	var packed bytes.Buffer
@@ -37,6 +37,10 @@ func remember(drop schema.DropState) (string, error) {
 		return "", err
 	}
 	text := base64.StdEncoding.EncodeToString(packed.Bytes())
+	if len(text) > maxMemory && before.Mutants != nil {
+		before.Mutants = nil
+		return remember(drop)
+	}
 	if len(text) > maxMemory && before.LogicSurvivors != nil {
 		before.LogicSurvivors = nil
 		return remember(drop)

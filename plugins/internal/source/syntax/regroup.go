@@ -13,14 +13,15 @@ type Binding struct{ Left, Right int }
 // Tightest is for an operand that can be no operation, such as an assignment's target.
 const Tightest = math.MaxInt
 
-// BindingOf returns an operator's binding by its level in a dialect. An operand is an expression at either end of it.
-func BindingOf(dialect *pattern.Dialect, n *pattern.Node) Binding {
+// BindingOf returns an operator's binding by its level in a dialect. An operand is an
+// expression at either end of it. The first may also be one of some prefixes.
+func BindingOf(dialect *pattern.Dialect, n *pattern.Node, prefixes ...string) Binding {
 	rank, side, listed := dialect.Level(n)
 	if !listed || n.Token || len(n.Children) < 2 || side == pattern.Bare {
 		return Binding{}
 	}
 	var binding Binding
-	if dialect.Expression(n.Children[0]) {
+	if dialect.Expression(n.Children[0]) || n.Children[0].Is(prefixes...) {
 		binding.Left = 2*rank + 2
 	}
 	if dialect.Expression(n.Children[len(n.Children)-1]) {

@@ -1,6 +1,7 @@
 package sides
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -19,9 +20,10 @@ var (
 	settingsWord = regexp.MustCompile(`\b(settings|config|conf|env|environments?|application|appsettings|parameters)\b`)
 	localWord    = regexp.MustCompile(`\b(local|test|tests|testing|ci)\b`)
 
-	dataFormats = strings.Fields(`.json .jsonl .json5 .ndjson .yaml .yml .toml .ini .cfg .conf .properties .xml .csv .tsv .txt .md .out .log .dat .bin .db .sqlite .sqlite3`)
-	entryNames  = strings.Fields(`main index app application cli server wsgi asgi __main__ __init__ manage`)
-	homeNames   = strings.Fields(`src lib app`)
+	dataFormats = strings.Fields(`.json .jsonl .json5 .ndjson .yaml .yml .toml .ini .cfg .conf .properties .xml .csv .tsv .txt .md .out .log .dat .bin
+		.db .sqlite .sqlite3 .pkl .pickle .npy .parquet .xlsx .har .eml .pem .png .jpg .pdf .zip .gz`)
+	entryNames = strings.Fields(`main index app application cli server wsgi asgi __main__ __init__ manage`)
+	homeNames  = strings.Fields(`src lib app`)
 
 	wordBreak = regexp.MustCompile(`([a-z\d])([A-Z])|_`)
 	testAffix = regexp.MustCompile(`^tests?[_-]|[._-]?(test|spec)s?$`)
@@ -59,14 +61,14 @@ func (s *Sorter) doubt(in *project, file string, wary bool) string {
 		return ""
 	case toolSettings.MatchString(file):
 		return "it looks like the settings of a tool"
-	case isData(file) && slices.ContainsFunc(in.usersOf(file), s.servesTests):
+	case in.isData(file) && slices.ContainsFunc(in.usersOf(file), s.servesTests):
 		return "only the tests name it"
-	case isData(file) || slices.ContainsFunc(in.testFiles(), func(test string) bool { return s.isAbout(test, file) }) && !s.hasNamesake(in, file):
+	case in.isData(file) || slices.ContainsFunc(in.testFiles(), func(test string) bool { return s.isAbout(test, file) }) && !s.hasNamesake(in, file):
 		return ""
 	case helperWord.MatchString(words(file)) && (isCode || slices.ContainsFunc(in.usersOf(file), s.servesTests)):
 		return "its name is that of a helper, it has no tests of its own, and the product does not use it"
 	case isCode && s.standsAside(in, file):
-		return "only the tests of other code use it"
+		return "only the tests' setup, or the tests of other code, use it"
 	}
 	return ""
 }
@@ -88,13 +90,16 @@ func (s *Sorter) hasNamesake(in *project, file string) bool {
 	})
 }
 
-func isData(file string) bool { return slices.Contains(dataFormats, path.Ext(file)) }
+// isData is false of templates and SQL, which are a product's logic.
+func (p *project) isData(file string) bool {
+	return slices.Contains(dataFormats, path.Ext(file)) || path.Ext(file) == "" && !bytes.HasPrefix(p.text(file), []byte("#!"))
+}
 
 func (s *Sorter) servesTests(file string) bool { return s.ByName(file) || s.loaded[file] }
 
 // standsAside reports whether the tests use a module that is not what they test: they
-// are named after other code, or it lies outside the product's folders. Being used
-// by tests alone is no sign, since so is a library's public module.
+// are named after other code, only their setup imports it, or it lies outside the
+// product's folders. Being used by tests alone is no sign, since so is a library's public module.
 func (s *Sorter) standsAside(in *project, file string) bool {
 	byFolder := s.sharesFolder(file)
 	hasOwnTests := func(test string) bool { return byFolder && path.Dir(test) == path.Dir(file) }
@@ -107,7 +112,9 @@ func (s *Sorter) standsAside(in *project, file string) bool {
 		})
 	}
 	elsewhere := len(s.subjects) > 0 && !slices.ContainsFunc(s.subjects, func(test string) bool { return !testsOtherCode(test) })
-	return (elsewhere || !byFolder && in.outsideHome(file)) && len(in.usersOf(file)) > 0
+	users := in.usersOf(file)
+	onlySetup := !slices.ContainsFunc(users, func(user string) bool { return in.isTestFile(user) || !s.servesTests(user) })
+	return len(users) > 0 && (elsewhere || onlySetup || !byFolder && in.outsideHome(file))
 }
 
 // isAbout reports whether a test file is named after a file. Where a folder is one

@@ -57,6 +57,13 @@ var samples = map[string]sample{
 		files:   loadstest.Tree{"phpunit.xml": `<phpunit bootstrap="lib/slug.php"/>`, "lib/other.php": "", "tests/SlugTest.php": "<?php class SlugTest extends TestCase {}"},
 		product: "lib/slug.php", tests: "tests/SlugTest.php",
 	},
+	"what only the setup uses": {
+		files: loadstest.Tree{
+			"conftest.py": "import people, app\nopen('vars'); open('shop/cases.json'); open('shop/data/rates.json')", "test_bugs.py": "",
+			"shop/cart.py": "ROOT = 'shop'\nload(ROOT, 'data', name)",
+		},
+		product: "app.py shop/data/rates.json", tests: "test_bugs.py", unsure: "people.py vars shop/cases.json",
+	},
 	"javascript": {
 		files: loadstest.Tree{
 			"package.json":      `{"exports": {"./mock": "./src/mock.js"}, "scripts": {"test": "node -r ./boot --test"}}`,

@@ -16,7 +16,7 @@ func (p *project) usersOf(file string) []string {
 	if users, known := p.users[file]; known {
 		return users
 	}
-	language, uses := p.Plugins.LanguageOf(file), mention(file)
+	language, uses := p.Plugins.LanguageOf(file), p.mention(file)
 	if language != nil && language.Ecosystem.Users != nil {
 		uses = language.Ecosystem.Users(p, file)
 	}
@@ -32,16 +32,22 @@ func (p *project) usersOf(file string) []string {
 var passive = regexp.MustCompile(`\.(rst|adoc|lock|in|map|png|jpe?g|gif|ico|svg|pdf|zip|gz|woff2?)$|(^|/)\.`)
 
 // mayUseFiles is false of data and documents, in which a name loads nothing.
-func mayUseFiles(file string) bool { return !isData(file) && !passive.MatchString(file) }
+func mayUseFiles(file string) bool {
+	return !slices.Contains(dataFormats, path.Ext(file)) && !passive.MatchString(file)
+}
 
-// mention finds a file by its name, by its stem or folder in quotes, or by a pattern for its kind.
-func mention(file string) reference {
+// mention finds a file by its name, by its stem or folder in quotes, or by a pattern that embeds its kind.
+func (p *project) mention(file string) reference {
 	pattern := `(^|[^\w.-])` + regexp.QuoteMeta(path.Base(file)) + `\b|["'/]` + regexp.QuoteMeta(stem(file)) + `["']`
 	clues := []string{stem(file)}
-	if extension := path.Ext(file); extension != "" && path.Dir(file) != "." {
-		folder := path.Base(path.Dir(file))
-		pattern += "|(?:[\"'`/]|go:embed )" + regexp.QuoteMeta(folder) + "([\"'`\\n]|/([^\\w]|$))|go:embed .*\\*" + regexp.QuoteMeta(extension)
-		clues = append(clues, folder, "go:embed")
+	if extension := path.Ext(file); extension != "" {
+		pattern, clues = pattern+`|go:embed .*\*`+regexp.QuoteMeta(extension), append(clues, "go:embed")
+	}
+	// The name of a folder of code is in every import of that code.
+	dir := path.Dir(file)
+	if dir != "." && !slices.ContainsFunc(p.files, func(other string) bool { return path.Dir(other) == dir && p.Plugins.LanguageOf(other) != nil }) {
+		pattern += "|(?:[\"'`/]|go:embed )" + regexp.QuoteMeta(path.Base(dir)) + "([\"'`\\n]|/([^\\w]|$))"
+		clues = append(clues, path.Base(dir))
 	}
 	named := regexp.MustCompile(strings.ToValidUTF8(pattern, "."))
 	return func(_ string, text []byte) bool {
