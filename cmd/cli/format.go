@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/atomicfile"
 	"github.com/cupel/cupel/plugins/summary"
 	"github.com/cupel/cupel/schema"
 )
@@ -78,10 +78,5 @@ func replaceFile(path string, text []byte) (err error) {
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode()
 	}
-	temporary := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	defer os.Remove(temporary)
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(temporary, text, mode)); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
+	return atomicfile.Write(path, text, mode)
 }

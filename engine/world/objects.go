@@ -11,11 +11,13 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"github.com/cupel/cupel/engine/atomicfile"
 )
 
 const (
 	// temporary starts the name of a file that is still being written.
-	temporary  = "partial-"
+	temporary  = atomicfile.Prefix
 	pruneEvery = time.Hour
 	keepRefs   = 7 * 24 * time.Hour
 )

@@ -2,6 +2,7 @@ package world
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"encoding/gob"
 	"errors"
@@ -12,6 +13,8 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
+
+	"github.com/cupel/cupel/engine/atomicfile"
 )
 
 // Armed is the name of the snapshot that `cupel arm` saves.
@@ -122,15 +125,11 @@ func (s *Store) loadSnapshot(path string) (*Snapshot, error) {
 // save writes a value so that a reader sees all of it or the one before. Gob,
 // unlike JSON, keeps file names that are not UTF-8.
 func save(path string, value any) error {
-	file, err := os.CreateTemp(filepath.Dir(path), temporary)
-	if err != nil {
+	var content bytes.Buffer
+	if err := gob.NewEncoder(&content).Encode(value); err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(gob.NewEncoder(file).Encode(value), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Write(path, content.Bytes(), 0o600)
 }
 
 func load(path string, into any) error {

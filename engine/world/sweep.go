@@ -31,7 +31,7 @@ var (
 	storeName = regexp.MustCompile(`^[0-9a-f]{16}$`)
 	slotName  = regexp.MustCompile(`^w\d+$`)
 	// remade names what a run makes again when it is missing. Corpora and plugins' folders are not.
-	remade = regexp.MustCompile(`^(w\d+|refs|index|pruned|origin|size|` + temporary + `.*)$`)
+	remade = regexp.MustCompile(`^(w\d+|refs|index|pruned|origin|size|` + regexp.QuoteMeta(temporary) + `.*)$`)
 )
 
 // A usage is a store, with the time of its last use.
