@@ -76,7 +76,7 @@ func TestAWindowKeepsBothEndsInBoundedMemory(t *testing.T) {
 		text = fmt.Appendln(text, line)
 	}
 	for _, size := range []int{64 << 10, 64<<10 + 1, len(text)} {
-		var kept window
+		var kept Window
 		for chunk := range slices.Chunk(text[:size], 1000) {
 			if n, _ := kept.Write(chunk); n != len(chunk) || len(kept.tail) > 96<<10 {
 				t.Fatalf("it took %d bytes, and holds %d", n, len(kept.tail))

@@ -78,7 +78,7 @@ func launch(ctx context.Context, path string, spec Spec, interactive bool) (*Pro
 		}
 	}
 	running := &Process{ended: make(chan struct{})}
-	var output window
+	var output Window
 	var pipes pipes
 	var printed io.Writer = &output
 	if spec.Tee != nil {

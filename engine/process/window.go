@@ -10,13 +10,14 @@ const (
 	tailSize = 48 << 10
 )
 
-// A window keeps the start and the end of what is written to it.
-type window struct {
+// A Window keeps the start and the end of what is written to it, as Result.Output does.
+type Window struct {
 	head, tail []byte
 	total      int
 }
 
-func (w *window) Write(chunk []byte) (int, error) {
+// Write never fails.
+func (w *Window) Write(chunk []byte) (int, error) {
 	w.total += len(chunk)
 	taken := min(len(chunk), headSize-len(w.head))
 	w.head = append(w.head, chunk[:taken]...)
@@ -27,7 +28,8 @@ func (w *window) Write(chunk []byte) (int, error) {
 	return len(chunk), nil
 }
 
-func (w *window) String() string {
+// String returns what was kept, and says how much lay between the two.
+func (w *Window) String() string {
 	tail := w.tail[max(0, len(w.tail)-tailSize):]
 	if dropped := w.total - len(w.head) - len(tail); dropped > 0 {
 		return fmt.Sprintf("%s\n[%d bytes left out]\n%s", w.head, dropped, tail)

@@ -39,6 +39,6 @@ func TestTestsReportToTheHarnessWhichTrustsOnlyStateThatItSees(t *testing.T) {
 		return slices.DeleteFunc(slices.Sorted(maps.Keys(flags)), func(folder string) bool { return flags[folder] != want })
 	}
 	fixture.Expect(t, slices.Sorted(slices.Values(tested)), "dotted", "foreign", "kept", "main", "method", "plain", "receiver", "setter", "shown", "tests", "unlisted", "unsafe", "user")
-	fixture.Expect(t, where(plan.Resident, false), "main")
+	fixture.Expect(t, where(plan.CanServe, false), "main")
 	fixture.Expect(t, where(plan.Unwatched, false), "main", "plain")
 }

@@ -121,7 +121,7 @@ func TestModulesAndTestsAreCheckedWithOneViewOfWhatTheyShare(t *testing.T) {
 	// The helper is built for the suite's tests, but its own tests are not among them.
 	fixture.Expect(t, switching(weaving),
 		"inner/user/user.go", "testdata/helper/helper.go", "testdata/second/second.go", "tool.test/main.go", "top.go", "top_test.go", "x_test.go")
-	fixture.Expect(t, slices.Sorted(maps.Keys(plan.Resident)), ".", "inner")
+	fixture.Expect(t, slices.Sorted(maps.Keys(plan.CanServe)), ".", "inner")
 	fixture.Expect(t, weaving.Alone)
 }
 
@@ -150,6 +150,6 @@ package other
 	weaving, plan := weaveAll(t, found)
 	fixture.Expect(t, switching(weaving), "other/a.go")
 	if len(plan.Packages) > 0 || weaving.Files["used/a_test.go"] != nil || weaving.Files["other/a_test.go"] != nil {
-		t.Errorf("the tests of %v are woven", plan.Resident)
+		t.Errorf("the tests of %v are woven", plan.CanServe)
 	}
 }

@@ -15,7 +15,7 @@ type outcome struct {
 	finished []string
 }
 
-func (p *packageLog) conclude(at place, timedOut bool) outcome {
+func (p *packageLog) conclude(at failureReader, timedOut bool) outcome {
 	var (
 		result  outcome
 		culprit *testLog
@@ -24,7 +24,8 @@ func (p *packageLog) conclude(at place, timedOut bool) outcome {
 	unfinished := slices.ContainsFunc(p.tests, func(test *testLog) bool { return !test.hasEnded() })
 	if p.failed && !timedOut && (p.crash.Len() > 0 || unfinished) {
 		crash = at.crash(p.crash.String())
-		if culprit = p.culprit(at.group, crash); culprit != nil && p.crash.Len() == 0 {
+		culprit = p.culprit(at.group, crash)
+		if culprit != nil && p.crash.Len() == 0 {
 			crash.Message = strings.TrimSpace("the process exited during this test\n" + lastLine(culprit.output.String()))
 		}
 	}
@@ -113,7 +114,7 @@ func (p *packageLog) culprit(g *group, crash *engine.Failure) *testLog {
 }
 
 // assertion returns a test's failure: its first failed subtest's, unless it printed something itself.
-func (p *packageLog) assertion(at place, test *testLog) *engine.Failure {
+func (p *packageLog) assertion(at failureReader, test *testLog) *engine.Failure {
 	if text := test.output.String(); text != "" {
 		return at.assertion(text)
 	}

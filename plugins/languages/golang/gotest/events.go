@@ -6,7 +6,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/cupel/cupel/engine/process"
 )
+
+// maxCrash bounds the text of a crash, of which the start matters.
+const maxCrash = 32 << 10
+
+func keep(output *process.Window, text string) { _, _ = output.Write([]byte(text)) }
 
 // events reads the output of `go test -json`.
 type events struct {
@@ -14,7 +21,7 @@ type events struct {
 	packages map[string]*packageLog
 	// build has what the compiler printed.
 	build  strings.Builder
-	output *tail
+	output *process.Window
 }
 
 // A packageLog is what one test binary did.
@@ -27,7 +34,7 @@ type packageLog struct {
 	// crash has the output from the start of a panic or fatal error.
 	crash strings.Builder
 	// loose has the output that belongs to no test.
-	loose tail
+	loose process.Window
 	// failed is false until the binary ends.
 	failed, unbuilt bool
 }
@@ -38,12 +45,12 @@ type testLog struct {
 	// action is the last of run, pause, cont, pass, fail and skip.
 	action   string
 	duration time.Duration
-	output   tail
+	output   process.Window
 	// parallel says that it called t.Parallel.
 	parallel bool
 }
 
-func newEvents(output *tail) *events {
+func newEvents(output *process.Window) *events {
 	return &events{packages: map[string]*packageLog{}, output: output}
 }
 
@@ -70,7 +77,7 @@ func (e *events) read(line []byte) {
 		next = event{Action: "build-output", Output: string(line) + "\n"}
 	}
 	if !isProgress(next.Output) {
-		e.output.add(next.Output)
+		keep(e.output, next.Output)
 	}
 	if next.Package == "" {
 		e.build.WriteString(next.Output)
@@ -79,7 +86,7 @@ func (e *events) read(line []byte) {
 	if e.packages[next.Package] == nil {
 		e.packages[next.Package] = &packageLog{latest: map[string]*testLog{}}
 	}
-	e.packages[next.Package].record(next)
+	e.packages[next.Package].add(next)
 }
 
 // isProgress reports whether a line is one that only a verbose run prints.
@@ -88,7 +95,7 @@ func isProgress(line string) bool {
 	return strings.HasPrefix(line, "=== ") || strings.HasPrefix(line, "--- PASS: ") || strings.HasPrefix(line, "--- SKIP: ")
 }
 
-func (p *packageLog) record(next event) {
+func (p *packageLog) add(next event) {
 	test := p.latest[next.Test]
 	switch {
 	case next.Action == "output":
@@ -140,13 +147,13 @@ func (p *packageLog) print(test *testLog, line string) {
 		p.goOn()
 	case isProgress(line) || strings.HasPrefix(line, "FAIL\t"):
 	default:
-		if (p.crash.Len() > 0 || startsCrash(line)) && p.crash.Len() < outputLimit {
+		if (p.crash.Len() > 0 || startsCrash(line)) && p.crash.Len() < maxCrash {
 			p.crash.WriteString(line)
 		}
 		if test != nil {
-			test.output.add(line)
+			keep(&test.output, line)
 		} else {
-			p.loose.add(line)
+			keep(&p.loose, line)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
 
-var nowhere = place{
+var nowhere = failureReader{
 	project: &gotool.Project{Suite: engine.Suite{Workspace: &world.Workspace{Dir: "/w"}}},
 	group:   &group{Package: &gotool.Package{Folder: ".", Module: &struct{ Path, Dir, GoVersion string }{Path: "p", Dir: "/w"}}},
 }
@@ -26,7 +26,7 @@ func FuzzGoTestEvents(f *testing.F) {
 {"Action":"fail","Package":"p"}
 `), false)
 	f.Fuzz(func(t *testing.T, output []byte, timedOut bool) {
-		events := newEvents(&tail{})
+		events := newEvents(&process.Window{})
 		_, _ = events.Write(output)
 		for _, log := range events.packages {
 			for _, test := range log.conclude(nowhere, timedOut).tests {
@@ -42,7 +42,7 @@ func FuzzGoTestEvents(f *testing.F) {
 func FuzzGoTrialLog(f *testing.F) {
 	f.Add("1 start\n1 begin TestA\n1 hit 3\n2 start\n2 steps 9\n1 end TestA fail 5\n1 begin TestB\n1 endless\n", "--- FAIL: TestA (0.00s)\n    a_test.go:3: no\npanic: x\n")
 	f.Fuzz(func(t *testing.T, written, output string) {
-		log, err := readLog(strings.NewReader(written), true)
+		log, err := parseEvents(strings.NewReader(written), true)
 		if err != nil {
 			return
 		}

@@ -7,26 +7,27 @@ import (
 	"time"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
 
 // replay reads the events of testdata/ways.txtar in pieces that end within lines.
-func replay(t *testing.T) (*events, map[string]place) {
+func replay(t *testing.T) (*events, map[string]failureReader) {
 	suite := fixture.Load(t, "testdata/ways.txtar").Suite()
 	fixture.Go(t, &suite)
 	project, err := gotool.Open(suite)
 	testcheck.Must(t, err)
-	jobs, err := selectJobs(t.Context(), project, engine.Selection{})
+	runs, err := selectRuns(t.Context(), project, engine.Selection{})
 	testcheck.Must(t, err)
-	places := map[string]place{}
-	for _, j := range jobs {
-		places[j.Folder] = place{project, j.group}
+	places := map[string]failureReader{}
+	for _, r := range runs {
+		places[r.Folder] = failureReader{project, r.group}
 	}
 	recorded, err := suite.Workspace.Snapshot.ReadFile("events.jsonl")
 	testcheck.Must(t, err)
-	read := newEvents(&tail{})
+	read := newEvents(&process.Window{})
 	for piece := range slices.Chunk(recorded, 1000) {
 		count, _ := read.Write(piece)
 		fixture.Equal(t, count, len(piece))
@@ -106,9 +107,9 @@ func TestOnlyARealCrashTakesTheBlame(t *testing.T) {
 			for _, step := range append(c.steps, " fail") {
 				test, text, _ := strings.Cut(step, " ")
 				if slices.Contains(list{"run", "pause", "pass", "fail", "attr"}, text) {
-					log.record(event{Test: test, Action: text})
+					log.add(event{Test: test, Action: text})
 				} else {
-					log.record(event{Test: test, Action: "output", Output: text + "\n"})
+					log.add(event{Test: test, Action: "output", Output: text + "\n"})
 				}
 			}
 			got := log.conclude(nowhere, false)
@@ -137,17 +138,5 @@ func TestABuildFailureIsAMissingNameIfItHasOne(t *testing.T) {
 		"go: cannot find module x\n":          `missing "go: cannot find module x"`,
 	} {
 		fixture.Equal(t, fixture.Describe(buildFailure(project, project.Path("."), text)), want)
-	}
-}
-
-func TestATailKeepsTheEndInWholeCharacters(t *testing.T) {
-	t.Parallel()
-	var kept tail
-	for range 5 {
-		kept.add(strings.Repeat("é", outputLimit/2))
-	}
-	kept.add("end")
-	if want := strings.Repeat("é", outputLimit/2-2) + "end"; kept.String() != want || len(kept.text) > 2*outputLimit {
-		t.Errorf("it gives %d bytes of %d", len(kept.String()), len(kept.text))
 	}
 }

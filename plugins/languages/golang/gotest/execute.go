@@ -1,88 +1,152 @@
 package gotest
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 // longestFilter fits on the command line of every system.
 const longestFilter = 24_000
 
-// execute runs tests under some orders for the switchboard.
-func (w *worker) execute(ctx context.Context, j job, orders string, trial engine.Trial) (*trialLog, process.Result, error) {
-	var ended process.Result
-	done, err := false, w.log.Truncate(0)
-	if r := w.residentFor(j.group, trial); r != nil && err == nil {
-		ended, done, err = w.ask(ctx, r, j, orders, trial)
-	}
-	if !done && err == nil {
-		ended, err = w.startAnew(ctx, j, orders, trial)
-	}
+// A request is one run of a test binary.
+type request struct {
+	worker.Request
+	groupRun
+	// stack is the limit of a goroutine's, in bytes, or zero for Go's own.
+	stack int
+	// logsOpens asks the test binary to list the files that it opens.
+	logsOpens bool
+}
+
+// execute runs a request in the group's server, or else in a new process.
+func (w *warmWorker) execute(ctx context.Context, asked request, trial engine.Trial) (*eventLog, process.Result, error) {
+	ended, err := w.runFromLatest(ctx, asked, trial)
 	if err != nil {
 		return nil, ended, err
 	}
-	log, err := readLog(io.NewSectionReader(w.log, 0, 1<<62), ended.TimedOut || ended.ExitCode != 0)
+	log, err := parseEvents(io.NewSectionReader(w.events, 0, 1<<62), ended.TimedOut || ended.ExitCode != 0)
 	return log, ended, err
 }
 
-func (w *worker) startAnew(ctx context.Context, j job, orders string, trial engine.Trial) (process.Result, error) {
-	spec, err := w.spec(ctx, j, orders, trial.FailFast)
+func (w *warmWorker) runFromLatest(ctx context.Context, asked request, trial engine.Trial) (process.Result, error) {
+	known := w.shared.baseline(asked.group)
+	server, err := w.serverFor(ctx, asked.group, trial)
 	if err != nil {
 		return process.Result{}, err
 	}
-	spec.Timeout = w.timeout(trial)
+	if server != nil {
+		if err := w.post(asked); err != nil {
+			return process.Result{}, err
+		}
+		ended, answered, err := server.Run(ctx, known.TimeLimit(trial, server.Point()))
+		if answered {
+			w.credit[asked.group] += startsPerAnswer
+		}
+		// One whose state has changed gives its verdict by its exit. A signal may be cupel's own.
+		if err != nil || ended.ExitCode >= 0 || ended.TimedOut {
+			return ended, err
+		}
+	}
+	spec, err := w.launch(ctx, asked)
+	if err != nil {
+		return process.Result{}, err
+	}
+	spec.Timeout = known.TimeLimit(trial, worker.NewProcess)
 	return process.Run(ctx, spec)
 }
 
-func (w *worker) timeout(trial engine.Trial) time.Duration {
-	return cmp.Or(trial.Timeout, w.Timeout.Duration, 10*time.Minute)
+// A group's binary gets freeStarts to show that it can stay, and earns more with each trial that it stays for.
+const (
+	freeStarts      = 24
+	startsPerAnswer = 4
+)
+
+// serverFor returns nil if a trial needs a process of its own. Starting a test binary takes longer than
+// most trials, so one may stay for the next, but only while a hash of its state shows it to be as it started.
+func (w *warmWorker) serverFor(ctx context.Context, g *group, trial engine.Trial) (*worker.Server, error) {
+	if trial.Fresh || trial.Trace || !w.canHashState(g) || !w.plan.CanServe[g.Folder] || runtime.GOOS == "windows" || w.Command.Has("cpu") || w.Command.Exec != "" {
+		return nil, nil
+	}
+	return w.servers.Latest(ctx, g.Folder, worker.Loaded, func(point worker.StartPoint) (*worker.Server, error) {
+		if point != worker.Loaded {
+			return nil, nil
+		}
+		if freeStarts+w.credit[g] <= 0 {
+			return nil, worker.Unavailable("The tests of some packages, such as " + g.ImportPath +
+				", seldom leave their process as they found it. Each of their trials starts a new one, which is slower.")
+		}
+		w.credit[g]--
+		spec, err := w.launch(ctx, request{Request: worker.Request{ServeAt: point}, groupRun: groupRun{group: g}})
+		if err != nil {
+			return nil, err
+		}
+		return worker.Start(ctx, "The test binary of "+g.ImportPath, spec, worker.Pipes)
+	})
 }
 
-// spec describes a test binary as go test would start it, and leaves it its orders.
-func (w *worker) spec(ctx context.Context, j job, orders string, failFast bool) (process.Spec, error) {
-	binary, err := w.binary(ctx, j.group, w.shared.first)
-	spec := w.Process(slices.Concat(strings.Fields(w.Command.Exec), []string{binary}, w.testFlags(j, failFast), w.Command.Args)...)
-	spec.Dir = w.Path(j.Folder)
-	spec.Env = w.Environment(j.Target, spec.Dir)
+// launch posts a request, and describes its test binary as go test would start it.
+func (w *warmWorker) launch(ctx context.Context, asked request) (process.Spec, error) {
+	binary, err := w.binary(ctx, asked.group, w.shared.first)
+	spec := w.Process(slices.Concat(strings.Fields(w.Command.Exec), []string{binary}, w.testFlags(asked), w.Command.Args)...)
+	spec.Dir = w.Path(asked.Folder)
+	spec.Env = w.Environment(asked.Target, spec.Dir)
 	spec.Env = append(spec.Env, "PATH="+filepath.Join(w.shared.goroot, "bin")+string(filepath.ListSeparator)+process.Getenv(spec.Env, "PATH"))
-	// Even a trial without orders is logged.
-	return spec, errors.Join(err, overwrite(w.orders, orders+"\n"), w.log.Truncate(0))
+	return spec, errors.Join(err, w.post(asked))
 }
 
-func overwrite(file *os.File, text string) error {
-	_, err := file.WriteAt([]byte(text), 0)
-	return errors.Join(err, file.Truncate(int64(len(text))))
+// post writes a request where the switchboard reads it, and empties the log of events. It is lines
+// of words, since a JSON reader would be linked into every program that has a mutant.
+func (w *warmWorker) post(asked request) error {
+	var text bytes.Buffer
+	add := func(wanted bool, format string, args ...any) {
+		if wanted {
+			fmt.Fprintf(&text, format+"\n", args...)
+		}
+	}
+	add(true, "run %q", w.runFilter(asked.groupRun))
+	add(asked.ServeAt != worker.NewProcess, "serve")
+	add(asked.Trace, "trace")
+	add(asked.Probe, "probe")
+	add(asked.FailFast, "failfast")
+	for _, on := range w.plan.Switches[asked.Mutant] {
+		add(true, "site %d %d %q", on.Site, on.Variant, on.Value)
+	}
+	add(asked.StepLimit > 0, "steps %d %d", asked.StepLimit-spareSteps+softSpareSteps, asked.StepLimit)
+	add(asked.stack > 0, "stack %d", asked.stack)
+	add(asked.Follow, "follow %d", w.plan.FirstBody)
+	return errors.Join(worker.Overwrite(filepath.Join(w.folder, "request"), text.Bytes()), w.events.Truncate(0))
 }
 
 // testFlags set no time limit of their own: without a timer, the runtime
 // notices a deadlock at once.
-func (w *worker) testFlags(j job, failFast bool) []string {
-	_, skip := j.filters(w.Command, nil, j.finished)
-	flags := slices.Concat([]string{"-test.paniconexit0"}, optional("-test.run=", w.runFilter(j)), optional("-test.skip=", skip))
+func (w *warmWorker) testFlags(r request) []string {
+	_, skip := r.filters(w.Command, nil, r.finished)
+	flags := slices.Concat([]string{"-test.paniconexit0"}, optional("-test.run=", w.runFilter(r.groupRun)), optional("-test.skip=", skip))
 	for _, flag := range w.Command.Test {
 		flags = append(flags, "-test."+flag[1:])
 	}
-	if j.logsOpens {
+	if r.logsOpens {
 		flags = append(flags, "-test.testlogfile="+w.testLog())
 	}
-	if failFast {
+	if r.FailFast {
 		flags = append(flags, "-test.failfast")
 	}
 	return flags
 }
 
-func (w *worker) runFilter(j job) string {
-	run, _ := j.filters(w.Command, j.names, nil)
+func (w *warmWorker) runFilter(r groupRun) string {
+	run, _ := r.filters(w.Command, r.names, nil)
 	if len(run) > longestFilter {
 		// More tests than were asked for can only tell more.
 		return w.Command.Run
@@ -92,6 +156,6 @@ func (w *worker) runFilter(j job) string {
 
 // canHashState is false under the race detector, which would object to the
 // harness reading what a finished goroutine wrote.
-func (w *worker) canHashState(g *group) bool {
+func (w *warmWorker) canHashState(g *group) bool {
 	return !w.plan.Unwatched[g.Folder] && !w.Command.Has("race") && !strings.Contains(w.goflags, "-race")
 }

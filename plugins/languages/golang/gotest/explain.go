@@ -16,7 +16,7 @@ var (
 
 // conclude says how each test ended. The exit code decides whether any failed,
 // as it does for go test.
-func (l *trialLog) conclude(at place, ended process.Result) *engine.TestRun {
+func (l *eventLog) conclude(at failureReader, ended process.Result) *engine.TestRun {
 	result := &engine.TestRun{Ran: len(l.tests), Output: ended.Output}
 	failures := map[string]*engine.Failure{}
 	if ended.TimedOut || ended.ExitCode != 0 || l.endless {
@@ -39,7 +39,7 @@ func (l *trialLog) conclude(at place, ended process.Result) *engine.TestRun {
 }
 
 // explain fills in the failures of tests, and returns one that belongs to none.
-func (l *trialLog) explain(at place, ended process.Result, failures map[string]*engine.Failure) *engine.Failure {
+func (l *eventLog) explain(at failureReader, ended process.Result, failures map[string]*engine.Failure) *engine.Failure {
 	for _, test := range l.tests {
 		if test.status == engine.TestFailed {
 			failures[test.name] = &engine.Failure{Kind: engine.Assertion}

@@ -28,14 +28,14 @@ func startsCrash(line string) bool {
 	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
 }
 
-// A place reads the failures of one package in one workspace.
-type place struct {
+// A failureReader reads the failures of one package in one workspace.
+type failureReader struct {
 	project *gotool.Project
 	group   *group
 }
 
 // assertion reads what a failed test printed.
-func (at place) assertion(text string) *engine.Failure {
+func (at failureReader) assertion(text string) *engine.Failure {
 	failure := &engine.Failure{Kind: engine.Assertion}
 	var messages []string
 	for _, match := range logLine.FindAllStringSubmatch(text, -1) {
@@ -53,7 +53,7 @@ func (at place) assertion(text string) *engine.Failure {
 }
 
 // crash reads a panic or a fatal error, with the stack of its goroutine.
-func (at place) crash(text string) *engine.Failure {
+func (at failureReader) crash(text string) *engine.Failure {
 	failure := &engine.Failure{Kind: engine.Crash, Message: "the process died"}
 	found := crashLine.FindStringIndex(text)
 	if found == nil {

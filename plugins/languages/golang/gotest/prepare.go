@@ -3,11 +3,13 @@ package gotest
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/worker"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
 
@@ -19,7 +21,7 @@ type fastPath struct {
 	mutated []string
 	// first is the workspace in which the test binaries were built, and failure
 	// says why they were not.
-	first   *bench
+	first   *builder
 	failure *engine.TestRun
 	// goroot's bin comes first on the tests' PATH, as under go test.
 	goroot string
@@ -29,8 +31,7 @@ type fastPath struct {
 
 // A baseline is what a group does without a mutant.
 type baseline struct {
-	// startupSteps are counted outside any test.
-	startupSteps int64
+	worker.Baseline
 	// deep says that the tests need a large stack.
 	deep bool
 	// clean has the tests that find the program's state as it starts, and leave it so.
@@ -51,7 +52,7 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	if !ok {
 		return nil, fmt.Errorf("the go runner can't run a program that was woven as %T", preparation.Weaving.Plan)
 	}
-	first, err := newBench(preparation.Suite, plan)
+	first, err := newBuilder(preparation.Suite, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -72,20 +73,20 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 		return nil, err
 	}
 	f.goroot, first.goflags = filepath.Clean(settings["GOROOT"]), settings["GOFLAGS"]
-	if f.failure, err = first.build(ctx, f.groups); err != nil {
-		return nil, err
-	}
-	return &engine.FastPath{Start: f.start}, nil
+	f.failure, err = first.build(ctx, f.groups)
+	return &engine.FastPath{Start: f.start}, err
 }
 
-func (f *fastPath) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
+func (f *fastPath) start(_ context.Context, suite engine.Suite) (engine.Worker, error) {
 	own := f.first
 	if suite.Workspace.Dir != own.Workspace.Dir {
-		var err error
-		if own, err = newBench(suite, f.plan); err != nil {
+		other, err := newBuilder(suite, f.plan)
+		if err != nil {
 			return nil, err
 		}
-		own.goflags = f.first.goflags
+		other.goflags = own.goflags
+		own = other
 	}
-	return newWorker(ctx, f, own)
+	events, err := os.Create(filepath.Join(own.folder, "events"))
+	return &warmWorker{builder: own, shared: f, events: events, credit: map[*group]int{}}, err
 }

@@ -13,11 +13,11 @@ import (
 )
 
 // testLog is where a test binary lists the files that its tests open, as it does for go test's cache.
-func (w *worker) testLog() string { return filepath.Join(w.folder, "testlog") }
+func (w *warmWorker) testLog() string { return filepath.Join(w.folder, "testlog") }
 
 // watchReading starts to note the project's files that a group opens. The system
 // also sees start-up and child processes, but can't tell a build from a reader.
-func (w *worker) watchReading(g *group) (stop func() []string) {
+func (w *warmWorker) watchReading(g *group) (stop func() []string) {
 	var boards []string
 	for _, module := range w.plan.Modules {
 		boards = append(boards, path.Join(module, gotool.Switchboard, "switchboard.go"))
@@ -35,7 +35,7 @@ func (w *worker) watchReading(g *group) (stop func() []string) {
 	}
 }
 
-func (w *worker) loggedOpens(g *group) (files []string) {
+func (w *warmWorker) loggedOpens(g *group) (files []string) {
 	log, _ := os.ReadFile(w.testLog())
 	folder := w.Path(g.Folder)
 	for line := range strings.Lines(string(log)) {

@@ -11,12 +11,12 @@ import (
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
 
-// A session is one Run: as many calls of go test as its modules, filters and crashes need.
-type session struct {
+// A plainRun is one Run: as many calls of go test as its modules, filters and crashes need.
+type plainRun struct {
 	project  *gotool.Project
 	failFast bool
 	result   engine.TestRun
-	output   tail
+	output   process.Window
 }
 
 func run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*engine.TestRun, error) {
@@ -27,43 +27,43 @@ func run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*
 	if _, err := project.Anchor(); err != nil {
 		return nil, err
 	}
-	jobs, err := selectJobs(ctx, project, selection)
+	runs, err := selectRuns(ctx, project, selection)
 	if err != nil {
 		return nil, err
 	}
-	s := &session{project: project, failFast: selection.FailFast}
-	for len(jobs) > 0 && !s.isOver() {
-		var batch []job
-		batch, jobs = s.nextBatch(jobs)
-		again, err := s.goTest(ctx, batch)
+	p := &plainRun{project: project, failFast: selection.FailFast}
+	for len(runs) > 0 && !p.isOver() {
+		var batch []groupRun
+		batch, runs = p.nextBatch(runs)
+		again, err := p.goTest(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
-		jobs = append(again, jobs...)
+		runs = append(again, runs...)
 	}
-	return s.finish(selection.IDs)
+	return p.finish(selection.IDs)
 }
 
-func (s *session) isOver() bool {
-	_, failure := s.result.FirstFailure()
-	return s.failFast && failure != nil || s.result.Failure != nil && s.result.Failure.Kind == engine.Clock
+func (p *plainRun) isOver() bool {
+	_, failure := p.result.FirstFailure()
+	return p.failFast && failure != nil || p.result.Failure != nil && p.result.Failure.Kind == engine.Clock
 }
 
-// nextBatch takes the first job and those that one call of go test can run with it.
-func (s *session) nextBatch(jobs []job) (batch, rest []job) {
-	flags := s.filterFlags(jobs[0])
-	for _, j := range jobs {
-		if j.Target.Dir == jobs[0].Target.Dir && slices.Equal(s.filterFlags(j), flags) {
-			batch = append(batch, j)
+// nextBatch takes the first run and those that one call of go test can run with it.
+func (p *plainRun) nextBatch(runs []groupRun) (batch, rest []groupRun) {
+	flags := p.filterFlags(runs[0])
+	for _, r := range runs {
+		if r.Target.Dir == runs[0].Target.Dir && slices.Equal(p.filterFlags(r), flags) {
+			batch = append(batch, r)
 		} else {
-			rest = append(rest, j)
+			rest = append(rest, r)
 		}
 	}
 	return batch, rest
 }
 
-func (s *session) filterFlags(j job) []string {
-	run, skip := j.filters(s.project.Command, j.names, j.finished)
+func (p *plainRun) filterFlags(r groupRun) []string {
+	run, skip := r.filters(p.project.Command, r.names, r.finished)
 	return slices.Concat(optional("-run=", run), optional("-skip=", skip))
 }
 
@@ -75,50 +75,50 @@ func optional(flag, value string) []string {
 }
 
 // goTest runs one batch, and returns what its crashes kept from running.
-func (s *session) goTest(ctx context.Context, batch []job) (again []job, err error) {
-	command := s.project.Command
-	args := slices.Concat([]string{"-json", "-vet=off", "-count=1"}, command.Test, optional("-exec=", command.Exec), s.filterFlags(batch[0]))
-	if s.failFast {
+func (p *plainRun) goTest(ctx context.Context, batch []groupRun) (again []groupRun, err error) {
+	command := p.project.Command
+	args := slices.Concat([]string{"-json", "-vet=off", "-count=1"}, command.Test, optional("-exec=", command.Exec), p.filterFlags(batch[0]))
+	if p.failFast {
 		args = append(args, "-failfast")
 	}
-	events := newEvents(&s.output)
-	for _, j := range batch {
-		args = append(args, j.ImportPath)
+	events := newEvents(&p.output)
+	for _, r := range batch {
+		args = append(args, r.ImportPath)
 	}
 	if len(command.Args) > 0 {
 		args = slices.Concat(args, []string{"-args"}, command.Args)
 	}
-	spec := s.project.Go(batch[0].Target, "test", args...)
+	spec := p.project.Go(batch[0].Target, "test", args...)
 	spec.Stdout = events
 	ended, err := process.Run(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	s.output.add(ended.Output)
+	keep(&p.output, ended.Output)
 
 	explained, unbuilt := false, false
 	if ended.TimedOut {
-		s.result.Failure, explained = &engine.Failure{Kind: engine.Clock, Message: "go test passed its time limit"}, true
+		p.result.Failure, explained = &engine.Failure{Kind: engine.Clock, Message: "go test passed its time limit"}, true
 	}
-	for _, j := range batch {
-		seen := events.packages[j.ImportPath]
+	for _, r := range batch {
+		seen := events.packages[r.ImportPath]
 		if seen == nil {
 			continue
 		}
-		outcome := seen.conclude(place{s.project, j.group}, ended.TimedOut)
-		s.add(outcome.tests)
-		if outcome.failure != nil && s.result.Failure == nil {
-			s.result.Failure = outcome.failure
+		outcome := seen.conclude(failureReader{p.project, r.group}, ended.TimedOut)
+		p.add(outcome.tests)
+		if outcome.failure != nil && p.result.Failure == nil {
+			p.result.Failure = outcome.failure
 		}
 		unbuilt = unbuilt || seen.unbuilt
 		explained = explained || outcome.failure != nil || slices.ContainsFunc(outcome.tests, hasFailed)
-		if fresh := slices.DeleteFunc(outcome.finished, func(name string) bool { return slices.Contains(j.finished, name) }); len(fresh) > 0 {
-			j.finished = slices.Concat(j.finished, fresh)
-			again = append(again, j)
+		if fresh := slices.DeleteFunc(outcome.finished, func(name string) bool { return slices.Contains(r.finished, name) }); len(fresh) > 0 {
+			r.finished = slices.Concat(r.finished, fresh)
+			again = append(again, r)
 		}
 	}
-	if (unbuilt || ended.ExitCode != 0 && !explained) && s.result.Failure == nil {
-		s.result.Failure = buildFailure(s.project, spec.Dir, events.build.String()+ended.Output)
+	if (unbuilt || ended.ExitCode != 0 && !explained) && p.result.Failure == nil {
+		p.result.Failure = buildFailure(p.project, spec.Dir, events.build.String()+ended.Output)
 	}
 	return again, nil
 }
@@ -126,24 +126,24 @@ func (s *session) goTest(ctx context.Context, batch []job) (again []job, err err
 func hasFailed(test engine.TestResult) bool { return test.Status == engine.TestFailed }
 
 // add records results. A test that ran more than once keeps its first failure.
-func (s *session) add(tests []engine.TestResult) {
-	known := make(map[string]int, len(s.result.Tests))
-	for i, test := range s.result.Tests {
+func (p *plainRun) add(tests []engine.TestResult) {
+	known := make(map[string]int, len(p.result.Tests))
+	for i, test := range p.result.Tests {
 		known[test.ID] = i
 	}
 	for _, test := range tests {
 		switch i, ok := known[test.ID]; {
 		case !ok:
-			known[test.ID] = len(s.result.Tests)
-			s.result.Tests = append(s.result.Tests, test)
-		case hasFailed(test) && !hasFailed(s.result.Tests[i]):
-			s.result.Tests[i] = test
+			known[test.ID] = len(p.result.Tests)
+			p.result.Tests = append(p.result.Tests, test)
+		case hasFailed(test) && !hasFailed(p.result.Tests[i]):
+			p.result.Tests[i] = test
 		}
 	}
 }
 
-func (s *session) finish(wanted []string) (*engine.TestRun, error) {
-	result := &s.result
+func (p *plainRun) finish(wanted []string) (*engine.TestRun, error) {
+	result := &p.result
 	if _, failure := result.FirstFailure(); failure == nil {
 		for _, id := range wanted {
 			if !slices.ContainsFunc(result.Tests, func(test engine.TestResult) bool { return test.ID == id }) {
@@ -151,10 +151,10 @@ func (s *session) finish(wanted []string) (*engine.TestRun, error) {
 			}
 		}
 	}
-	if s.project.Mutating {
+	if p.project.Mutating {
 		// Mutation knows whole tests only, as the fast path does.
 		result.Tests = slices.DeleteFunc(result.Tests, func(test engine.TestResult) bool { return strings.Contains(test.Name, "/") })
 	}
-	result.Ran, result.Output = len(result.Tests), s.output.String()
+	result.Ran, result.Output = len(result.Tests), p.output.String()
 	return result, nil
 }

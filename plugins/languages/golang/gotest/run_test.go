@@ -102,3 +102,16 @@ func TestToolchainSeesModulesOutsideTheProject(t *testing.T) {
 		t.Errorf("before: %v\nafter: %v", before, after)
 	}
 }
+
+func TestATestThatLacksANameFailsAlone(t *testing.T) {
+	testcheck.Slow(t)
+	t.Parallel()
+	const source = "package a\nimport (\n\t\"testing\"\n\tx \"fmt\"\n)\nfunc TestOld(t *testing.T) {}\nfunc TestNew(t *testing.T) {\n\tx.Print(New())\n}\n"
+	suite := fixture.Parse(t, "-- go.mod --\nmodule m\n-- a_test.go --\n"+source).Suite()
+	const lack = `missing "undefined: New" a_test.go:8`
+	run, err := Runner.Run(t.Context(), suite, engine.Selection{Files: []string{"a_test.go"}})
+	testcheck.Must(t, err)
+	fixture.Expect(t, fixture.Outcomes(run), ".:TestOld passed", ".:TestNew failed "+lack, "run "+lack)
+	restored, _ := os.ReadFile(filepath.Join(suite.Path(), "a_test.go"))
+	fixture.Equal(t, string(restored), source)
+}

@@ -11,20 +11,18 @@ import (
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
 
-// A job is what is left to run of one group.
-type job struct {
+// A groupRun is what is left to run of one group.
+type groupRun struct {
 	*group
 	// names is empty for all tests.
 	names []string
 	// finished has the tests that ended before a crash took the process down.
 	finished []string
-	// logsOpens asks the test binary to list the files that it opens.
-	logsOpens bool
 }
 
-// selectJobs returns a job for each package that has selected tests.
-func selectJobs(ctx context.Context, project *gotool.Project, selection engine.Selection) ([]job, error) {
-	var jobs []job
+// selectRuns returns a run for each package that has selected tests.
+func selectRuns(ctx context.Context, project *gotool.Project, selection engine.Selection) ([]groupRun, error) {
+	var runs []groupRun
 	for _, target := range project.Targets {
 		packages, err := project.List(ctx, target, append([]string{"-find"}, target.Patterns...)...)
 		if err != nil {
@@ -42,11 +40,11 @@ func selectJobs(ctx context.Context, project *gotool.Project, selection engine.S
 				return nil, err
 			}
 			if names, ok := g.pick(selection); ok {
-				jobs = append(jobs, job{group: g, names: names})
+				runs = append(runs, groupRun{group: g, names: names})
 			}
 		}
 	}
-	return jobs, nil
+	return runs, nil
 }
 
 // pick returns the names of the selected tests, and whether the group is to run.

@@ -2,24 +2,24 @@ package gotest
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 // trace runs a group without a mutant, and finds out which mutants each test reaches.
-func (w *worker) trace(ctx context.Context, g *group, names []string, trial engine.Trial) (*engine.TestRun, error) {
+func (w *warmWorker) trace(ctx context.Context, g *group, names []string, trial engine.Trial) (*engine.TestRun, error) {
 	known := &baseline{clean: map[string]bool{}}
 	var crashed []engine.TestResult
-	for j := (job{group: g, names: names}); ; {
-		log, result, err := w.traceOnce(ctx, j, known, trial)
+	for r := (groupRun{group: g, names: names}); ; {
+		log, result, err := w.traceOnce(ctx, r, known, trial)
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(result.Tests, endsProcess); i >= 0 && !trial.FailFast && !slices.Contains(j.finished, result.Tests[i].Name) {
+		if i := slices.IndexFunc(result.Tests, endsProcess); i >= 0 && !trial.FailFast && !slices.Contains(r.finished, result.Tests[i].Name) {
 			// The tests after it did not run, so the group runs again without it.
-			crashed, j.finished = append(crashed, result.Tests[i]), append(j.finished, result.Tests[i].Name)
+			crashed, r.finished = append(crashed, result.Tests[i]), append(r.finished, result.Tests[i].Name)
 			continue
 		}
 		if result.Failure == nil {
@@ -33,9 +33,10 @@ func (w *worker) trace(ctx context.Context, g *group, names []string, trial engi
 			test.Reached, test.Steps, test.Duration, known.clean[test.Name] = w.mutantsAt(logged.sites), logged.steps, logged.duration, logged.clean
 		}
 		result.Tests, result.Entered = append(result.Tests, crashed...), w.entered(log)
-		result.Startup, known.startupSteps = map[string][]int{g.Folder: w.mutantsAt(log.outside.sites)}, log.outside.steps
+		result.Startup = map[string][]int{g.Folder: w.mutantsAt(log.outside.sites)}
 		if len(names) == 0 {
 			result.Read = map[string][]string{g.Folder: known.read}
+			known.Baseline = worker.NewBaseline(result.Tests, known.Duration, log.outside.steps)
 			w.shared.baselines.Store(g.Folder, known)
 		}
 		return result, nil
@@ -47,37 +48,34 @@ func endsProcess(test engine.TestResult) bool {
 }
 
 // traceOnce also finds out whether the tests make do with a shallow stack.
-func (w *worker) traceOnce(ctx context.Context, j job, known *baseline, trial engine.Trial) (*trialLog, *engine.TestRun, error) {
-	orders := "trace\n"
-	if len(j.names) == 0 && w.canHashState(j.group) {
-		orders += "probe\n"
-	}
-	if len(j.names) == 0 && !known.deep {
-		orders += fmt.Sprintf("stack %d\n", shallowStack)
-	}
+func (w *warmWorker) traceOnce(ctx context.Context, r groupRun, known *baseline, trial engine.Trial) (*eventLog, *engine.TestRun, error) {
+	asked := request{Request: worker.Request{Trace: true, FailFast: trial.FailFast}, groupRun: r}
 	read := func() []string { return nil }
-	if len(j.names) == 0 {
-		j.logsOpens, read = true, w.watchReading(j.group)
+	if len(r.names) == 0 {
+		asked.Probe, asked.logsOpens, read = w.canHashState(r.group), true, w.watchReading(r.group)
+		if !known.deep {
+			asked.stack = shallowStack
+		}
 	}
-	log, ended, err := w.execute(ctx, j, orders, trial)
-	known.read = append(known.read, read()...)
+	log, ended, err := w.execute(ctx, asked, trial)
+	known.read, known.Duration = append(known.read, read()...), ended.Duration
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(j.names) == 0 && !known.deep && ended.ExitCode != 0 && !ended.TimedOut {
+	if asked.stack > 0 && ended.ExitCode != 0 && !ended.TimedOut {
 		// A child's overflow need not show in the output, so any failure gets a second run.
 		known.deep = true
 		if _, err := w.Workspace.Reset(); err != nil {
 			return nil, nil, err
 		}
-		return w.traceOnce(ctx, j, known, trial)
+		return w.traceOnce(ctx, r, known, trial)
 	}
-	return log, log.conclude(place{w.Project, j.group}, ended), nil
+	return log, log.conclude(failureReader{w.Project, r.group}, ended), nil
 }
 
 // separate shares out the work that was done while tests overlapped, by running
 // each of them alone. What none of them does alone is put down to all.
-func (w *worker) separate(ctx context.Context, g *group, log *trialLog, trial engine.Trial) error {
+func (w *warmWorker) separate(ctx context.Context, g *group, log *eventLog, trial engine.Trial) error {
 	unexplained := map[int]bool{}
 	for _, site := range log.shared.sites {
 		unexplained[site] = true
@@ -87,7 +85,8 @@ func (w *worker) separate(ctx context.Context, g *group, log *trialLog, trial en
 		if _, err := w.Workspace.Reset(); err != nil {
 			return err
 		}
-		alone, ended, err := w.execute(ctx, job{group: g, names: []string{test.name}}, "trace\n", trial)
+		asked := request{Request: worker.Request{Trace: true}, groupRun: groupRun{group: g, names: []string{test.name}}}
+		alone, ended, err := w.execute(ctx, asked, trial)
 		if err != nil {
 			return err
 		}
@@ -110,7 +109,7 @@ func (w *worker) separate(ctx context.Context, g *group, log *trialLog, trial en
 }
 
 // mutantsAt returns the sorted numbers of the mutants that change some sites.
-func (w *worker) mutantsAt(sites []int) []int {
+func (w *warmWorker) mutantsAt(sites []int) []int {
 	var mutants []int
 	for _, site := range sites {
 		if site < len(w.plan.Sites) {
@@ -122,7 +121,7 @@ func (w *worker) mutantsAt(sites []int) []int {
 }
 
 // entered returns the marks of the functions that ran.
-func (w *worker) entered(log *trialLog) []int {
+func (w *warmWorker) entered(log *eventLog) []int {
 	sites := slices.Concat(log.outside.sites, log.shared.sites)
 	for _, test := range log.tests {
 		sites = append(sites, test.sites...)

@@ -1,55 +1,46 @@
 package gotest
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 const (
-	// A loop is endless once it has taken stepFactor times the steps that it takes
-	// without a mutant, and then either hardSteps more, or softSteps more and a
-	// spell of processor time, which ends loops with costly bodies.
-	stepFactor = 50
-	softSteps  = 100_000
-	hardSteps  = 10_000_000
+	// A loop is endless past its budget with spareSteps. One with a costly body is so
+	// sooner: past that with softSpareSteps, and then a spell of processor time.
+	spareSteps     = 10_000_000
+	softSpareSteps = 100_000
 	// Tests that make do with a stack of shallowStack get mutantStack, and not
 	// Go's gigabyte, which endless recursion takes seconds to fill.
 	shallowStack = 2 << 20
 	mutantStack  = 32 << 20
 )
 
-// A worker runs trials in the test binaries of one workspace.
-type worker struct {
-	*bench
-	shared      *fastPath
-	orders, log *os.File
-
-	// lifetime ends the residents.
-	lifetime  context.Context
-	residents map[*group]*resident
-	buffer    [32 << 10]byte
+// A warmWorker runs trials in the test binaries of one workspace.
+type warmWorker struct {
+	*builder
+	shared  *fastPath
+	events  *os.File
+	servers worker.Pool
+	// credit has, by group, the starts that its server has earned, less those that it has taken.
+	credit map[*group]int
 }
 
-func newWorker(ctx context.Context, shared *fastPath, own *bench) (*worker, error) {
-	orders, ordersErr := os.Create(filepath.Join(own.folder, "orders"))
-	log, logErr := os.Create(filepath.Join(own.folder, "log"))
-	return &worker{bench: own, shared: shared, orders: orders, log: log, lifetime: ctx, residents: map[*group]*resident{}}, errors.Join(ordersErr, logErr)
+func (w *warmWorker) Close() error {
+	w.servers.Close()
+	return w.events.Close()
 }
 
-func (w *worker) Close() error {
-	w.stopResidents()
-	return errors.Join(w.orders.Close(), w.log.Close())
-}
-
-func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
+func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
 	if w.shared.failure != nil {
 		return w.shared.failure, nil
 	}
@@ -61,7 +52,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 		names = nil
 	}
 	whole := &engine.TestRun{Startup: map[string][]int{}, Read: map[string][]string{}, Contained: trial.Probe, Followed: trial.Follow}
-	var output tail
+	var output process.Window
 	for _, g := range groups {
 		run := w.try
 		if trial.Trace {
@@ -78,17 +69,18 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 			whole.Failure = part.Failure
 		}
 		if _, failure := part.FirstFailure(); failure != nil {
-			if output.add(part.Output); trial.FailFast {
+			keep(&output, part.Output)
+			if trial.FailFast {
 				break
 			}
 		}
 	}
-	whole.Output, whole.Note = output.String(), w.note
+	whole.Output, whole.Note = output.String(), cmp.Or(w.servers.Note, w.note)
 	return whole, nil
 }
 
 // resolve returns the group and the names of some tests, or all groups.
-func (w *worker) resolve(ids []string) (groups []*group, names []string, err error) {
+func (w *warmWorker) resolve(ids []string) (groups []*group, names []string, err error) {
 	if len(ids) == 0 {
 		return w.shared.groups, nil, nil
 	}
@@ -105,37 +97,24 @@ func (w *worker) resolve(ids []string) (groups []*group, names []string, err err
 }
 
 // try runs some tests of a group, or all of them, with the trial's mutant on.
-func (w *worker) try(ctx context.Context, g *group, names []string, trial engine.Trial) (*engine.TestRun, error) {
+func (w *warmWorker) try(ctx context.Context, g *group, names []string, trial engine.Trial) (*engine.TestRun, error) {
 	known := w.shared.baseline(g)
-	var orders strings.Builder
-	for _, on := range w.plan.Switches[trial.Mutant] {
-		fmt.Fprintf(&orders, "site %d %d %q\n", on.Site, on.Variant, on.Value)
-	}
-	expected := stepFactor * (trial.Steps + known.startupSteps)
-	if trial.Mutant != 0 {
-		fmt.Fprintf(&orders, "steps %d %d\n", expected+softSteps, expected+hardSteps)
-	}
+	asked := request{Request: known.Request(trial, spareSteps), groupRun: groupRun{group: g, names: names}}
+	asked.Probe = trial.Probe && len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !known.clean[name] })
 	if !known.deep {
-		fmt.Fprintf(&orders, "stack %d\n", mutantStack)
+		asked.stack = mutantStack
 	}
-	if trial.Follow {
-		fmt.Fprintf(&orders, "follow %d\n", w.plan.FirstBody)
-	}
-	probes := trial.Probe && len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !known.clean[name] })
-	if probes {
-		orders.WriteString("probe\n")
-	}
-	log, ended, err := w.execute(ctx, job{group: g, names: names}, orders.String(), trial)
+	log, ended, err := w.execute(ctx, asked, trial)
 	if err != nil {
 		return nil, err
 	}
-	result := log.conclude(place{w.Project, g}, ended)
+	result := log.conclude(failureReader{w.Project, g}, ended)
 	result.Entered = w.entered(log)
 	if _, failure := result.FirstFailure(); failure == nil {
 		if missing := slices.IndexFunc(names, func(name string) bool { return log.byName[name] == nil }); missing >= 0 || len(trial.Tests) > 0 && result.Ran == 0 {
 			return nil, fmt.Errorf("%s passed, but did not run all the tests that it was asked for", g.ImportPath)
 		}
-		result.Contained = probes && log.isClean() && isEmpty(w.Workspace.Temp)
+		result.Contained = asked.Probe && log.isClean() && isEmpty(w.Workspace.Temp)
 	}
 	return result, nil
 }

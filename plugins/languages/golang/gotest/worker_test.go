@@ -30,21 +30,21 @@ func startWorker(t *testing.T, archive, file string) (engine.Worker, []schema.Mu
 	}
 	fast, err := Runner.Prepare(t.Context(), engine.Preparation{Suite: first, Mutants: found.Mutants, Weaving: weaving})
 	testcheck.Must(t, err)
-	worker, err := fast.Start(t.Context(), second)
+	started, err := fast.Start(t.Context(), second)
 	testcheck.Must(t, err)
-	t.Cleanup(func() { testcheck.Must(t, worker.Close()) })
-	return worker, found.Mutants
+	t.Cleanup(func() { testcheck.Must(t, started.Close()) })
+	return started, found.Mutants
 }
 
 func TestTrials(t *testing.T) {
 	testcheck.Slow(t)
 	t.Parallel()
-	worker, mutants := startWorker(t, "testdata/trials.txtar", "trials.go")
+	started, mutants := startWorker(t, "testdata/trials.txtar", "trials.go")
 	number := func(function, mutator string) int {
 		return 1 + slices.IndexFunc(mutants, func(m schema.Mutant) bool { return m.Function == function && m.Mutator == mutator })
 	}
 	try := func(mutant int, test string) (contained bool, kind engine.FailureKind) {
-		run, err := worker.Run(t.Context(), engine.Trial{Mutant: mutant, Tests: []string{".:" + test}, FailFast: true, Probe: true})
+		run, err := started.Run(t.Context(), engine.Trial{Mutant: mutant, Tests: []string{".:" + test}, FailFast: true, Probe: true})
 		testcheck.Must(t, err)
 		if _, failure := run.FirstFailure(); failure != nil {
 			return false, failure.Kind
@@ -52,7 +52,7 @@ func TestTrials(t *testing.T) {
 		return run.Contained, ""
 	}
 
-	traced, err := worker.Run(t.Context(), engine.Trial{Trace: true})
+	traced, err := started.Run(t.Context(), engine.Trial{Trace: true})
 	testcheck.Must(t, err)
 	var reaching []string
 	for _, test := range traced.Tests {
@@ -85,7 +85,7 @@ func TestTrials(t *testing.T) {
 			t.Errorf("trial %d: contained is %t, and the failure %q", i, contained, kind)
 		}
 	}
-	if _, err := worker.Run(t.Context(), engine.Trial{Tests: []string{".:TestGone"}}); err == nil {
+	if _, err := started.Run(t.Context(), engine.Trial{Tests: []string{".:TestGone"}}); err == nil {
 		t.Error("a test that does not exist is no error")
 	}
 }

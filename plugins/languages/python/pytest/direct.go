@@ -3,8 +3,6 @@ package pytest
 import (
 	"context"
 	"time"
-
-	"github.com/cupel/cupel/engine"
 )
 
 const (
@@ -14,18 +12,16 @@ const (
 	manyMutants = 20
 )
 
-// rehearse decides whether trials may run plain tests without pytest's hooks, as
+// mayRunDirect reports whether trials may run plain tests without pytest's hooks, as
 // helper/_cupel/direct.py does. The whole suite must first pass that way.
-func (w *worker) rehearse(ctx context.Context, survey *survey) {
-	w.rehearsal.Do(func() {
-		testing := survey.duration - survey.startup
-		if !w.forks || w.count < manyMutants || testing > smallTest*time.Duration(len(survey.tests)) {
-			return
-		}
+func (w *warmWorker) mayRunDirect(ctx context.Context, baseline *baseline) bool {
+	if w.count < manyMutants || baseline.Duration-baseline.Startup > smallTest*time.Duration(len(baseline.tests)) || !w.canFork() {
+		return false
+	}
+	return w.rehearsals.Trusted("direct", w.suite.Workspace, func() bool {
 		w.direct = true
-		trial := engine.Trial{FailFast: true, Steps: survey.Steps, Timeout: time.Minute + 4*survey.duration}
-		record, err := w.runAs(ctx, w.roleFor(trial, survey), trial, survey)
-		w.leftFiles()
-		w.direct = err == nil && !record.failed()
+		trial := baseline.Rehearsal()
+		log, err := w.runFrom(ctx, w.startPoint(trial, baseline), trial, baseline)
+		return err == nil && !log.failed()
 	})
 }

@@ -32,13 +32,12 @@ type event struct {
 	// These come only on the fast path. Traced and Disturbs are of the last test.
 	Traced   *engine.TestResult
 	Disturbs bool
-	Survey   *survey
+	Baseline *baseline
 	State    *state
-	Exit     *process.Result
 }
 
-// A record is what the log of one process says.
-type record struct {
+// An eventLog is what the events of one process say.
+type eventLog struct {
 	engine.TestRun
 	loaded bool
 	// running is set while the last test has not ended, and died if it never did.
@@ -47,22 +46,21 @@ type record struct {
 	unknown []string
 
 	disturbing map[string]bool
-	survey     *survey
+	baseline   *baseline
 	state      *state
-	exit       *process.Result
 }
 
-func (l *launch) readRecord() (*record, error) {
-	log, err := os.ReadFile(l.file("events"))
+func (l *launcher) readEvents() (*eventLog, error) {
+	text, err := os.ReadFile(l.file("events"))
 	if err != nil {
 		return nil, err
 	}
-	return parseEvents(log)
+	return parseEvents(text)
 }
 
-func parseEvents(log []byte) (*record, error) {
-	r := &record{disturbing: map[string]bool{}}
-	for line := range bytes.Lines(log) {
+func parseEvents(text []byte) (*eventLog, error) {
+	l := &eventLog{disturbing: map[string]bool{}}
+	for line := range bytes.Lines(text) {
 		if !bytes.HasSuffix(line, []byte("\n")) {
 			break // The process was killed as it wrote.
 		}
@@ -70,75 +68,75 @@ func parseEvents(log []byte) (*record, error) {
 		if err := json.Unmarshal(line, &next); err != nil {
 			return nil, fmt.Errorf("can't read what the pytest plugin wrote: %w", err)
 		}
-		r.add(next)
+		l.add(next)
 	}
-	return r, nil
+	return l, nil
 }
 
-func (r *record) add(next event) {
-	r.loaded = r.loaded || next.Loaded
-	r.unknown = append(r.unknown, next.Unknown...)
-	r.survey, r.state, r.exit = cmp.Or(next.Survey, r.survey), cmp.Or(next.State, r.state), cmp.Or(next.Exit, r.exit)
+func (l *eventLog) add(next event) {
+	l.loaded = l.loaded || next.Loaded
+	l.unknown = append(l.unknown, next.Unknown...)
+	l.baseline, l.state = cmp.Or(next.Baseline, l.baseline), cmp.Or(next.State, l.state)
 	switch {
 	case next.Started != nil:
 		test := *next.Started
 		test.File, test.Name, _ = strings.Cut(test.ID, "::")
 		test.Name, test.Group = cmp.Or(test.Name, test.File), group
-		r.Tests, r.running = append(r.Tests, test), true
-		r.Ran++
-	case next.Ended != nil && r.running:
-		test, ended := &r.Tests[len(r.Tests)-1], next.Ended
-		test.Status, test.Failure, test.Duration = ended.Status, place(ended.Failure), ended.Duration
-		r.running = false
-	case next.Traced != nil && len(r.Tests) > 0:
-		test := &r.Tests[len(r.Tests)-1]
+		l.Tests, l.running = append(l.Tests, test), true
+		l.Ran++
+	case next.Ended != nil && l.running:
+		test, ended := &l.Tests[len(l.Tests)-1], next.Ended
+		test.Status, test.Failure, test.Duration = ended.Status, settleKind(ended.Failure), ended.Duration
+		l.running = false
+	case next.Traced != nil && len(l.Tests) > 0:
+		test := &l.Tests[len(l.Tests)-1]
 		test.Reached, test.Steps = next.Traced.Reached, next.Traced.Steps
 		if next.Disturbs {
-			r.disturbing[test.ID] = true
+			l.disturbing[test.ID] = true
 		}
 	case next.Failure != nil:
-		r.fail(place(next.Failure))
+		l.fail(settleKind(next.Failure))
 	}
 }
 
-func (r *record) failed() bool {
-	_, failure := r.FirstFailure()
+func (l *eventLog) failed() bool {
+	_, failure := l.FirstFailure()
 	return failure != nil
 }
 
 // fail gives a failure to the test that is running, or else to the run.
-func (r *record) fail(failure *engine.Failure) {
-	if !r.running {
-		r.Failure = cmp.Or(r.Failure, failure)
+func (l *eventLog) fail(failure *engine.Failure) {
+	if !l.running {
+		l.Failure = cmp.Or(l.Failure, failure)
 		return
 	}
-	test := &r.Tests[len(r.Tests)-1]
-	test.Status, test.Failure, r.running = engine.TestFailed, failure, false
+	test := &l.Tests[len(l.Tests)-1]
+	test.Status, test.Failure, l.running = engine.TestFailed, failure, false
 }
 
-// end accounts for the way in which the process ended.
-func (r *record) end(result process.Result, emptyFails bool) {
-	r.Output = result.Output
-	_, failure := r.FirstFailure()
+// conclude accounts for the way in which the process ended.
+func (l *eventLog) conclude(result process.Result, emptyFails bool) {
+	l.Output = result.Output
+	_, failure := l.FirstFailure()
 	switch {
 	case result.TimedOut:
-		r.Failure = &engine.Failure{Kind: engine.Clock, Message: "pytest passed its time limit"}
-		r.fail(r.Failure)
-	case r.running:
-		r.died = true
-		r.fail(&engine.Failure{Kind: engine.Crash, Message: "the process ended during this test, " + exit(result)})
+		l.Failure = &engine.Failure{Kind: engine.Clock, Message: "pytest passed its time limit"}
+		l.fail(l.Failure)
+	case l.running:
+		l.died = true
+		l.fail(&engine.Failure{Kind: engine.Crash, Message: "the process ended during this test, " + exit(result)})
 	case failure != nil || result.ExitCode == 0:
 	case result.ExitCode != noTestsCollected:
-		r.Failure = &engine.Failure{Kind: engine.Crash, Message: "pytest ended " + exit(result)}
-	case emptyFails && len(r.unknown) == 0:
-		r.Failure = &engine.Failure{Kind: engine.Crash, Message: "pytest found no tests"}
+		l.Failure = &engine.Failure{Kind: engine.Crash, Message: "pytest ended " + exit(result)}
+	case emptyFails && len(l.unknown) == 0:
+		l.Failure = &engine.Failure{Kind: engine.Crash, Message: "pytest found no tests"}
 	}
 }
 
 // checkKnown fails for a test that was asked for and not found, unless its file failed to load.
-func (r *record) checkKnown() error {
-	if len(r.unknown) > 0 && r.Failure == nil {
-		return fmt.Errorf("pytest has no test %s", strings.Join(r.unknown, ", "))
+func (l *eventLog) checkKnown() error {
+	if len(l.unknown) > 0 && l.Failure == nil {
+		return fmt.Errorf("pytest has no test %s", strings.Join(l.unknown, ", "))
 	}
 	return nil
 }
@@ -150,8 +148,8 @@ func exit(result process.Result) string {
 	return fmt.Sprint("with exit code ", result.ExitCode)
 }
 
-// place settles the kinds that depend on whether a test raised the error, or the code under test.
-func place(failure *engine.Failure) *engine.Failure {
+// settleKind settles the kinds that depend on whether a test raised the error, or the code under test.
+func settleKind(failure *engine.Failure) *engine.Failure {
 	if failure == nil {
 		return nil
 	}

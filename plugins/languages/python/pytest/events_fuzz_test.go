@@ -14,14 +14,14 @@ func FuzzPytestEvents(f *testing.F) {
 {"Failure":{"Kind":"build"}}
 {"Started":{"ID":"a.py::test_b"}}
 `), 1, false)
-	f.Fuzz(func(t *testing.T, log []byte, code int, timedOut bool) {
-		record, err := parseEvents(log)
+	f.Fuzz(func(t *testing.T, text []byte, code int, timedOut bool) {
+		log, err := parseEvents(text)
 		if err != nil {
 			return
 		}
-		record.end(process.Result{ExitCode: code, TimedOut: timedOut}, true)
-		if _, failure := record.FirstFailure(); failure == nil && (code != 0 || timedOut) {
-			t.Errorf("no failure in %+v", record)
+		log.conclude(process.Result{ExitCode: code, TimedOut: timedOut}, true)
+		if _, failure := log.FirstFailure(); failure == nil && (code != 0 || timedOut) {
+			t.Errorf("no failure in %+v", log)
 		}
 	})
 }

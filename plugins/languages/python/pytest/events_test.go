@@ -1,6 +1,7 @@
 package pytest
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -53,7 +54,7 @@ func TestWhereAnErrorWasRaisedDecidesItsKind(t *testing.T) {
 		for file := range strings.FieldsSeq(c.stack) {
 			failure.Stack = append(failure.Stack, engine.Frame{File: file})
 		}
-		if got := place(failure).Kind; got != c.want {
+		if got := settleKind(failure).Kind; got != c.want {
 			t.Errorf("%s in %q: got %s, want %s", c.raised, c.stack, got, c.want)
 		}
 	}
@@ -80,8 +81,27 @@ func TestTheExitExplainsWhatTheEventsDoNot(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, err := parseEvents([]byte(strings.Join(append(events(c.events...), ""), "\n")))
 			testcheck.Must(t, err)
-			r.end(c.result, true)
+			r.conclude(c.result, true)
 			fixture.Equal(t, fixture.Outcomes(&r.TestRun), c.want)
 		})
 	}
+}
+
+type list = []string
+
+// events writes out a shorthand: "ID=status" is a whole test, and "ID=" one that only starts.
+func events(steps ...string) []string {
+	var lines []string
+	for _, step := range steps {
+		id, status, isTest := strings.Cut(step, "=")
+		if !isTest {
+			lines = append(lines, step)
+			continue
+		}
+		lines = append(lines, fmt.Sprintf(`{"Started": {"ID": %q}}`, id))
+		if status != "" {
+			lines = append(lines, fmt.Sprintf(`{"Ended": {"Status": %q}}`, status))
+		}
+	}
+	return lines
 }

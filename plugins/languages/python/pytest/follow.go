@@ -16,7 +16,7 @@ type wovenBodies struct {
 }
 
 // follow notes the functions that all processes of a trial run.
-func (w *worker) follow(trial engine.Trial, survey *survey, run func() (*record, error)) (*record, error) {
+func (w *warmWorker) follow(trial engine.Trial, baseline *baseline, run func() (*eventLog, error)) (*eventLog, error) {
 	if !trial.Follow || slices.Contains(w.woven.Copying, trial.Mutant) {
 		return run()
 	}
@@ -34,18 +34,18 @@ func (w *worker) follow(trial engine.Trial, survey *survey, run func() (*record,
 	if _, err := marks.WriteAt(set, 0); err != nil {
 		return nil, err
 	}
-	record, err := run()
+	log, err := run()
 	if err != nil {
 		return nil, err
 	}
 	_, err = marks.ReadAt(set, 0)
-	record.Followed = err == nil
+	log.Followed = err == nil
 	for _, body := range w.bodies {
 		// A test may depend on code that it reads as text, or that could not be marked.
 		slot, marked := w.woven.Slots[body.Mark]
-		if !marked || slot >= len(set) || set[slot] != 0 || slices.Contains(survey.Plain, body.File) || slices.Contains(survey.Read, body.File) {
-			record.Entered = append(record.Entered, body.Mark)
+		if !marked || slot >= len(set) || set[slot] != 0 || slices.Contains(baseline.Plain, body.File) || slices.Contains(baseline.Read, body.File) {
+			log.Entered = append(log.Entered, body.Mark)
 		}
 	}
-	return record, nil
+	return log, nil
 }

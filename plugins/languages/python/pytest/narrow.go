@@ -2,41 +2,35 @@ package pytest
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 // runNarrow collects only the files of a trial's tests. It runs the whole suite
 // if the mutant renames them, or if the one that fails needs the other files.
-func (w *worker) runNarrow(ctx context.Context, as role, trial engine.Trial, survey *survey) (*record, error) {
-	record, err := w.runAs(ctx, as, trial, survey)
+func (w *warmWorker) runNarrow(ctx context.Context, from worker.StartPoint, trial engine.Trial, baseline *baseline) (*eventLog, error) {
+	log, err := w.runFrom(ctx, from, trial, baseline)
 	if err != nil {
 		return nil, err
 	}
-	killer, failure := record.FirstFailure()
+	killer, failure := log.FirstFailure()
 	control := engine.Trial{Tests: trial.Tests, FailFast: true, Steps: trial.Steps, Timeout: trial.Timeout}
 	if killer != nil {
 		control.Tests = []string{killer.ID}
 	}
-	if failure == nil && len(record.unknown) == 0 || failure != nil && w.passesNarrow(ctx, as, control, survey) {
-		record.unknown = nil
-		return record, nil
+	if failure == nil && len(log.unknown) == 0 || failure != nil && w.passesNarrow(ctx, from, control, baseline) {
+		log.unknown = nil
+		return log, nil
 	}
 	w.leftFiles()
-	trial.Tests, trial.Steps, trial.Timeout = nil, survey.Steps, trial.Timeout+4*survey.duration
-	return w.runAs(ctx, as, trial, survey)
+	return w.runFrom(ctx, from, baseline.Widen(trial, nil), baseline)
 }
 
-func (w *worker) passesNarrow(ctx context.Context, as role, control engine.Trial, survey *survey) bool {
-	key := hash(control.Tests)
-	if known, ok := w.narrow.Load(key); ok {
-		return known.(bool)
-	}
-	w.leftFiles()
-	passes := false
-	if record, err := w.runAs(ctx, as, control, survey); err == nil {
-		passes = !record.failed() && len(record.unknown) == 0
-	}
-	w.narrow.Store(key, passes)
-	return passes
+func (w *warmWorker) passesNarrow(ctx context.Context, from worker.StartPoint, control engine.Trial, baseline *baseline) bool {
+	return w.rehearsals.Trusted(fmt.Sprint("narrow ", hash(control.Tests)), w.suite.Workspace, func() bool {
+		log, err := w.runFrom(ctx, from, control, baseline)
+		return err == nil && !log.failed() && len(log.unknown) == 0
+	})
 }

@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync"
 	"sync/atomic"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/worker"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -24,23 +24,19 @@ sys.path = [entry for entry in sys.path if entry]
 from _cupel.weave import main
 main(sys.argv[1])`
 
-// A build is what the workers of one run share.
-type build struct {
+// A fastPath is what the workers of one run share.
+type fastPath struct {
 	// code is the folder of the woven code, and the compiled code of other modules.
 	code    string
 	mutants []schema.Mutant
 	watches map[int]engine.Watch
 	bodies  []engine.Body
 	woven   wovenBodies
-	// survey is set by the traced trial.
-	survey atomic.Pointer[survey]
-	// narrow tells whether tests pass when only their own files are collected, by a hash of their IDs.
-	narrow sync.Map
+	// baseline is set by the traced trial.
+	baseline atomic.Pointer[baseline]
 	// count is that of the woven mutants.
-	count int
-	// direct is set by the rehearsal.
-	rehearsal sync.Once
-	direct    bool
+	count      int
+	rehearsals worker.Rehearsals
 }
 
 // prepare has the project's Python compile each file with all its mutants.
@@ -49,36 +45,37 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	if !ok {
 		return nil, errors.New("pytest can only run Python's mutants")
 	}
-	type order struct{ Edits, Bodies [][]any }
-	orders := map[string]*order{}
+	type fileEdits struct{ Edits, Bodies [][]any }
+	byFile := map[string]*fileEdits{}
 	for _, number := range numbers {
 		mutant := preparation.Mutants[number-1]
-		file := cmp.Or(orders[mutant.File], &order{})
+		file := cmp.Or(byFile[mutant.File], &fileEdits{})
 		file.Edits = append(file.Edits, []any{number, mutant.Start, mutant.End, mutant.Replacement, preparation.Weaving.Watches[number].Mark})
-		orders[mutant.File] = file
+		byFile[mutant.File] = file
 	}
 	for _, body := range preparation.Weaving.Bodies {
-		orders[body.File].Bodies = append(orders[body.File].Bodies, []any{body.Start, body.Mark})
+		byFile[body.File].Bodies = append(byFile[body.File].Bodies, []any{body.Start, body.Mark})
 	}
-	input, err := json.Marshal(orders)
+	input, err := json.Marshal(byFile)
 	if err != nil {
 		return nil, err
 	}
 
-	l, err := newLaunch(ctx, preparation.Suite)
+	l, err := newLauncher(ctx, preparation.Suite)
 	if err != nil {
 		return nil, err
 	}
-	b := &build{code: l.file("build"), mutants: preparation.Mutants, watches: preparation.Weaving.Watches, bodies: preparation.Weaving.Bodies, count: len(numbers)}
-	if err := os.Mkdir(b.code, 0o700); err != nil {
+	f := &fastPath{code: l.file("build"), mutants: preparation.Mutants, watches: preparation.Weaving.Watches, bodies: preparation.Weaving.Bodies, count: len(numbers)}
+	if err := os.Mkdir(f.code, 0o700); err != nil {
 		return nil, err
 	}
-	spec := l.Process("-c", weaveScript, b.code)
+	f.baseline.Store(&baseline{})
+	spec := l.Process("-c", weaveScript, f.code)
 	spec.Stdin, spec.Timeout = bytes.NewReader(input), 0
 	output, err := process.Output(ctx, spec)
 	if err != nil {
 		return nil, fmt.Errorf("can't weave the mutants, which needs Python 3.9 or later: %w", err)
 	}
-	path := &engine.FastPath{Start: b.start}
-	return path, errors.Join(json.Unmarshal(output, path), json.Unmarshal(output, &b.woven))
+	path := &engine.FastPath{Start: f.start}
+	return path, errors.Join(json.Unmarshal(output, path), json.Unmarshal(output, &f.woven))
 }

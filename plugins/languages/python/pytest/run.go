@@ -10,19 +10,20 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 func run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*engine.TestRun, error) {
-	l, err := newLaunch(ctx, suite)
+	l, err := newLauncher(ctx, suite)
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(l.folder)
 
-	wanted := request{Files: filesOf(suite, selection), Tests: selection.IDs, FailFast: selection.FailFast}
+	asked := request{Request: worker.Request{Tests: selection.IDs, FailFast: selection.FailFast}, Files: filesOf(suite, selection)}
 	whole := &engine.TestRun{}
 	for {
-		part, err := l.runOnce(ctx, l.command(), wanted)
+		part, err := l.runOnce(ctx, l.command(), asked)
 		if err == nil {
 			err = part.checkKnown()
 		}
@@ -31,34 +32,34 @@ func run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*
 		}
 		whole.Tests, whole.Ran = append(whole.Tests, part.Tests...), whole.Ran+part.Ran
 		whole.Failure, whole.Output = cmp.Or(whole.Failure, part.Failure), part.Output
-		if !part.died || selection.FailFast || slices.Contains(wanted.Done, part.Tests[len(part.Tests)-1].ID) {
+		if !part.died || selection.FailFast || slices.Contains(asked.Done, part.Tests[len(part.Tests)-1].ID) {
 			return whole, nil
 		}
 		for _, test := range part.Tests {
-			wanted.Done = append(wanted.Done, test.ID)
+			asked.Done = append(asked.Done, test.ID)
 		}
 	}
 }
 
 // runOnce runs pytest in a new process.
-func (l *launch) runOnce(ctx context.Context, spec process.Spec, wanted request) (*record, error) {
-	if err := l.ask(wanted); err != nil {
+func (l *launcher) runOnce(ctx context.Context, spec process.Spec, asked request) (*eventLog, error) {
+	if err := l.post(asked); err != nil {
 		return nil, err
 	}
 	result, err := process.Run(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	record, err := l.readRecord()
+	log, err := l.readEvents()
 	if err != nil {
 		return nil, err
 	}
 	// A project that is itself a pytest plugin can fail this early, with a traceback.
-	if !record.loaded && !result.TimedOut && !strings.Contains(result.Output, "Traceback (most recent call last)") {
+	if !log.loaded && !result.TimedOut && !strings.Contains(result.Output, "Traceback (most recent call last)") {
 		return nil, l.notStarted(result.Output)
 	}
-	record.end(result, l.Suite.Mutating && len(wanted.Files) == 0)
-	return record, nil
+	log.conclude(result, l.Suite.Mutating && len(asked.Files) == 0)
+	return log, nil
 }
 
 // filesOf returns the absolute paths that pytest must collect, or none for its own choice.

@@ -31,7 +31,7 @@ func TestWovenMutantsAreTheEditedFiles(t *testing.T) {
 	}
 	input, err := json.Marshal(edits)
 	testcheck.Must(t, err)
-	l, err := newLaunch(t.Context(), suite)
+	l, err := newLauncher(t.Context(), suite)
 	testcheck.Must(t, err)
 	spec := l.Process("compare.py", "hard.py")
 	spec.Stdin = bytes.NewReader(input)
@@ -70,7 +70,7 @@ func TestAFunctionThatCannotBeWovenKeepsItsMarkAndCostsNoOther(t *testing.T) {
 		{File: "a.py", Start: first, End: first + len(declaring), Replacement: strings.Replace(declaring, "if", "while", 1)},
 		{File: "a.py", Start: second, End: second + 1, Replacement: "3"},
 	}
-	l, err := newLaunch(t.Context(), suite)
+	l, err := newLauncher(t.Context(), suite)
 	testcheck.Must(t, err)
 	order := map[string][][]any{"Bodies": {{first, 3}, {second, 4}}}
 	for i, mutant := range mutants {

@@ -3,165 +3,165 @@ package pytest
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
-// A role is what a pytest process does on the fast path.
-type role string
+// spareSteps are few, as a step of Python's is slow.
+const spareSteps = 1_000_000
 
-const (
-	surveyor role = "survey"
-	// oneTrial is a new process. It is the slowest way to run a trial, and always right.
-	oneTrial role = "trial"
-	// started forks when pytest has loaded its plugins, and none of the project.
-	started role = "started"
-	// configured forks when it is about to collect the tests.
-	configured role = "configured"
-	// collected forks when it has collected the tests.
-	collected role = "collected"
-)
-
-// A worker runs each trial in the latest fork that comes before the mutant's first use.
-type worker struct {
-	*build
-	*launch
+// A warmWorker runs each trial in a fork of pytest. Its servers wait when pytest has loaded its
+// plugins (Started), when it is about to collect the tests (Configured), and when it has (Loaded).
+type warmWorker struct {
+	*fastPath
+	*launcher
 	// suite is as the stage gave it.
 	suite engine.Suite
 	// marks is the file in which its processes note what they run.
 	marks   string
-	servers map[role]*server
-	// forks is false where a server can't run.
-	forks bool
+	servers worker.Pool
+	// direct says that plain tests run without pytest's hooks.
+	direct bool
 	// controls has the state that tests leave without a mutant, by a hash of their IDs.
 	controls map[uint64]state
 	// probed has the tests that were probed with the mutant numbered probedWith.
 	probed     map[string]bool
 	probedWith int
-	// note says why forks is false.
-	note string
 }
 
-func (b *build) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
-	w := &worker{build: b, suite: suite, servers: map[role]*server{}, forks: canFork, controls: map[uint64]state{}, probed: map[string]bool{}}
-	w.marks = filepath.Join(suite.Workspace.Scratch, "pytest-marks")
-	var err error
-	w.launch, err = w.newLaunch(ctx)
-	return w, err
-}
-
-func (w *worker) newLaunch(ctx context.Context) (*launch, error) {
-	l, err := newLaunch(ctx, w.suite)
-	if err == nil {
-		l.Preload("_cupel.switch")
-		l.Set("CUPEL_PYTHON_BUILD", w.code)
-		l.Set("CUPEL_PYTHON_MARKS", w.marks)
+func (f *fastPath) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
+	l, err := newLauncher(ctx, suite)
+	if err != nil {
+		return nil, err
 	}
-	return l, err
+	marks := filepath.Join(suite.Workspace.Scratch, "pytest-marks")
+	l.Preload("_cupel.switch")
+	l.Set("CUPEL_PYTHON_BUILD", f.code)
+	l.Set("CUPEL_PYTHON_MARKS", marks)
+	return &warmWorker{fastPath: f, launcher: l, suite: suite, marks: marks, controls: map[uint64]state{}, probed: map[string]bool{}}, nil
 }
 
-func (w *worker) Close() error {
-	var err error
-	for _, server := range w.servers {
-		err = errors.Join(err, server.Close())
-	}
-	return err
+func (w *warmWorker) Close() error {
+	w.servers.Close()
+	return nil
 }
 
-func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
-	survey := w.survey.Load()
-	if survey == nil || trial.Trace && len(trial.Tests) == 0 {
-		return w.explore(ctx, trial)
+func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
+	if trial.Trace && len(trial.Tests) == 0 {
+		return w.trace(ctx, trial)
 	}
-	w.rehearse(ctx, survey)
+	baseline := w.baseline.Load()
+	w.direct = w.mayRunDirect(ctx, baseline)
 	if trial.Whole {
 		trial.Tests = nil
 	}
-	if trial.Mutant != 0 && slices.Contains(survey.Plain, w.mutants[trial.Mutant-1].File) {
-		return w.runWritten(ctx, trial, survey)
+	if trial.Mutant != 0 && slices.Contains(baseline.Plain, w.mutants[trial.Mutant-1].File) {
+		return w.runWritten(ctx, trial, baseline)
 	}
 
-	record, err := w.follow(trial, survey, func() (*record, error) {
-		switch as := w.roleFor(trial, survey); {
-		case as == collected && trial.Probe && len(trial.Tests) > 0:
-			return w.probe(ctx, trial, survey)
-		case as != collected && trial.Mutant != 0 && len(trial.Tests) > 0:
-			return w.runNarrow(ctx, as, trial, survey)
+	log, err := w.follow(trial, baseline, func() (*eventLog, error) {
+		server, err := w.serverAt(ctx, w.startPoint(trial, baseline), baseline)
+		switch from := server.Point(); {
+		case err != nil:
+			return nil, err
+		case from == worker.Loaded && trial.Probe && len(trial.Tests) > 0:
+			return w.probe(ctx, trial, baseline)
+		case from != worker.Loaded && trial.Mutant != 0 && len(trial.Tests) > 0:
+			return w.runNarrow(ctx, from, trial, baseline)
 		default:
-			return w.runAs(ctx, as, trial, survey)
+			return w.runFrom(ctx, from, trial, baseline)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	record.Note = cmp.Or(w.note, survey.note())
-	return &record.TestRun, record.checkKnown()
+	log.Note = cmp.Or(w.servers.Note, baseline.note())
+	return &log.TestRun, log.checkKnown()
 }
 
 // mark is reached wherever a trial's mutant can make a difference.
-func (b *build) mark(trial engine.Trial) int {
-	return cmp.Or(b.watches[trial.Mutant].Mark, trial.Mutant)
+func (f *fastPath) mark(trial engine.Trial) int {
+	return cmp.Or(f.watches[trial.Mutant].Mark, trial.Mutant)
 }
 
-func (w *worker) roleFor(trial engine.Trial, survey *survey) role {
+// startPoint returns the latest from which a trial gives what a new process would.
+func (w *warmWorker) startPoint(trial engine.Trial, baseline *baseline) worker.StartPoint {
+	point := baseline.StartPoint(w.mark(trial))
 	// A fork of the collected tests would share with its server what the project's own ending takes down.
-	toTheEnd := len(trial.Tests) == 0 && (survey.Shared.has(w.mark(trial)) || survey.OwnEnding)
+	toTheEnd := len(trial.Tests) == 0
 	switch {
-	case !w.forks || survey.Early.has(w.mark(trial)):
-		return oneTrial
-	case survey.Hazard || survey.Configuring.has(w.mark(trial)) || toTheEnd && survey.OwnEnding:
-		return started
-	case toTheEnd || survey.Collecting.has(w.mark(trial)):
-		return configured
+	case baseline.Hazard || toTheEnd && baseline.OwnEnding:
+		return min(point, worker.Started)
+	case toTheEnd && baseline.Shared.has(w.mark(trial)):
+		return min(point, worker.Configured)
 	}
-	return collected
+	return point
 }
 
-func (w *worker) runAs(ctx context.Context, as role, trial engine.Trial, survey *survey) (*record, error) {
-	asked := trial
-	trial.Steps = survey.stepLimit(trial)
-	if as != collected {
-		trial.Timeout += 3 * survey.startup
-	}
-	if as == oneTrial {
-		wanted := request{Role: as, Tests: trial.Tests, FailFast: trial.FailFast, Steps: trial.Steps, Deselected: survey.Deselected}
-		if trial.Trace {
-			wanted.Role = surveyor
-		}
-		return w.runOnce(ctx, w.process(trial), wanted)
-	}
+// canFork is false too once a server was given up: a command that does not pass on its streams fails at every point.
+func (w *warmWorker) canFork() bool { return runtime.GOOS != "windows" && w.servers.Note == "" }
 
-	server, err := w.server(ctx, as, survey)
+func (w *warmWorker) serverAt(ctx context.Context, point worker.StartPoint, baseline *baseline) (*worker.Server, error) {
+	return w.servers.Latest(ctx, group, point, func(point worker.StartPoint) (*worker.Server, error) {
+		if !w.canFork() {
+			return nil, nil
+		}
+		err := w.post(request{
+			Request: worker.Request{ServeAt: point, FailFast: true},
+			Woven:   true, Modules: baseline.Modules, Patterns: baseline.Patterns, Deselected: baseline.Deselected,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return worker.Start(ctx, "pytest", w.command(), worker.Pipes)
+	})
+}
+
+func (w *warmWorker) runFrom(ctx context.Context, point worker.StartPoint, trial engine.Trial, baseline *baseline) (*eventLog, error) {
+	server, err := w.serverAt(ctx, point, baseline)
 	if err != nil {
 		return nil, err
 	}
-	record, err := server.run(ctx, trial)
-	if err != nil && ctx.Err() == nil && !server.answered {
-		// The command does not pass on its standard streams, say.
-		w.forks = false
-		w.note = "pytest could not be kept running, so each trial starts it anew, which is slower: " + process.Tail(err.Error(), 3)
-		return w.runAs(ctx, oneTrial, asked, survey)
+	asked, limit := request{Request: baseline.Request(trial, spareSteps), Woven: true}, baseline.TimeLimit(trial, server.Point())
+	if server == nil {
+		asked.Deselected = baseline.Deselected
+		return w.runOnce(ctx, w.process(trial, limit), asked)
 	}
-	return record, err
+	asked.Direct = w.direct && !trial.Trace
+	if err := w.post(asked); err != nil {
+		return nil, err
+	}
+	result, answered, err := server.Run(ctx, limit)
+	if err != nil || !answered {
+		return nil, cmp.Or(err, fmt.Errorf("pytest stopped answering: %s", process.Tail(result.Output, 30)))
+	}
+	log, err := w.readEvents()
+	if err == nil {
+		log.conclude(result, true)
+	}
+	return log, err
 }
 
 // process describes a new pytest process for a trial.
-func (w *worker) process(trial engine.Trial) process.Spec {
+func (w *warmWorker) process(trial engine.Trial, limit time.Duration) process.Spec {
 	spec, mode := w.command(), strconv.Itoa(trial.Mutant)
 	if trial.Trace {
 		mode = "trace"
 	}
-	spec.Env, spec.Timeout = append(spec.Env, "CUPEL_PYTHON_TRIAL="+mode), trial.Timeout
+	spec.Env, spec.Timeout = append(spec.Env, "CUPEL_PYTHON_TRIAL="+mode), limit
 	return spec
 }
 
 // runWritten writes the mutant into its file, and runs the tests on plain source.
-func (w *worker) runWritten(ctx context.Context, trial engine.Trial, survey *survey) (*engine.TestRun, error) {
+func (w *warmWorker) runWritten(ctx context.Context, trial engine.Trial, baseline *baseline) (*engine.TestRun, error) {
 	suite, mutant := w.suite, w.mutants[trial.Mutant-1]
 	source, err := suite.Workspace.Snapshot.ReadFile(mutant.File)
 	if err == nil {
@@ -170,10 +170,10 @@ func (w *worker) runWritten(ctx context.Context, trial engine.Trial, survey *sur
 	if err != nil {
 		return nil, err
 	}
-	suite.Timeout.Duration = trial.Timeout + 3*survey.startup
+	suite.Timeout.Duration = baseline.TimeLimit(trial, worker.NewProcess)
 	result, err := run(ctx, suite, engine.Selection{IDs: trial.Tests, FailFast: trial.FailFast})
 	if err == nil {
-		result.Note = survey.note()
+		result.Note = baseline.note()
 	}
 	return result, err
 }

@@ -31,8 +31,8 @@ type Plan struct {
 	// Unwatched has the folders of the packages whose tests can leave state
 	// where the harness does not look.
 	Unwatched map[string]bool
-	// Resident has the folders of the packages whose TestMain is the harness's.
-	Resident map[string]bool
+	// CanServe has the folders of the packages whose TestMain is the harness's.
+	CanServe map[string]bool
 }
 
 // A Switch sets one site to one of its replacements or, for a constant, to a Value.
@@ -56,7 +56,7 @@ func SwitchboardFiles() map[string][]byte {
 }
 
 // Settings returns the files that tie each module's switchboard to the folder
-// from which it takes its orders.
+// from which it takes its request.
 func (p *Plan) Settings(folder string) map[string][]byte {
 	files := map[string][]byte{}
 	for _, module := range p.Modules {

@@ -15,11 +15,17 @@ func (Board) Log(line string) { Log(line) }
 // Forget calls Forget.
 func (Board) Forget() { Forget() }
 
-// Obey takes the orders for the next trial.
-func (Board) Obey(orders string) { obeyAll(orders) }
+// Reload reads the request of the next trial.
+func (Board) Reload() { load(readRequest()) }
 
-// Has reports whether the trial has an order.
-func (Board) Has(order string) bool { return given[order] }
+// Has reports whether a line of the request starts with a word.
+func (Board) Has(word string) bool {
+	_, found := request[word]
+	return found
+}
+
+// Value returns the rest of that line.
+func (Board) Value(word string) string { return request[word] }
 
 // Variables returns the addresses of all watched variables.
 func (Board) Variables() []interface{} {

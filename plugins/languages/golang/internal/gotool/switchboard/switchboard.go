@@ -2,8 +2,8 @@
 // mutant on or traces which sites the tests reach. It must build under any go
 // line, so it has no generics and no newer syntax.
 //
-// It reads its orders from a file whose path is compiled in. They therefore
-// reach child processes, whatever becomes of the environment.
+// It reads its request from a file whose path is compiled in. That therefore
+// reaches child processes, whatever becomes of the environment.
 package switchboard
 
 import (
@@ -23,8 +23,8 @@ var (
 	// Tracing says that first hits are written to the log.
 	Tracing bool
 
-	// given has the names of the trial's orders.
-	given map[string]bool
+	// request has the rest of each line of the trial's request, by its first word.
+	request map[string]string
 	// values are those of the constants that the mutant changes.
 	values [sites]*value
 	write  = func(string) {}
@@ -37,31 +37,30 @@ type value struct {
 }
 
 func init() {
-	if orders := readFile(folder + "/orders"); orders != "" {
+	if text := readRequest(); text != "" {
 		openLog()
-		obeyAll(orders)
+		load(text)
 	}
 }
 
-// obeyAll takes orders, one a line, in place of any before.
-func obeyAll(orders string) {
-	Variant, given = [sites]uint16{}, map[string]bool{}
+// load takes a request in place of any before.
+func load(text string) {
+	Variant, request = [sites]uint16{}, map[string]string{}
 	resetSteps()
-	for _, line := range strings.Split(orders, "\n") {
-		if words := strings.SplitN(line, " ", 4); line != "" {
-			given[words[0]] = true
-			obey(words[0], words[1:])
-		}
+	for _, line := range strings.Split(text, "\n") {
+		words := strings.SplitN(line, " ", 4)
+		request[words[0]] = strings.TrimSpace(line[len(words[0]):])
+		apply(words[0], words[1:])
 	}
 	Log("start")
 }
 
-func obey(order string, args []string) {
+func apply(word string, args []string) {
 	number := func(i int) int64 {
 		parsed, _ := strconv.ParseInt(args[i], 10, 64)
 		return parsed
 	}
-	switch order {
+	switch word {
 	case "trace":
 		Tracing = true
 		Forget()
@@ -83,8 +82,8 @@ func obey(order string, args []string) {
 }
 
 // The files go through syscall, as package os would start the network poller.
-func readFile(path string) string {
-	file, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+func readRequest() string {
+	file, err := syscall.Open(folder+"/request", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return ""
 	}
@@ -101,7 +100,7 @@ func readFile(path string) string {
 }
 
 func openLog() {
-	file, err := syscall.Open(folder+"/log", syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CLOEXEC, 0)
+	file, err := syscall.Open(folder+"/events", syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return
 	}

@@ -1,4 +1,4 @@
-"""Serves trials, each in a fork of this process. The protocol is that of package warm."""
+"""Serves trials, each in a fork of this process. The protocol is that of package worker."""
 
 from __future__ import annotations
 
@@ -12,11 +12,12 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from .events import emit
+from .recorder import Request
 
 
 class Server:
-    def __init__(self) -> None:
+    def __init__(self, request_path: str) -> None:
+        self.request_path = request_path
         self.requests = os.fdopen(os.dup(0), "rb")
         self.replies = os.dup(1)
         nothing = os.open(os.devnull, os.O_RDWR)
@@ -46,16 +47,17 @@ class Server:
             with contextlib.suppress(OSError):
                 os.killpg(self.running[0], signal.SIGKILL)
 
-    def next_trial(self, prepare: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
+    def next_trial(self, prepare: Callable[[Request], None]) -> Request:
         """Return only in a fork, with its request. prepare sees each request before the fork."""
         # The random module takes a new seed in each fork, though the tests may have given it one.
         random = sys.modules.get("random")
         seeded = random.getstate() if random else None
         sys.stdout.flush()
         gc.freeze()
-        os.write(self.replies, b'{"ready": true}\n')
+        if self.requests.readline():
+            self.reply({"keepsTime": True})
         for line in self.requests:
-            request: dict[str, Any] = json.loads(line)
+            request = Request.read(self.request_path)
             prepare(request)
             child = os.fork()
             if child == 0:
@@ -67,21 +69,23 @@ class Server:
                 if random:
                     random.setstate(seeded)
                 return request
-            emit(Exit=self.wait(child, request["timeout"]))
-            os.write(self.replies, b"{}\n")
+            self.reply(self.wait(child, json.loads(line)["timeout"]))
         os._exit(0)
 
+    def reply(self, fields: dict[str, Any]) -> None:
+        os.write(self.replies, b"\0cupel " + json.dumps(fields).encode() + b"\n")
+
     def wait(self, child: int, seconds: float) -> dict[str, Any]:
-        ending = {"TimedOut": False, "ExitCode": 0}
+        ending = {"timedOut": False, "exit": 0}
 
         def on_time(*_: object) -> None:
-            ending["TimedOut"] = True
+            ending["timedOut"] = True
             with contextlib.suppress(OSError):
                 os.kill(child, signal.SIGKILL)
 
         handler = signal.signal(signal.SIGALRM, on_time)
         signal.setitimer(signal.ITIMER_REAL, seconds)
-        ending["ExitCode"] = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        ending["exit"] = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, handler)
         self.end_trial()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Generator
 from typing import Any
@@ -14,49 +13,45 @@ from .events import emit
 from .recorder import Recorder, Request
 
 
-def take_request() -> Request | None:
-    """Hide cupel from any pytest that the tests start themselves."""
+def take_request() -> str | None:
+    """Return the path of the request, and hide cupel from any pytest that the tests start themselves."""
     others = [name for name in os.environ.pop("PYTEST_PLUGINS", "").split(",") if name not in ("", __name__)]
     if others:
         os.environ["PYTEST_PLUGINS"] = ",".join(others)
-    path = os.environ.pop("CUPEL_PYTEST_REQUEST", None)
-    if path is None:
-        return None
-    with open(path, encoding="utf-8") as file:
-        return Request(**json.load(file))
+    return os.environ.pop("CUPEL_PYTEST_REQUEST", None)
 
 
-def take_role(recorder: Recorder, config: pytest.Config) -> None:
-    """Take this process's part in the fast path."""
+def join_fast_path(recorder: Recorder, config: pytest.Config, request_path: str) -> None:
     from . import lean, switch, trials
 
     # Child processes get each trial's mutant from the module switch.
     os.environ.pop(switch.TRIAL, None)
     lean.cache_rewritten_tests()
     lean.spare_search_for_fixtures()
-    if recorder.request.role == "survey":
-        from .survey import Survey
+    request = recorder.request
+    if request.serve_at:
+        config.pluginmanager.register(trials.Forks(recorder, config, request_path))
+    elif request.trace:
+        from .baseline import Baseline
 
-        config.pluginmanager.register(Survey())
-    elif recorder.request.role == "trial":
-        trials.limit_steps(recorder.request.steps)
-        trials.Trial(recorder.request, config).begin(recorder.request.tests)
+        config.pluginmanager.register(Baseline())
     else:
-        config.pluginmanager.register(trials.Forks(recorder, config))
+        trials.limit_steps(request.step_limit)
+        trials.Trial(request, config).begin(request.tests)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, Any, None]:
-    request = take_request()
-    if request is None:
+    path = take_request()
+    if path is None:
         yield
         return
     emit(Loaded=True)
     options.before_plugins_start(early_config)
-    recorder = Recorder(request)
+    recorder = Recorder(Request.read(path))
     early_config.pluginmanager.register(recorder)
-    if request.role:
-        take_role(recorder, early_config)
+    if recorder.request.woven:
+        join_fast_path(recorder, early_config, path)
     outcome = yield
     if outcome.excinfo:
         emit(Failure=failures.describe(outcome.excinfo[1]))

@@ -5,12 +5,16 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Generator
 from dataclasses import dataclass, field
+from io import FileIO
+from json import loads
 from typing import Any
 
 import pytest
 
 from . import failures, options, selection
 from .events import emit
+
+FIELD_NAMES = {"failFast": "fail_fast", "serveAt": "serve_at", "stepLimit": "step_limit"}
 
 
 @dataclass
@@ -24,12 +28,25 @@ class Request:
     mutating: bool = False
     fail_fast: bool = False
 
-    role: str = ""
-    """On the fast path: "survey", "trial", or a server that forks when "started", "configured" or "collected"."""
-    steps: int = 0
+    woven: bool = False
+    """Set on the fast path, which the rest is for."""
+    serve_at: str = ""
+    """For a server, where it forks: "started", "configured" or "loaded"."""
+    mutant: int = 0
+    trace: bool = False
+    follow: bool = False
+    probe: bool = False
+    direct: bool = False
+    step_limit: int = 0
     modules: list[str] = field(default_factory=list)
     patterns: list[tuple[str, int]] = field(default_factory=list)
     deselected: list[str] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, path: str) -> Request:
+        with FileIO(path) as file:
+            fields = loads(file.readall())
+        return cls(**{FIELD_NAMES.get(name, name): value for name, value in fields.items() if value is not None})
 
 
 class Recorder:
@@ -84,7 +101,7 @@ class Recorder:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
         test = self.ids.get(item, item.nodeid)
-        emit(Started={"ID": test, **(selection.span(item) if self.request.role in ("", "survey") else {})})
+        emit(Started={"ID": test, **(selection.span(item) if self.request.trace or not self.request.woven else {})})
         self.result = {"Status": "passed", "Duration": 0}
         outcome = yield
         if outcome.excinfo and self.result["Status"] != "failed":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import sys
 from collections.abc import Generator
 from os import _exit
 from typing import Any
@@ -25,7 +26,7 @@ def limit_steps(limit: int) -> None:
         emit(Failure={"Kind": "endless", "Message": f"loops ran for more than {limit} steps"})
         _exit(1)
 
-    switch.limit_steps(limit, end)
+    switch.limit_steps(limit or sys.maxsize, end)
 
 
 class Trial:
@@ -56,29 +57,29 @@ class Trial:
 class Forks:
     """Runs each trial in a fork. The later that comes, the less each trial must do again."""
 
-    def __init__(self, recorder: Recorder, config: pytest.Config) -> None:
+    def __init__(self, recorder: Recorder, config: pytest.Config, request_path: str) -> None:
         self.recorder, self.request, self.config = recorder, recorder.request, config
-        self.server = Server()
+        self.server = Server(request_path)
         self.snapshot: Snapshot | None = None
-        if self.request.role == "started":
+        if self.request.serve_at == "started":
             self.fork_early()
-        elif self.request.role == "collected":
+        elif self.request.serve_at == "loaded":
             config.pluginmanager.register(lean.Narrowing(self.request.deselected))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection(self) -> Generator[None, Any, None]:
-        if self.request.role == "configured":
+        if self.request.serve_at == "configured":
             self.fork_early()
         yield
 
     def fork_early(self) -> None:
         plugin = Trial(self.request, self.config)
         trial = self.fork()
-        plugin.begin(trial["tests"], direct=trial["detail"])
+        plugin.begin(trial.tests, direct=trial.direct)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
-        if self.request.role != "collected":
+        if self.request.serve_at != "loaded":
             yield
             return
         if session.testsfailed:
@@ -90,11 +91,11 @@ class Forks:
         direct.look_at(session)
         self.config.pluginmanager.register(direct)
         trial = self.fork()
-        direct.wanted = trial["detail"]
+        direct.wanted = trial.direct
 
         session.items = self.recorder.pick(self.request.tests)
         probe = None
-        if trial["probe"] and self.snapshot and self.snapshot.complete:
+        if trial.probe and self.snapshot and self.snapshot.complete:
             picked = set(session.items)
             probe = Probe(self.snapshot, {item for item in picked if successors.get(item) not in picked})
             self.config.pluginmanager.register(probe)
@@ -105,26 +106,26 @@ class Forks:
         if session.testsfailed or self.request.tests:
             leave(session, failed=bool(outcome.excinfo))
 
-    def fork(self) -> dict[str, Any]:
+    def fork(self) -> Request:
         """Serve trials, and return in the fork of each, with its mutant on."""
         lean.import_ahead(self.request.modules)
         lean.compile_ahead(self.request.patterns)
         trial = self.server.next_trial(self.prepare)
-        self.request.tests, self.request.fail_fast = trial["tests"], trial["fail_fast"]
-        self.config.option.maxfail = int(trial["fail_fast"])
-        if trial["trace"]:
+        self.request.tests, self.request.fail_fast = trial.tests, trial.fail_fast
+        self.config.option.maxfail = int(trial.fail_fast)
+        if trial.trace:
             reach.start()
             self.config.pluginmanager.register(Tracer())
         else:
-            switch.select(trial["mutant"])
-            limit_steps(trial["steps"])
+            switch.select(trial.mutant)
+            limit_steps(trial.step_limit)
         return trial
 
-    def prepare(self, trial: dict[str, Any]) -> None:
+    def prepare(self, trial: Request) -> None:
         if capture := self.config.pluginmanager.getplugin("capturemanager"):
             # Forks share its files, and one that was killed left its output there.
             capture.read_global_capture()
-        if trial["probe"] and not self.snapshot and self.request.role == "collected":
+        if trial.probe and not self.snapshot and self.request.serve_at == "loaded":
             self.snapshot = take_snapshot(self.config)
             gc.freeze()
 

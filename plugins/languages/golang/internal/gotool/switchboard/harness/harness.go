@@ -14,8 +14,9 @@ import (
 type Board interface {
 	Log(line string)
 	Forget()
-	Obey(orders string)
-	Has(order string) bool
+	Reload()
+	Has(word string) bool
+	Value(word string) string
 	Variables() []interface{}
 }
 
@@ -36,7 +37,7 @@ var (
 	begun   bool
 	// pristine is the state before the first test, for as long as each test has left it so.
 	pristine string
-	// A resident process fails fast by itself, as the testing package would never run a test again.
+	// A server fails fast by itself, as the testing package would never run a test again.
 	failFast, failed bool
 )
 
@@ -92,11 +93,13 @@ func begin(name string) (end func(status string)) {
 	lock.Lock()
 	defer lock.Unlock()
 	if !begun {
-		if begun, pristine = true, unknown; boards[0].Has("probe") {
+		begun, pristine = true, unknown
+		if boards[0].Has("probe") {
 			pristine = state(2)
 		}
 	}
-	if running++; running > 1 {
+	running++
+	if running > 1 {
 		// Tests that overlap see each other's state.
 		pristine = unknown
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/cupel/cupel/engine"
 )
 
-// A trialLog is what the switchboards and the harness wrote during one run of
+// An eventLog is what the switchboards and the harness wrote during one run of
 // a test binary, its child processes included.
-type trialLog struct {
+type eventLog struct {
 	// tests are in the order in which they began.
 	tests  []*loggedTest
 	byName map[string]*loggedTest
@@ -47,23 +47,23 @@ type loggedTest struct {
 	clean      bool
 }
 
-// readLog reads lines of a process id, a word and its arguments. Only a binary
+// parseEvents reads lines of a process id, a word and its arguments. Only a binary
 // that died may have written none.
-func readLog(file io.Reader, died bool) (*trialLog, error) {
-	log := &trialLog{byName: map[string]*loggedTest{}, lasting: map[string]bool{}}
+func parseEvents(file io.Reader, died bool) (*eventLog, error) {
+	log := &eventLog{byName: map[string]*loggedTest{}, lasting: map[string]bool{}}
 	lines := bufio.NewScanner(file)
 	for lines.Scan() {
 		if words := strings.Fields(lines.Text()); len(words) >= 2 {
-			log.record(words[0], words[1], append(words[2:], "", "", "", ""))
+			log.add(words[0], words[1], append(words[2:], "", "", "", ""))
 		}
 	}
 	if log.main == "" && !died {
-		return nil, errors.New("the test binary did not find the folder with its orders")
+		return nil, errors.New("the test binary did not find the folder with its request")
 	}
 	return log, lines.Err()
 }
 
-func (l *trialLog) record(process, word string, args []string) {
+func (l *eventLog) add(process, word string, args []string) {
 	switch word {
 	case "start":
 		if l.main == "" {
@@ -91,7 +91,7 @@ func (l *trialLog) record(process, word string, args []string) {
 	}
 }
 
-func (l *trialLog) current(process string) *work {
+func (l *eventLog) current(process string) *work {
 	switch {
 	case l.lasting[process] || len(l.running) == 0:
 		return &l.outside
@@ -101,7 +101,7 @@ func (l *trialLog) current(process string) *work {
 	return &l.shared
 }
 
-func (l *trialLog) begin(name string) {
+func (l *eventLog) begin(name string) {
 	test := l.byName[name]
 	if test == nil {
 		test = &loggedTest{name: name}
@@ -110,14 +110,15 @@ func (l *trialLog) begin(name string) {
 	if test.status != engine.TestFailed {
 		test.status = ""
 	}
-	if l.running = append(l.running, test); len(l.running) > 1 {
+	l.running = append(l.running, test)
+	if len(l.running) > 1 {
 		for _, other := range l.running {
 			other.overlapped = true
 		}
 	}
 }
 
-func (l *trialLog) end(test *loggedTest, args []string) {
+func (l *eventLog) end(test *loggedTest, args []string) {
 	if i := slices.Index(l.running, test); i >= 0 {
 		l.running = slices.Delete(l.running, i, i+1)
 	}
@@ -128,6 +129,6 @@ func (l *trialLog) end(test *loggedTest, args []string) {
 	test.duration, test.clean = test.duration+time.Duration(nanoseconds), args[2] == "clean"
 }
 
-func (l *trialLog) isClean() bool {
+func (l *eventLog) isClean() bool {
 	return !slices.ContainsFunc(l.tests, func(test *loggedTest) bool { return !test.clean })
 }

@@ -2,6 +2,6 @@ package harness
 
 import "os"
 
-// Main is the TestMain of a package that has none. It never stays resident, as
+// Main is the TestMain of a package that has none. It is never a server, as
 // it could not tell which files a trial left open.
 func Main(run func() int) { os.Exit(run()) }

@@ -7,17 +7,17 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
 
-// mostAside bounds the builds that one run may try.
-const mostAside = 20
+// maxStubs bounds the builds that one run may try.
+const maxStubs = 20
 
 // runAroundMissing is run, but a test that uses a name which does not exist fails
 // alone, and the rest of the selected files still run. The run keeps its failure.
@@ -26,7 +26,7 @@ func runAroundMissing(ctx context.Context, suite engine.Suite, selection engine.
 	if err != nil || suite.Mutating || selection.FailFast || len(selection.Files) == 0 || first.Failure == nil || first.Failure.Kind != engine.Missing {
 		return first, err
 	}
-	originals, aside := map[string][]byte{}, map[engine.Frame]*engine.Failure{}
+	originals, stubbed := map[string][]byte{}, map[engine.Frame]*engine.Failure{}
 	defer func() {
 		for file, text := range originals {
 			err = errors.Join(err, suite.Workspace.Write(file, text))
@@ -35,15 +35,15 @@ func runAroundMissing(ctx context.Context, suite engine.Suite, selection engine.
 	latest := first
 	for tries := 0; latest.Failure != nil; tries++ {
 		failure := latest.Failure
-		if tries == mostAside || len(failure.Stack) == 0 || !strings.HasSuffix(failure.Stack[0].File, "_test.go") {
+		if tries == maxStubs || len(failure.Stack) == 0 || !strings.HasSuffix(failure.Stack[0].File, "_test.go") {
 			return first, nil
 		}
 		file := failure.Stack[0].File
-		text, err := os.ReadFile(filepath.Join(suite.Workspace.Dir, file))
+		text, err := afero.ReadFile(suite.Workspace.Fs(), file)
 		if err != nil {
 			return nil, err
 		}
-		edited, testLine := setAside(text, failure)
+		edited, testLine := stubOut(text, failure)
 		if edited == nil {
 			return first, nil
 		}
@@ -51,17 +51,18 @@ func runAroundMissing(ctx context.Context, suite engine.Suite, selection engine.
 			originals[file] = text
 		}
 		if testLine > 0 {
-			aside[engine.Frame{File: file, Line: testLine}] = failure
+			stubbed[engine.Frame{File: file, Line: testLine}] = failure
 		}
 		if err := suite.Workspace.Write(file, edited); err != nil {
 			return nil, err
 		}
-		if latest, err = run(ctx, suite, selection); err != nil {
+		latest, err = run(ctx, suite, selection)
+		if err != nil {
 			return first, context.Cause(ctx)
 		}
 	}
 	for i, test := range latest.Tests {
-		if failure := aside[engine.Frame{File: test.File, Line: test.Line}]; failure != nil {
+		if failure := stubbed[engine.Frame{File: test.File, Line: test.Line}]; failure != nil {
 			latest.Tests[i].Status, latest.Tests[i].Failure = engine.TestFailed, failure
 		}
 	}
@@ -69,10 +70,10 @@ func runAroundMissing(ctx context.Context, suite engine.Suite, selection engine.
 	return latest, nil
 }
 
-// setAside empties the test that has a missing name and gives its line, or blanks
+// stubOut empties the test that has a missing name and gives its line, or blanks
 // an import that only such a test used. Every line keeps its number. It returns
 // nil for any other failure.
-func setAside(text []byte, failure *engine.Failure) (edited []byte, testLine int) {
+func stubOut(text []byte, failure *engine.Failure) (edited []byte, testLine int) {
 	positions := token.NewFileSet()
 	syntax, err := parser.ParseFile(positions, "", text, parser.SkipObjectResolution)
 	if err != nil {

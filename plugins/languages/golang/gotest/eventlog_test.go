@@ -9,8 +9,8 @@ import (
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
 
-func logOf(t *testing.T, lines string) *trialLog {
-	log, err := readLog(strings.NewReader(strings.ReplaceAll(lines, "; ", "\n")), false)
+func logOf(t *testing.T, lines string) *eventLog {
+	log, err := parseEvents(strings.NewReader(strings.ReplaceAll(lines, "; ", "\n")), false)
 	testcheck.Must(t, err)
 	return log
 }
@@ -31,7 +31,7 @@ func TestWorkBelongsToTheTestsUnderWay(t *testing.T) {
 	}
 	fixture.Equal(t, got, []summary{{[]int{2}, 14, 30, false, true}, {nil, 0, 1, true, true}, {[]int{5}, 0, 1, true, false}, {Sites: []int{1, 3}, Steps: 5}, {Sites: []int{4}}})
 
-	_, err := readLog(strings.NewReader(""), false)
+	_, err := parseEvents(strings.NewReader(""), false)
 	fixture.Refused(t, err, "did not find the folder with its orders")
 }
 

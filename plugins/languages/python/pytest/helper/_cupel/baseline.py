@@ -22,7 +22,7 @@ from .selection import function_of, name_of
 from .tracer import Tracer, numbers
 
 
-class Survey(Tracer):
+class Baseline(Tracer):
     def __init__(self) -> None:
         super().__init__()
         self.hazards = Hazards()
@@ -62,7 +62,7 @@ class Survey(Tracer):
         if os.getpid() != self.process:
             return
         emit(
-            Survey={
+            Baseline={
                 **self.notes,
                 "Early": numbers(self.early),
                 "Shared": numbers(self.shared.union(reach.take())),

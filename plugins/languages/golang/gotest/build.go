@@ -18,11 +18,11 @@ import (
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
 
-// A bench is a woven workspace with its test binaries.
-type bench struct {
+// A builder makes the test binaries of one woven workspace.
+type builder struct {
 	*gotool.Project
 	plan *gotool.Plan
-	// folder has the orders for the switchboard, its log, and the binaries.
+	// folder has the request for the switchboard, its events, and the binaries.
 	folder  string
 	goflags string
 	// binaries has the path of each group's.
@@ -32,12 +32,12 @@ type bench struct {
 	note string
 }
 
-func newBench(suite engine.Suite, plan *gotool.Plan) (*bench, error) {
+func newBuilder(suite engine.Suite, plan *gotool.Plan) (*builder, error) {
 	project, err := gotool.Open(suite)
 	if err != nil {
 		return nil, err
 	}
-	b := &bench{Project: project, plan: plan, folder: filepath.Join(suite.Workspace.Scratch, "go")}
+	b := &builder{Project: project, plan: plan, folder: filepath.Join(suite.Workspace.Scratch, "go")}
 	// The files stay, for tests that build and run the project themselves.
 	for file, text := range plan.Settings(b.folder) {
 		err = errors.Join(err, suite.Workspace.Write(file, text))
@@ -46,7 +46,7 @@ func newBench(suite engine.Suite, plan *gotool.Plan) (*bench, error) {
 }
 
 // build makes the groups' test binaries. It returns a run that says why it could not.
-func (b *bench) build(ctx context.Context, groups []*group) (*engine.TestRun, error) {
+func (b *builder) build(ctx context.Context, groups []*group) (*engine.TestRun, error) {
 	for len(groups) > 0 {
 		// One call writes all its binaries to one folder, so their names must differ.
 		var batch, rest []*group
@@ -66,7 +66,7 @@ func (b *bench) build(ctx context.Context, groups []*group) (*engine.TestRun, er
 	return nil, nil
 }
 
-func (b *bench) buildBatch(ctx context.Context, batch []*group) (*engine.TestRun, error) {
+func (b *builder) buildBatch(ctx context.Context, batch []*group) (*engine.TestRun, error) {
 	into := b.newFolder()
 	args := append([]string{"-c", "-vet=off", "-o", into + string(filepath.Separator)}, b.quickFlags(batch)...)
 	for _, g := range batch {
@@ -88,13 +88,13 @@ func (b *bench) buildBatch(ctx context.Context, batch []*group) (*engine.TestRun
 	return nil, nil
 }
 
-func (b *bench) newFolder() string {
+func (b *builder) newFolder() string {
 	b.builds++
 	return filepath.Join(b.folder, strconv.Itoa(b.builds))
 }
 
 // quickFlags leave out debugging information, unless the user has flags for that tool.
-func (b *bench) quickFlags(batch []*group) []string {
+func (b *builder) quickFlags(batch []*group) []string {
 	var quick []string
 	given := strings.Join(b.Command.Build, " ") + b.goflags
 	if !strings.Contains(given, "-ldflags") {
@@ -120,10 +120,10 @@ func binaryName(g *group) string {
 }
 
 // binary returns a group's test binary for this workspace. A binary names its
-// source files and the folder of its orders, and nothing else of a workspace.
+// source files and the folder of its request, and nothing else of a workspace.
 // So where those paths are as long as in the first, a copy with the paths
 // replaced is what a build would give. macOS would find its signature broken.
-func (b *bench) binary(ctx context.Context, g *group, first *bench) (string, error) {
+func (b *builder) binary(ctx context.Context, g *group, first *builder) (string, error) {
 	if own, ok := b.binaries.Load(g); ok {
 		return own.(string), nil
 	}

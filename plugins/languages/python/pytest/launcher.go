@@ -16,6 +16,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/worker"
 	"github.com/cupel/cupel/plugins/languages/python/internal/mutmutconfig"
 	"github.com/cupel/cupel/plugins/languages/python/internal/pyenv"
 )
@@ -23,30 +24,30 @@ import (
 //go:embed helper/_cupel/*.py
 var helper embed.FS
 
-// A launch is a suite's pytest with cupel's plugin in it. They talk through
+// A launcher starts a suite's pytest with cupel's plugin in it. They talk through
 // files in a folder of its own.
-type launch struct {
+type launcher struct {
 	*pyenv.Env
 	folder string
 }
 
 // A request is the plugin's Request.
 type request struct {
-	Files    []string `json:"files,omitempty"`
-	Tests    []string `json:"tests,omitempty"`
-	Done     []string `json:"done,omitempty"`
-	Unsafe   []string `json:"unsafe,omitempty"`
+	worker.Request
+	Files    []string `json:"files"`
+	Done     []string `json:"done"`
+	Unsafe   []string `json:"unsafe"`
 	Mutating bool     `json:"mutating"`
-	FailFast bool     `json:"fail_fast"`
 
-	Role       role     `json:"role,omitempty"`
-	Steps      int64    `json:"steps,omitempty"`
-	Modules    []string `json:"modules,omitempty"`
-	Patterns   [][]any  `json:"patterns,omitempty"`
-	Deselected []string `json:"deselected,omitempty"`
+	// These are for the fast path, which sets Woven.
+	Woven      bool     `json:"woven"`
+	Direct     bool     `json:"direct"`
+	Modules    []string `json:"modules"`
+	Patterns   [][]any  `json:"patterns"`
+	Deselected []string `json:"deselected"`
 }
 
-func newLaunch(ctx context.Context, suite engine.Suite) (*launch, error) {
+func newLauncher(ctx context.Context, suite engine.Suite) (*launcher, error) {
 	env, err := pyenv.Find(ctx, suite)
 	if err != nil {
 		return nil, err
@@ -55,8 +56,9 @@ func newLaunch(ctx context.Context, suite engine.Suite) (*launch, error) {
 	if err := env.Install(modules); err != nil {
 		return nil, err
 	}
-	l := &launch{Env: env}
-	if l.folder, err = os.MkdirTemp(suite.Workspace.Scratch, "pytest"); err != nil {
+	l := &launcher{Env: env}
+	l.folder, err = os.MkdirTemp(suite.Workspace.Scratch, "pytest")
+	if err != nil {
 		return nil, err
 	}
 	// The plugin comes in through the environment, so any command that ends in pytest will do.
@@ -70,7 +72,7 @@ func newLaunch(ctx context.Context, suite engine.Suite) (*launch, error) {
 }
 
 // defaultCommand fills in a command that the policy left out.
-func (l *launch) defaultCommand() error {
+func (l *launcher) defaultCommand() error {
 	if len(l.Command) > 0 {
 		return nil
 	}
@@ -85,19 +87,19 @@ func (l *launch) defaultCommand() error {
 	return err
 }
 
-func (l *launch) file(name string) string { return filepath.Join(l.folder, name) }
+func (l *launcher) file(name string) string { return filepath.Join(l.folder, name) }
 
-// ask writes the request for the next process, and empties the log of events.
-func (l *launch) ask(wanted request) error {
-	wanted.Mutating, wanted.Unsafe = l.Suite.Mutating, l.Suite.Unsafe
-	text, err := json.Marshal(wanted)
-	return errors.Join(err, os.WriteFile(l.file("request"), text, 0o600), os.WriteFile(l.file("events"), nil, 0o600))
+// post writes the request for the next process or trial, and empties the log of events.
+func (l *launcher) post(asked request) error {
+	asked.Mutating, asked.Unsafe = l.Suite.Mutating, l.Suite.Unsafe
+	text, err := json.Marshal(asked)
+	return errors.Join(err, worker.Overwrite(l.file("request"), text), os.WriteFile(l.file("events"), nil, 0o600))
 }
 
-func (l *launch) command() process.Spec { return l.Suite.Process(l.Command...) }
+func (l *launcher) command() process.Spec { return l.Suite.Process(l.Command...) }
 
 // notStarted explains a command that ended before pytest loaded the plugin.
-func (l *launch) notStarted(output string) error {
+func (l *launcher) notStarted(output string) error {
 	command := strings.Join(l.Command, " ")
 	if strings.Contains(output, "No module named pytest") {
 		return fmt.Errorf("pytest is not installed for `%s`: install it, activate the project's environment, or set the test block's command\n%s", command, output)

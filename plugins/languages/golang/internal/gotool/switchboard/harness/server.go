@@ -1,0 +1,58 @@
+//go:build !windows
+
+package harness
+
+import (
+	"bufio"
+	"flag"
+	"os"
+	"strconv"
+	"syscall"
+)
+
+// Main is the TestMain of a package that has none. As a server (see package worker) it runs
+// one trial after another, for as long as each leaves the program just as it started.
+func Main(run func() int) {
+	if !boards[0].Has("serve") {
+		os.Exit(run())
+	}
+	flag.Parse()
+	input, started := takeInput(), state(1)
+	await(input)
+	reply(0)
+	for {
+		await(input)
+		for _, board := range boards {
+			board.Reload()
+		}
+		begun, failed, failFast, pristine = true, false, boards[0].Has("failfast"), unknown
+		if boards[0].Has("probe") {
+			pristine = started
+		}
+		filter, _ := strconv.Unquote(boards[0].Value("run"))
+		_ = flag.Set("test.run", filter)
+		code := run()
+		if started == unknown || pristine != started && state(1) != started {
+			os.Exit(code)
+		}
+		reply(code)
+	}
+}
+
+func await(input *bufio.Reader) {
+	if _, err := input.ReadSlice('\n'); err != nil {
+		os.Exit(0)
+	}
+}
+
+func reply(code int) {
+	_, _ = syscall.Write(1, []byte("\x00cupel {\"exit\": "+strconv.Itoa(code)+"}\n"))
+}
+
+// takeInput leaves the tests an empty standard input, as go test does.
+func takeInput() *bufio.Reader {
+	requests, _ := syscall.Dup(0)
+	_ = syscall.Close(0)
+	_, _ = syscall.Open(os.DevNull, syscall.O_RDONLY, 0)
+	return bufio.NewReader(os.NewFile(uintptr(requests), "requests"))
+}

@@ -1,5 +1,0 @@
-//go:build !unix
-
-package pytest
-
-const canFork = false
