@@ -32,7 +32,7 @@ func TestWorkBelongsToTheTestsUnderWay(t *testing.T) {
 	fixture.Equal(t, got, []summary{{[]int{2}, 14, 30, false, true}, {nil, 0, 1, true, true}, {[]int{5}, 0, 1, true, false}, {Sites: []int{1, 3}, Steps: 5}, {Sites: []int{4}}})
 
 	_, err := parseEvents(strings.NewReader(""), false)
-	fixture.Refused(t, err, "did not find the folder with its orders")
+	fixture.Refused(t, err, "did not find the folder with its request")
 }
 
 func TestTheLogAndTheExitGiveTheOutcomes(t *testing.T) {
