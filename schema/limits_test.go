@@ -23,7 +23,7 @@ func importChain(length int) string {
 	return "import \"a\" { source = \"0\" }\n" + numbered(length-1, "-- %d --\nimport \"a\" { source = \"%d\" }\n") + fmt.Sprintf("-- %d --\n", length-1)
 }
 
-// The limits are those of docs/policy.md. The locals block is one level of nesting.
+// The limits are those of docs/reference/policy.md. The locals block is one level of nesting.
 func TestEachLimitTakesItsLastStepAndRefusesTheNext(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {

@@ -24,7 +24,7 @@ func TestPolicyReference(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	path, want := "../../docs/reference.md", policyReference(registry.Kinds())
+	path, want := "../../docs/reference/blocks.md", policyReference(registry.Kinds())
 	if os.Getenv("CUPEL_UPDATE") != "" {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
@@ -38,7 +38,7 @@ func TestPolicyReference(t *testing.T) {
 func policyReference(kinds []schema.Kind) string {
 	text := "# Policy reference\n\n<!-- Written by `" + referenceCommand + "`. -->\n\n" +
 		"Every block and field. [The language](policy.md) explains expressions, `variable`, `locals` and `for_each`, and\n" +
-		"[shared policies](shared-policy.md) explains `import` and `locked`. The last column says how a repository may change a locked field.\n\n" +
+		"[shared policies](../guides/shared-policy.md) explains `import` and `locked`. The last column says how a repository may change a locked field.\n\n" +
 		"Every stage, verdict and report also takes:\n" + fieldTable(schema.StepFields())
 	for _, kind := range append(kinds, schema.TriggerKind(kinds), pipeline.Kind) {
 		header := kind.Type

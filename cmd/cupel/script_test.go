@@ -79,6 +79,7 @@ func TestScriptCases(t *testing.T) {
 				},
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
 					"exits": scriptExits, "json": scriptJSON, "copytree": scriptCopyTree, "valid": scriptValid, "mutant": scriptMutant, "same": scriptSame,
+					"snippet": scriptSnippet,
 				},
 			})
 		})
