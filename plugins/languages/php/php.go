@@ -3,8 +3,6 @@ package php
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/afero"
 
@@ -38,7 +36,7 @@ var Language = &engine.Language{
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
-	return findIn(ctx, search, afero.NewBasePathFs(afero.NewOsFs(), search.Suite.Workspace.Dir))
+	return findIn(ctx, search, search.Suite.Workspace.Fs())
 }
 
 func findIn(ctx context.Context, search engine.Search, project afero.Fs) (*engine.Findings, error) {
@@ -63,7 +61,7 @@ func findIn(ctx context.Context, search engine.Search, project afero.Fs) (*engin
 }
 
 func compiles(ctx context.Context, suite engine.Suite, changed string) (bool, error) {
-	source, err := os.ReadFile(filepath.Join(suite.Workspace.Dir, filepath.FromSlash(changed)))
+	source, err := afero.ReadFile(suite.Workspace.Fs(), changed)
 	if err != nil {
 		return false, err
 	}

@@ -44,28 +44,10 @@ func defaultRoots(project afero.Fs, dir string) ([]string, error) {
 		if err := json.Unmarshal(text, &composer); err != nil {
 			return nil, fmt.Errorf("%s: %w", manifest, err)
 		}
-		delete(composer.Autoload, "exclude-from-classmap")
-		roots = stringsIn(composer.Autoload)
+		roots = phpproject.Autoloaded(".", composer.Autoload)
 	}
 	if len(roots) == 0 {
 		return []string{"."}, nil
 	}
 	return roots, nil
-}
-
-func stringsIn(value any) []string {
-	var found []string
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case []any:
-		for _, element := range value {
-			found = append(found, stringsIn(element)...)
-		}
-	case map[string]any:
-		for _, element := range value {
-			found = append(found, stringsIn(element)...)
-		}
-	}
-	return found
 }

@@ -85,7 +85,8 @@ func TestAFileIsTracedSwitchedAndMutatedWithItsMeaningKept(t *testing.T) {
 		show("traced", program.Traced(`it's\helper.php`)["a.php"])
 		show("switched", program.Switched("a.php"))
 		for i, probe := range program.Probes {
-			fmt.Fprintf(&result, "probe %d: %s %v%s\n", i, probe.File, probe.Numbers, when(probe.Declared, " declared"))
+			declared := slices.Contains(program.WithDeclared([]int{i})[1:], i)
+			fmt.Fprintf(&result, "probe %d: %s %v%s\n", i, probe.File, probe.Numbers, when(declared, " declared"))
 		}
 		for _, body := range program.Weaving.Bodies {
 			fmt.Fprintf(&result, "mark %d: %s %q\n", body.Mark, body.File, source[body.Start:body.End])

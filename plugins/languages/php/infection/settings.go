@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/afero"
-
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
 )
@@ -20,7 +18,7 @@ import (
 // no minimum, and with no log but cupel's: one of Infection's sends a report away.
 func settingsFor(search engine.Search, logFile string) (map[string]any, error) {
 	workspace := search.Suite.Workspace
-	own, err := phpproject.ReadSettings(afero.NewBasePathFs(afero.NewOsFs(), workspace.Dir), search.Suite.Dir)
+	own, err := phpproject.ReadSettings(workspace.Fs(), search.Suite.Dir)
 	if err != nil {
 		return nil, err
 	}

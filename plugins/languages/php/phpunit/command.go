@@ -16,6 +16,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/worker"
 	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
 )
 
@@ -26,28 +27,21 @@ var testFolders = []string{"tests", "test", "Tests"}
 
 // A request tells the helper what to do.
 type request struct {
+	worker.Request
+
 	Root             string   `json:"root"`
 	Bootstrap        string   `json:"bootstrap"`
 	DefaultBootstrap string   `json:"defaultBootstrap"`
 	Mutating         bool     `json:"mutating"`
 	Unsafe           []string `json:"unsafe"`
 
-	// File, Tests and Except narrow the run.
+	// File and Except narrow the run.
 	File   string   `json:"file"`
-	Tests  []string `json:"tests"`
 	Except []string `json:"except"`
-	// Survey asks for the files and the classes of PHPUnit's that were loaded.
-	Survey bool `json:"survey"`
-	// Quiet leaves the tests that pass out of the journal.
-	Quiet     bool  `json:"quiet"`
-	StepLimit int64 `json:"stepLimit"`
-	SwitchOn  int   `json:"switchOn"`
-
-	// ForkAt is "bootstrap" or "suite" for a server, which loads the classes of Preload first.
-	ForkAt  string   `json:"forkAt"`
+	// ListLoaded asks for the files and the classes of PHPUnit's that were loaded.
+	ListLoaded bool `json:"listLoaded"`
+	// Preload has the classes that a server loads before it forks.
 	Preload []string `json:"preload"`
-
-	failFast bool
 }
 
 // A launcher starts PHPUnit, with the helper, in one workspace.
@@ -62,7 +56,7 @@ type launcher struct {
 }
 
 func newLauncher(suite engine.Suite) (*launcher, error) {
-	files := afero.NewBasePathFs(afero.NewOsFs(), suite.Workspace.Dir)
+	files := suite.Workspace.Fs()
 	settings, err := phpproject.ReadSettings(files, suite.Dir)
 	if err != nil {
 		return nil, err
@@ -156,7 +150,7 @@ func (l *launcher) scratch(name string) string {
 	return filepath.Join(l.Workspace.Scratch, "phpunit", "helper", name)
 }
 
-// post writes a request where the helper reads it, and starts a new journal.
+// post writes a request where the helper reads it, and empties the event log.
 func (l *launcher) post(r request) error {
 	if _, err := os.Stat(l.scratch("bootstrap.php")); errors.Is(err, fs.ErrNotExist) {
 		if err := os.CopyFS(filepath.Dir(l.scratch("")), helper); err != nil {
@@ -164,17 +158,8 @@ func (l *launcher) post(r request) error {
 		}
 	}
 	r.Root, r.Bootstrap, r.DefaultBootstrap, r.Mutating, r.Unsafe = l.root, l.bootstrap, l.fallback, l.Mutating, l.Unsafe
-	for _, list := range []*[]string{&r.Unsafe, &r.Tests, &r.Except, &r.Preload} {
-		*list = append([]string{}, *list...)
-	}
 	text, err := json.Marshal(r)
-	return errors.Join(err, replaceFile(l.scratch("request.json"), text), replaceFile(l.scratch("journal.jsonl"), nil))
-}
-
-// replaceFile removes a file first, since ext4 flushes one that is cut to nothing and written again.
-func replaceFile(name string, content []byte) error {
-	os.Remove(name)
-	return os.WriteFile(name, content, 0o644)
+	return errors.Join(err, worker.Overwrite(l.scratch("request.json"), text), worker.Overwrite(l.scratch("events.jsonl"), nil))
 }
 
 // command returns the arguments for a request. PHPUnit warns of an option that
@@ -192,12 +177,12 @@ func (l *launcher) command(r request) []string {
 	add("--no-coverage")
 	add("--no-logging")
 	add("--order-by=default", "--order-by", "--random-order", "--reverse-order")
-	if r.failFast {
+	if r.FailFast {
 		add("--stop-on-failure")
 		add("--stop-on-error")
 	}
 	if r.File != "" {
-		return append(args, filepath.Join(l.root, filepath.FromSlash(r.File)))
+		return append(args, l.absolute(r.File))
 	}
 	return append(args, l.paths...)
 }

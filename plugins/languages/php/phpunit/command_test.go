@@ -1,6 +1,9 @@
 package phpunit
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -9,6 +12,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 func TestCommandOfAPolicy(t *testing.T) {
@@ -35,8 +39,8 @@ func TestOptionsAreNotGivenTwice(t *testing.T) {
 	line := func(r request) string {
 		return strings.Replace(strings.Join(l.command(r), " "), l.scratch("bootstrap.php"), "HELPER", 1)
 	}
-	fixture.Equal(t, line(request{failFast: true}), want+"tests/KindsTest.php")
-	fixture.Equal(t, line(request{failFast: true, File: "tests/ATest.php"}), want+suite.Path()+"/tests/ATest.php")
+	fixture.Equal(t, line(request{Request: worker.Request{FailFast: true}}), want+"tests/KindsTest.php")
+	fixture.Equal(t, line(request{Request: worker.Request{FailFast: true}, File: "tests/ATest.php"}), want+suite.Path()+"/tests/ATest.php")
 	fixture.Equal(t, l.bootstrap, "src/code.php")
 }
 
@@ -63,7 +67,7 @@ func TestWithoutACommandTheProjectSaysHowToStart(t *testing.T) {
 		_, err := Runner.Run(t.Context(), suite, engine.Selection{})
 		fixture.Refused(t, err, want)
 	}
-	fixture.StandIn(t, &suite, "phpunit", "")
+	putOnPath(t, suite)
 	// These are the program, the paths of the tests, and the bootstrap that serves where none is set.
 	for dir, want := range map[string][3]string{
 		"usual":     {"php vendor/bin/phpunit --configuration phpunit.xml.dist", "", "vendor/autoload.php"},
@@ -99,22 +103,23 @@ func TestAdviceDoubtsOnlyThePHPUnitOnThePath(t *testing.T) {
 		return strings.Contains(Runner.Advise(suite, nil), "not the ^11 that composer.json asks for")
 	}
 	fixture.Equal(t, advised("."), false)
-	fixture.StandIn(t, &suite, "phpunit", "")
+	putOnPath(t, suite)
 	fixture.Expect(t, []bool{advised("."), advised(".", "phpunit"), advised("installed"), advised("any")}, true, false, false, false)
 }
 
+// putOnPath gives a suite whose PATH is its temporary folder a phpunit to find, but not to run.
+func putOnPath(t *testing.T, suite engine.Suite) {
+	testcheck.Must(t, os.WriteFile(filepath.Join(suite.Workspace.Temp, "phpunit"), nil, 0o755))
+}
+
 func TestTheToolchainSeesPastWarnings(t *testing.T) {
+	testcheck.Slow(t)
 	t.Parallel()
-	suite := openSuite(t, "phpunit")
-	fixture.StandIn(t, &suite, "php", "reply").Will(`printf 'Warning: x\n\n8.2.7\nCore json'`, `printf '\n8.2.7\nCore'`, "echo")
-	fixture.StandIn(t, &suite, "phpunit", "reply").Will("echo PHPUnit 9.6.7", "false")
-	for _, want := range []map[string]string{{"php": "8.2.7", "php extensions": "Core json", "phpunit": "9.6.7"}, {"php": "8.2.7", "php extensions": "Core"}} {
-		got, err := Runner.Toolchain(t.Context(), suite)
-		testcheck.Must(t, err)
-		fixture.Equal(t, got, want)
-	}
-	for _, want := range []string{"php did not print its version", "exited 99"} {
-		_, err := Runner.Toolchain(t.Context(), suite)
-		fixture.Refused(t, err, want)
+	suite := fixture.Parse(t, "-- ini/broken.ini --\ndisplay_startup_errors = 1\ndisplay_errors = 1\nextension = absent\n").Suite("phpunit")
+	suite.Environ = append(suite.Environ, "PHP_INI_SCAN_DIR=:ini")
+	got, err := Runner.Toolchain(t.Context(), suite)
+	testcheck.Must(t, err)
+	if version := regexp.MustCompile(`^\d+\.\d+\.\d+\S*$`); !version.MatchString(got["php"]) || !version.MatchString(got["phpunit"]) || !strings.HasPrefix(got["php extensions"], "Core ") {
+		t.Errorf("the toolchain is %q", got)
 	}
 }

@@ -75,31 +75,36 @@ func (l *launcher) relative(name string) (string, bool) {
 	return filepath.ToSlash(file), inside
 }
 
-// conclude completes a record with how its process ended. PHPUnit's exit code has
+func (l *launcher) absolute(file string) string {
+	return filepath.Join(l.root, filepath.FromSlash(file))
+}
+
+// conclude completes a log with how its process ended. PHPUnit's exit code has
 // the last word, since the project decides whether a warning fails a run.
-func (l *launcher) conclude(r *record, result process.Result) {
-	r.Output, r.timedOut = result.Output, result.TimedOut
-	_, failure := r.FirstFailure()
+func (l *launcher) conclude(log *eventLog) {
+	result := log.result
+	log.Output = result.Output
+	_, failure := log.FirstFailure()
 	switch crash := crashReport.FindStringSubmatch(result.Output); {
 	case result.TimedOut:
-		r.fail(&engine.Failure{Kind: engine.Clock, Message: "it passed its time limit"})
-	case result.ExitCode == 0 && l.Mutating && r.running != nil:
+		log.fail(&engine.Failure{Kind: engine.Clock, Message: "it passed its time limit"})
+	case result.ExitCode == 0 && l.Mutating && log.running != nil:
 		// Code that calls exit(0) ends a run that any CI service takes for a pass.
-	case r.running != nil:
-		r.fail(&engine.Failure{Kind: engine.Crash, Message: fmt.Sprintf("PHP ended with code %d during the test", result.ExitCode)})
+	case log.running != nil:
+		log.fail(&engine.Failure{Kind: engine.Crash, Message: fmt.Sprintf("PHP ended with code %d during the test", result.ExitCode)})
 	case result.ExitCode == 0 || failure != nil:
 	case crash != nil:
 		p := problem{Type: "fatal", Message: crash[1], Trace: crash[2]}
 		if strings.HasPrefix(p.Message, "syntax error") || strings.HasPrefix(p.Message, "Unclosed") {
 			p.Class = "ParseError"
 		}
-		r.Failure = l.failure(p)
+		log.Failure = l.failure(p)
 	default:
 		kind := engine.Crash
-		if r.done != nil {
+		if log.done != nil {
 			kind = engine.Assertion
 		}
-		reason := cmp.Or(strings.ReplaceAll(r.remark, l.root+string(filepath.Separator), ""), process.Tail(result.Output, 3))
-		r.Failure = &engine.Failure{Kind: kind, Message: fmt.Sprintf("PHPUnit ended with code %d: %s", result.ExitCode, reason)}
+		reason := cmp.Or(strings.ReplaceAll(log.warning, l.root+string(filepath.Separator), ""), process.Tail(result.Output, 3))
+		log.Failure = &engine.Failure{Kind: kind, Message: fmt.Sprintf("PHPUnit ended with code %d: %s", result.ExitCode, reason)}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/project/loads"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
 )
 
 var (
@@ -42,7 +43,7 @@ func loaded(tree engine.Tree, test engine.Test) []string {
 		Dev      any `json:"autoload-dev"`
 	}
 	_ = json.Unmarshal([]byte(set.Read("composer.json")), &composer) // The run reports a broken one.
-	shipped, dev := autoloaded(test.Dir, composer.Autoload), autoloaded(test.Dir, composer.Dev)
+	shipped, dev := phpproject.Autoloaded(test.Dir, composer.Autoload), phpproject.Autoloaded(test.Dir, composer.Dev)
 	for _, file := range set.All {
 		// The longer path decides, as tests may lie among the code.
 		if longestRoot(file, dev) > longestRoot(file, shipped) || slices.ContainsFunc(classes, func(class string) bool { return declares(set, file, class) }) {
@@ -50,26 +51,6 @@ func loaded(tree engine.Tree, test engine.Test) []string {
 		}
 	}
 	return set.Files()
-}
-
-// autoloaded returns the paths in an autoload section.
-func autoloaded(dir string, section any) []string {
-	var paths []string
-	switch section := section.(type) {
-	case string:
-		return []string{path.Join(dir, section)}
-	case []any:
-		for _, item := range section {
-			paths = append(paths, autoloaded(dir, item)...)
-		}
-	case map[string]any:
-		for key, item := range section {
-			if key != "exclude-from-classmap" {
-				paths = append(paths, autoloaded(dir, item)...)
-			}
-		}
-	}
-	return paths
 }
 
 func longestRoot(file string, roots []string) int {

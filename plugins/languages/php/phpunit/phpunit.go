@@ -2,7 +2,7 @@
 //
 // A helper in PHP takes the place of the project's bootstrap. It reads a request
 // from a file, prunes the suite to the tests asked for, and writes what happens
-// to a journal. On the fast path it also forks for each trial.
+// to an event log. On the fast path it also forks for each trial.
 package phpunit
 
 import (

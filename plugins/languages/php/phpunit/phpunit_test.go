@@ -12,7 +12,6 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
-	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
 // openSuite makes a workspace of testdata/outcomes.txtar.
@@ -76,6 +75,10 @@ func TestRun(t *testing.T) {
 				{file("Kinds", "KindsTest::testThatIsNot"), []string{"PHPUnit has no test KindsTest::testTh"}},
 				{file("Parent"), []string{"run: missing tests/ParentTest.php:2"}},
 				{file("Syntax"), []string{"SyntaxTest::testLoads 3-3 skipped", "run: build src/broken.php:2"}},
+				{engine.Selection{Files: list{"tests/SyntaxTest.php", "tests/KindsTest.php"}, IDs: list{"SyntaxTest::testLoads", "KindsTest::testSkips"}},
+					[]string{"SyntaxTest::testLoads 3-3 skipped", "KindsTest::testSkips 12-12 skipped", "run: build src/broken.php:2"}},
+				{engine.Selection{Files: list{"tests/KindsTest.php", "tests/SyntaxTest.php"}, FailFast: true},
+					[]string{"KindsTest::testAsserts 3-5 failed assertion tests/KindsTest.php:4", "run: "}},
 				{file("Origin"), []string{"the tests load ORIGIN/src/other.php a"}},
 			} {
 				if got := outcomes(c.selection); !slices.Equal(got, c.want) {
@@ -89,17 +92,10 @@ func TestRun(t *testing.T) {
 	}
 }
 
-func TestATraceSaysWhereEachTestIsDeclared(t *testing.T) {
-	testcheck.Slow(t)
+func TestACommandThatIsNotPHPUnitIsRefused(t *testing.T) {
 	t.Parallel()
-	suite := fixture.Load(t, "testdata/outcomes.txtar").Suite("phpunit", "tests/KindsTest.php")
-	fast, err := Runner.Prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: &engine.Weaving{Plan: &phpweave.Program{}}})
-	testcheck.Must(t, err)
-	started, err := fast.Start(t.Context(), suite)
-	testcheck.Must(t, err)
-	run, err := started.Run(t.Context(), engine.Trial{Trace: true})
-	testcheck.Must(t, cmp.Or(err, started.Close()))
-	fixture.Expect(t, []any{run.Tests[0].File, run.Tests[0].Line, run.Tests[0].EndLine}, "tests/KindsTest.php", 3, 5)
+	_, err := Runner.Run(t.Context(), openSuite(t, "true"), engine.Selection{})
+	fixture.Refused(t, err, "true did not start PHPUnit with cupel's --bootstrap")
 }
 
 func TestIsTestFile(t *testing.T) {

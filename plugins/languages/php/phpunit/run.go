@@ -11,6 +11,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 func runSelection(ctx context.Context, suite engine.Suite, selection engine.Selection) (*engine.TestRun, error) {
@@ -25,11 +26,11 @@ func runSelection(ctx context.Context, suite engine.Suite, selection engine.Sele
 	}
 	all := &engine.TestRun{}
 	for _, file := range files {
-		r, err := l.runToEnd(ctx, request{File: file, Tests: selection.IDs, Survey: true, failFast: selection.FailFast})
+		log, err := l.runToEnd(ctx, request{Request: worker.Request{Tests: selection.IDs, FailFast: selection.FailFast}, File: file, ListLoaded: true})
 		if err != nil {
 			return nil, err
 		}
-		all.Tests, all.Failure, all.Output = append(all.Tests, r.Tests...), cmp.Or(all.Failure, r.Failure), all.Output+r.Output
+		all.Tests, all.Failure, all.Output = append(all.Tests, log.Tests...), cmp.Or(all.Failure, log.Failure), all.Output+log.Output
 		if _, failure := all.FirstFailure(); failure != nil && selection.FailFast {
 			break
 		}
@@ -47,9 +48,9 @@ func runSelection(ctx context.Context, suite engine.Suite, selection engine.Sele
 }
 
 // runToEnd goes on in a new process after a test that ended the last one, but not past the time limit.
-func (l *launcher) runToEnd(ctx context.Context, asked request) (*record, error) {
+func (l *launcher) runToEnd(ctx context.Context, asked request) (*eventLog, error) {
 	first, err := l.run(ctx, asked, 0)
-	for last := first; err == nil && !asked.failFast && last.endedEarly(); {
+	for last := first; err == nil && !asked.FailFast && last.endedEarly(); {
 		for _, test := range last.Tests {
 			asked.Except = append(asked.Except, test.ID)
 		}
@@ -60,13 +61,13 @@ func (l *launcher) runToEnd(ctx context.Context, asked request) (*record, error)
 	return first, err
 }
 
-func (r *record) endedEarly() bool {
-	failed, _ := r.FirstFailure()
-	return failed != nil && !r.timedOut && r.suite != nil && len(r.Tests) < r.suite.Count
+func (log *eventLog) endedEarly() bool {
+	failed, _ := log.FirstFailure()
+	return failed != nil && !log.result.TimedOut && log.suite != nil && len(log.Tests) < log.suite.Count
 }
 
 // run runs PHPUnit once, in a new process. A timeout of zero is the suite's.
-func (l *launcher) run(ctx context.Context, asked request, timeout time.Duration) (*record, error) {
+func (l *launcher) run(ctx context.Context, asked request, timeout time.Duration) (*eventLog, error) {
 	if err := l.post(asked); err != nil {
 		return nil, err
 	}
@@ -76,24 +77,23 @@ func (l *launcher) run(ctx context.Context, asked request, timeout time.Duration
 	if err != nil {
 		return nil, err
 	}
-	r, err := l.readJournal()
+	log, err := l.readEvents(result)
 	if err != nil {
 		return nil, err
 	}
-	l.conclude(r, result)
-	if r.survey == nil && r.suite == nil && result.ExitCode == 0 && asked.Survey {
+	if log.exit == nil && log.suite == nil && result.ExitCode == 0 && asked.ListLoaded {
 		return nil, fmt.Errorf("%s did not start PHPUnit with cupel's --bootstrap: %s", l.words[0], process.Tail(result.Output, 10))
 	}
-	return r, l.checkOrigin(r.survey)
+	return log, l.checkOrigin(log.exit)
 }
 
 // checkOrigin refuses a run that loaded code from the user's tree, where no mutant or fix is.
-func (l *launcher) checkOrigin(survey *event) error {
+func (l *launcher) checkOrigin(exit *event) error {
 	origin, err := filepath.EvalSymlinks(l.Workspace.Origin)
-	if survey == nil || err != nil {
+	if exit == nil || err != nil {
 		return nil
 	}
-	for _, file := range survey.Files {
+	for _, file := range exit.Files {
 		name, fromOrigin := strings.CutPrefix(file, origin+string(filepath.Separator))
 		if entry, known := l.Workspace.Snapshot.Entry(filepath.ToSlash(name)); fromOrigin && known && !entry.Installed {
 			return fmt.Errorf("the tests load %s and not cupel's copy of it: make the path that leads there relative, "+

@@ -1,111 +1,97 @@
 package phpunit
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
-	"io"
 	"os"
 	"runtime"
-	"time"
+	"slices"
 
-	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/worker"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
 )
 
-// redirect moves cupel's pipes to descriptors 3 and 4, which PHP can't do for
-// itself, and leaves the tests an empty input and a file for their output.
-const redirect = `log=$1; shift; exec "$@" 3<&0 4>&1 </dev/null >>"$log" 2>&1`
+// redirect gives the helper cupel's pipes as descriptors 3 and 4, and the
+// tests an empty input, which PHP can't do for itself.
+const redirect = `exec "$@" 3<&0 4>&1 </dev/null 2>&1`
 
-// outputKept is how much of a trial's output is read, in bytes.
-const outputKept = 16 << 10
+const (
+	errWindows = worker.Unavailable("PHPUnit can't be forked on Windows, so each trial starts it anew, which is slower.")
+	errLoading = worker.Unavailable("Loading the tests writes a file, opens a connection or starts a program, so each trial loads them again, which is slower.")
+)
 
-// A server is a PHPUnit process that waits, and forks for each trial.
-type server struct {
-	*launcher
-	process *process.Process
-	replies *json.Decoder
-	// loaded has the project's files that it has compiled. No fork reads these again.
-	loaded map[string]bool
-}
-
-// serve returns nil where PHP can't fork, or forks would share what the project's start-up opened.
-func (l *launcher) serve(ctx context.Context, asked request) (*server, error) {
-	if runtime.GOOS == "windows" {
-		return nil, nil
-	}
-	if err := l.post(asked); err != nil {
-		return nil, err
-	}
-	spec := l.Process(append([]string{"/bin/sh", "-c", redirect, "sh", l.scratch("output.log")}, l.command(asked)...)...)
-	limit := cmp.Or(spec.Timeout, 10*time.Minute)
-	spec.Timeout = 0
-	started, err := process.Start(context.WithoutCancel(ctx), spec)
-	if err != nil {
-		return nil, err
-	}
-	s := &server{launcher: l, process: started, replies: json.NewDecoder(started.Stdout), loaded: map[string]bool{}}
-	var ready struct{ Files []string }
-	if _, err := s.await(ctx, &ready, limit); err != nil {
-		return nil, context.Cause(ctx)
-	}
-	for _, name := range ready.Files {
-		if file, inside := l.relative(name); inside {
-			s.loaded[file] = true
+// serverFor returns the latest server that has neither run a trial's mutant nor
+// compiled it without a switch. It is nil if the trial needs a new process.
+func (w *warmWorker) serverFor(ctx context.Context, trial engine.Trial) (*worker.Server, error) {
+	mutant := w.program.Mutants[trial.Mutant]
+	for point := w.baseline.Load().StartPoint(trial.Mutant); ; {
+		server, err := w.servers.Latest(ctx, "switched", point, func(point worker.StartPoint) (*worker.Server, error) {
+			switch {
+			case point == worker.Configured:
+				return nil, nil
+			case point == worker.Started:
+				return w.serve(ctx, worker.Request{ServeAt: point, FailFast: true}, nil)
+			case !w.mayLoadOnce(ctx):
+				return nil, errLoading
+			}
+			return w.serve(ctx, worker.Request{ServeAt: point, FailFast: true}, w.switched)
+		})
+		if server == nil || mutant == nil || !slices.Contains(server.Files, w.absolute(mutant.File)) ||
+			server.Point() == worker.Loaded && mutant.Switchable && w.switched[mutant.File] != nil {
+			return server, err
 		}
+		point = server.Point() - 1
 	}
-	return s, nil
 }
 
-// await reads a reply. Without one, the server is stopped.
-func (s *server) await(ctx context.Context, reply any, limit time.Duration) (timedOut bool, err error) {
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	unwatch := context.AfterFunc(limited, s.stop)
-	err = s.replies.Decode(reply)
-	if overran := !unwatch(); overran || err != nil {
-		s.stop()
-		return overran && ctx.Err() == nil, fmt.Errorf("PHPUnit's server ended: %w", cmp.Or(limited.Err(), err))
-	}
-	return false, nil
+// tracedServer returns one that has loaded the tests with probes in place of switches, or nil.
+func (w *warmWorker) tracedServer(ctx context.Context) (*worker.Server, error) {
+	return w.servers.Latest(ctx, "traced", worker.Loaded, func(point worker.StartPoint) (*worker.Server, error) {
+		if point != worker.Loaded || !w.mayLoadOnce(ctx) {
+			return nil, nil
+		}
+		return w.serve(ctx, worker.Request{ServeAt: point}, w.traced)
+	})
 }
 
-// fork runs a request in a fork, and reports whether the server is still there.
-func (s *server) fork(ctx context.Context, asked request, timeout time.Duration) (r *record, alive bool, err error) {
-	if err := s.post(asked); err != nil {
-		return nil, true, err
+// serve starts a server, which finds some files replaced as it loads them.
+func (w *warmWorker) serve(ctx context.Context, asked worker.Request, files map[string][]byte) (*worker.Server, error) {
+	if runtime.GOOS == "windows" {
+		return nil, errWindows
 	}
-	_, _ = io.WriteString(s.process.Stdin, "\n") // If it is gone, await says so.
-	var reply struct{ Exit int }
-	timedOut, err := s.await(ctx, &reply, cmp.Or(timeout, s.Timeout.Duration, 10*time.Minute))
-	if err != nil && !timedOut {
-		return nil, false, err
-	}
-	if r, err = s.readJournal(); err != nil {
-		return nil, !timedOut, err
-	}
-	if r.leave != nil {
-		reply.Exit = r.leave.Code
-	}
-	s.conclude(r, process.Result{ExitCode: reply.Exit, TimedOut: timedOut, Output: s.takeOutput()})
-	return r, !timedOut, nil
-}
-
-// takeOutput returns the end of the log, and empties it.
-func (s *server) takeOutput() string {
-	log, err := os.OpenFile(s.scratch("output.log"), os.O_RDWR, 0)
+	restore, err := w.write(files)
 	if err != nil {
-		return ""
+		return nil, err
 	}
-	defer log.Close()
-	_, _ = log.Seek(-outputKept, io.SeekEnd) // A shorter log is read from its start.
-	text, _ := io.ReadAll(log)
-	_ = log.Truncate(0)
-	return string(text)
+	defer restore()
+	posted := request{Request: asked, Preload: w.baseline.Load().classes}
+	if err := w.post(posted); err != nil {
+		return nil, err
+	}
+	return worker.Start(ctx, "PHPUnit", w.Process(append([]string{"/bin/sh", "-c", redirect, "sh"}, w.command(posted)...)...), worker.Pipes)
 }
 
-func (s *server) stop() {
-	if s != nil {
-		s.process.Stop()
-	}
+// mayLoadOnce reports whether trials may share the loaded tests. They may not if loading writes
+// files, since these are removed between trials. The rehearsal also shows which files need switches.
+func (w *warmWorker) mayLoadOnce(ctx context.Context) bool {
+	return w.rehearsals.Trusted("load once", w.Workspace, func() bool {
+		server, err := w.serve(ctx, worker.Request{ServeAt: worker.Loaded}, nil)
+		if err != nil {
+			return false
+		}
+		server.Stop()
+		temporary, _ := os.ReadDir(w.Workspace.Temp)
+		if wrote, err := w.Workspace.Reset(); wrote || err != nil || len(temporary) > 0 {
+			return false
+		}
+		for _, name := range server.Files {
+			file, _ := w.relative(name)
+			if source := w.program.Switched(file); source != nil {
+				if complaint, err := phpproject.Lint(ctx, w.Suite, source); complaint == "" && err == nil {
+					w.switched[file] = source
+				}
+			}
+		}
+		return true
+	})
 }

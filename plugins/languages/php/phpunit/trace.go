@@ -6,32 +6,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/worker"
 	"github.com/cupel/cupel/plugins/internal/worker/opened"
-	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
-// A survey is what the traced run taught, beyond which test reaches what.
-type survey struct {
-	// loading has the mutants that run before the first test.
-	loading map[int]bool
-	// outsideSteps are counted outside any test.
-	outsideSteps int64
-	classes      []string
+// A baseline is what the traced run showed, beyond which test reaches what.
+type baseline struct {
+	worker.Baseline
+	// classes are those of PHPUnit's own that it loaded.
+	classes []string
 }
 
-func (w *worker) trace(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
+func isFirst(trial engine.Trial) bool { return trial.Trace && len(trial.Tests) == 0 }
+
+func (w *warmWorker) trace(ctx context.Context, trial engine.Trial) (_ *engine.TestRun, err error) {
 	if w.traced == nil {
 		w.traced = w.program.Traced(w.scratch("runtime.php"))
 	}
-	first, from := len(trial.Tests) == 0, newProcess
-	if !first {
-		s, err := w.server(ctx, tracedSuite)
-		if err != nil {
+	var server *worker.Server
+	if !isFirst(trial) {
+		if server, err = w.tracedServer(ctx); err != nil {
 			return nil, err
-		}
-		if s != nil {
-			from = tracedSuite
 		}
 	}
 	restore, err := w.write(w.traced)
@@ -40,50 +38,34 @@ func (w *worker) trace(ctx context.Context, trial engine.Trial) (*engine.TestRun
 	}
 	defer restore()
 	counted := func() map[string]int { return nil }
-	if first {
-		counted = opened.Watch(w.Workspace.Dir, slices.Collect(maps.Keys(w.traced)))
+	if isFirst(trial) {
+		counted = opened.Watch(w.Workspace.Dir, lo.Keys(w.traced))
 	}
-	r, err := w.runFrom(ctx, from, request{Tests: trial.Tests, Survey: first}, trial.Timeout)
+	log, err := w.runOn(ctx, server, trial)
 	opens := counted()
 	if err != nil {
 		return nil, err
 	}
-	if first {
-		w.learn(r)
-		r.Read = map[string][]string{group: w.readAsText(r, opens)}
+	if isFirst(trial) {
+		learned := &baseline{worker.NewBaseline(log.Tests, log.result.Duration, log.startupSteps), lo.FromPtr(log.exit).Classes}
+		learned.ReachedAfter(worker.Started, w.program.Reached(log.loading))
+		w.baseline.Store(learned)
+		log.Read = map[string][]string{group: w.readAsText(log, opens)}
 	}
 
-	r.Tests = distinct(r.Tests)
-	r.inheritProbes()
-	for i := range r.Tests {
-		// A constant is read without a probe firing, most likely by the tests that run its file's code.
-		probes, files := r.Tests[i].Reached, map[string]bool{}
-		for _, probe := range probes {
-			if file := w.program.Probes[probe].File; !files[file] {
-				files[file], probes = true, append(probes, w.declared[file]...)
-			}
-		}
-		r.Tests[i].Reached = w.mutantsOf(probes)
+	log.Tests = distinct(log.Tests)
+	log.inheritProbes()
+	for i, test := range log.Tests {
+		log.Tests[i].Reached = w.program.Reached(w.program.WithDeclared(test.Reached))
 	}
-	r.Startup = map[string][]int{group: w.mutantsOf(append(r.loading, r.between...))}
-	return &r.TestRun, nil
-}
-
-func (w *worker) learn(r *record) {
-	learned := &survey{loading: map[int]bool{}, outsideSteps: r.outsideSteps}
-	if r.survey != nil {
-		learned.classes = r.survey.Classes
-	}
-	for _, number := range w.mutantsOf(r.loading) {
-		learned.loading[number] = true
-	}
-	w.survey.Store(learned)
+	log.Startup = map[string][]int{group: w.program.Reached(append(log.loading, log.between...))}
+	return &log.TestRun, nil
 }
 
 // readAsText returns the files that were opened more often than they were loaded.
-func (w *worker) readAsText(r *record, opens map[string]int) []string {
+func (w *warmWorker) readAsText(log *eventLog, opens map[string]int) []string {
 	loads := map[string]int{}
-	for _, name := range r.loaded {
+	for _, name := range log.loaded {
 		if file, inside := w.relative(name); inside {
 			loads[file]++
 		}
@@ -93,37 +75,17 @@ func (w *worker) readAsText(r *record, opens map[string]int) []string {
 }
 
 // inheritProbes gives a test those of the tests that it depends on, whose results it takes.
-func (r *record) inheritProbes() {
-	for i := range r.Tests {
-		for _, target := range r.requires[r.Tests[i].ID] {
+func (log *eventLog) inheritProbes() {
+	for i := range log.Tests {
+		for _, target := range log.requires[log.Tests[i].ID] {
 			class, wholeClass := strings.CutSuffix(target, "::class")
-			for _, earlier := range r.Tests[:i] {
+			for _, earlier := range log.Tests[:i] {
 				if method, _, _ := strings.Cut(earlier.ID, "#"); method == target || wholeClass && strings.HasPrefix(method, class+"::") {
-					r.Tests[i].Reached = append(r.Tests[i].Reached, earlier.Reached...)
+					log.Tests[i].Reached = append(log.Tests[i].Reached, earlier.Reached...)
 				}
 			}
 		}
-		slices.Sort(r.Tests[i].Reached)
-		r.Tests[i].Reached = slices.Compact(r.Tests[i].Reached)
+		slices.Sort(log.Tests[i].Reached)
+		log.Tests[i].Reached = slices.Compact(log.Tests[i].Reached)
 	}
-}
-
-// declaredProbes returns, by file, the probes that fire as it loads.
-func declaredProbes(program *phpweave.Program) map[string][]int {
-	declared := map[string][]int{}
-	for number, probe := range program.Probes {
-		if probe.Declared {
-			declared[probe.File] = append(declared[probe.File], number)
-		}
-	}
-	return declared
-}
-
-func (w *worker) mutantsOf(probes []int) []int {
-	var numbers []int
-	for _, probe := range probes {
-		numbers = append(numbers, w.program.Probes[probe].Numbers...)
-	}
-	slices.Sort(numbers)
-	return slices.Compact(numbers)
 }

@@ -50,3 +50,23 @@ func Lint(ctx context.Context, suite engine.Suite, source []byte) (string, error
 	complaint, _, _ := strings.Cut(result.Output, "Errors parsing")
 	return strings.TrimSpace(complaint), nil
 }
+
+// Autoloaded returns the paths in an autoload section of the composer.json in a folder.
+func Autoloaded(dir string, section any) []string {
+	var paths []string
+	switch section := section.(type) {
+	case string:
+		return []string{path.Join(dir, section)}
+	case []any:
+		for _, item := range section {
+			paths = append(paths, Autoloaded(dir, item)...)
+		}
+	case map[string]any:
+		for key, item := range section {
+			if key != "exclude-from-classmap" {
+				paths = append(paths, Autoloaded(dir, item)...)
+			}
+		}
+	}
+	return paths
+}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/plugins/internal/source/pattern"
 	"github.com/cupel/cupel/plugins/internal/source/syntax"
 )
@@ -43,6 +45,22 @@ func (p *Program) Traced(helper string) map[string][]byte {
 		}
 	}
 	return files
+}
+
+// WithDeclared adds to a test's probes those of the declarations in their files. A constant
+// is read without a probe firing, most likely by the tests that run its file's code.
+func (p *Program) WithDeclared(probes []int) []int {
+	for _, path := range lo.UniqMap(probes, func(probe, _ int) string { return p.Probes[probe].File }) {
+		probes = append(probes, p.files[path].declared...)
+	}
+	return probes
+}
+
+// Reached returns the mutants and marks that some probes stand for, sorted.
+func (p *Program) Reached(probes []int) []int {
+	numbers := lo.FlatMap(probes, func(probe, _ int) []int { return p.Probes[probe].Numbers })
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }
 
 // probePlace returns the nearest statement or branch around a mutant. For a

@@ -28,9 +28,6 @@ type Probe struct {
 	File string
 	// Numbers are those of the mutants or the mark that it stands for.
 	Numbers []int
-	// Declared marks one for changes to declarations, such as constants and default
-	// values. These have no moment of running, so it fires when their file loads.
-	Declared bool
 }
 
 // A Mutant is what a runner must know of one.
@@ -49,6 +46,9 @@ type file struct {
 	steps   []wrap
 	probes  []probe
 	watches []watch
+	// declared has the probes for changes to declarations, such as constants and default
+	// values. These have no moment of running, so they fire when the file loads.
+	declared []int
 	// units has the mutants, by number, that each statement or condition can switch on.
 	units map[*pattern.Node][]int
 }
@@ -102,7 +102,10 @@ func newProgram(found *syntax.Found, files []*syntax.File, numbers []int) *Progr
 		if _, ok := probes[place]; !ok {
 			probes[place] = len(program.Probes)
 			in.probes = append(in.probes, probe{len(program.Probes), place})
-			program.Probes = append(program.Probes, Probe{File: site.File.Path, Declared: declared})
+			program.Probes = append(program.Probes, Probe{File: site.File.Path})
+			if declared {
+				in.declared = append(in.declared, probes[place])
+			}
 		}
 		shared := &program.Probes[probes[place]]
 		shared.Numbers = append(shared.Numbers, number)

@@ -74,7 +74,7 @@ final class Listener implements TestListener
 
     public function addWarning(Test $test, Warning $e, float $time): void
     {
-        $this->session->remark($e->getMessage());
+        $this->session->warn($e->getMessage());
         // Any other warning has cut the test short.
         if (!preg_match('/deprecated|will be removed|no longer/i', $e->getMessage())) {
             $this->session->skip();
@@ -83,7 +83,7 @@ final class Listener implements TestListener
 
     public function addRiskyTest(Test $test, Throwable $t, float $time): void
     {
-        $this->session->remark($t->getMessage());
+        $this->session->warn($t->getMessage());
     }
 
     public function addIncompleteTest(Test $test, Throwable $t, float $time): void

@@ -11,7 +11,7 @@ use ReflectionClass;
 /** Knows the tests that PHPUnit would run, and prunes its suite to those that cupel asks for. */
 final class Selection
 {
-    /** @var array<string, array<string, mixed>> By ID, as the journal describes them. */
+    /** @var array<string, array<string, mixed>> By ID, as the event log describes them. */
     private $tests = [];
     /** @var array<string, list<int>> The places of each ID. */
     private $places = [];
@@ -51,7 +51,7 @@ final class Selection
 
     /**
      * @param array<string, mixed> $request
-     * @return array<string, mixed> The fields of the journal's "suite" event.
+     * @return array<string, mixed> The fields of the event log's "suite" event.
      */
     public function apply(array $request): array
     {
@@ -65,7 +65,7 @@ final class Selection
             }
             $this->choose($found, $chosen);
         }
-        $chosen = array_diff_key($chosen, array_flip($request['except']));
+        $chosen = array_diff_key($chosen, array_flip($request['except'] ?? []));
 
         $places = $this->notices;
         foreach (array_keys($chosen) as $id) {
@@ -173,7 +173,7 @@ final class Selection
         $short = preg_replace('/^.*\\\\/', '', $method);
         $names = array_merge([$about['id'], $method, $short, $file, get_class($test)], explode('::', $short));
         $groups = $test instanceof TestCase ? (self::isOld() ? $test->getGroups() : $test->groups()) : [];
-        return !in_array('mutation_unsafe', $groups, true) && !array_intersect($names, $this->settings['unsafe']);
+        return !in_array('mutation_unsafe', $groups, true) && !array_intersect($names, $this->settings['unsafe'] ?? []);
     }
 
     /** An ID is valid UTF-8, and the same in every copy of the project. */

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Cupel;
 
-/** Forks for each line on descriptor 3, and answers on descriptor 4. */
+/** Forks for each line on descriptor 3, and answers on descriptor 4, in the protocol of package worker. */
 final class Server
 {
     /** @var list<string> */
@@ -29,13 +29,17 @@ final class Server
     {
         $requests = fopen('php://fd/3', 'r');
         $replies = fopen('php://fd/4', 'w');
-        $able = function_exists('pcntl_fork') && function_exists('pcntl_waitpid') && function_exists('posix_kill');
-        if (!$requests || !$replies || !$able || array_diff(self::outside(), $this->outside)) {
+        if (!function_exists('pcntl_fork') || !function_exists('pcntl_waitpid') || !function_exists('posix_kill')) {
+            exit("Forks need PHP's pcntl and posix extensions.\n");
+        }
+        if (!$requests || !$replies || array_diff(self::outside(), $this->outside)) {
             exit(0);
         }
         array_map('class_exists', $this->preload);
         gc_collect_cycles();
-        fwrite($replies, json_encode(['files' => get_included_files()], JSON_INVALID_UTF8_SUBSTITUTE) . "\n");
+        // The first line only asks whether the server is ready.
+        fgets($requests);
+        fwrite($replies, self::reply(['files' => get_included_files()]));
 
         $handler = pcntl_signal_get_handler(SIGTERM);
         pcntl_signal(SIGTERM, SIG_IGN);
@@ -52,10 +56,15 @@ final class Server
                 // Ends what the tests left running.
                 posix_kill(0, SIGTERM);
             }
-            $code = pcntl_wifexited($status) ? pcntl_wexitstatus($status) : -1;
-            fwrite($replies, json_encode(['exit' => $code]) . "\n");
+            fwrite($replies, self::reply(['exit' => pcntl_wifexited($status) ? pcntl_wexitstatus($status) : -1]));
         }
         exit(0);
+    }
+
+    /** @param array<string, mixed> $fields */
+    private static function reply(array $fields): string
+    {
+        return "\0cupel " . json_encode($fields, JSON_INVALID_UTF8_SUBSTITUTE) . "\n";
     }
 
     /** Reports whether this process is known to have run no other. */
@@ -71,9 +80,9 @@ final class Server
     }
 
     /** Ends a fork at once, and tells the code with which it would have ended. */
-    public function leave(int $code): void
+    public function exitAtOnce(int $code): void
     {
-        Journal::write('leave', ['code' => $code]);
+        EventLog::write('exitCode', ['code' => $code]);
         posix_kill((int) $this->fork, SIGKILL);
     }
 

@@ -24,7 +24,7 @@ final class Session
     private $running;
     /** @var float */
     private $began = 0.0;
-    /** @var array<string, true> Which of "failure", "remark" and "done" the run has had. */
+    /** @var array<string, true> Which of "failure", "warning" and "done" the run has had. */
     private $had = [];
 
     public static function bootstrap(): void
@@ -58,7 +58,7 @@ final class Session
         $this->read();
         // A cache of compiled code could hide a mutant.
         ini_set('opcache.enable', '0');
-        $this->server = new Server($this->request['preload']);
+        $this->server = new Server($this->request['preload'] ?? []);
         register_shutdown_function([$this, 'shutDown']);
         if ($application instanceof TextUI\Command) {
             require_once __DIR__ . '/Listener.php';
@@ -70,8 +70,8 @@ final class Session
         $script = $this->request['bootstrap'] ?: $configured ?: $this->request['defaultBootstrap'];
         file_put_contents(__DIR__ . '/bootstrap.path', $script === '' ? '' : (string) realpath($script));
 
-        $this->forkAt('bootstrap');
-        Journal::$owner = getmypid();
+        $this->serveAt('started');
+        EventLog::$owner = getmypid();
         try {
             self::load($script);
         } catch (Throwable $error) {
@@ -96,15 +96,15 @@ final class Session
     private function read(): void
     {
         $this->request = json_decode((string) file_get_contents(__DIR__ . '/request.json'), true);
-        Journal::$stepLimit = $this->request['stepLimit'] ? Journal::$steps + $this->request['stepLimit'] : PHP_INT_MAX;
+        EventLog::$stepLimit = $this->request['stepLimit'] ? EventLog::$steps + $this->request['stepLimit'] : PHP_INT_MAX;
     }
 
-    private function forkAt(string $point): void
+    private function serveAt(string $point): void
     {
-        if ($this->request['forkAt'] === $point) {
+        if ($this->request['serveAt'] === $point) {
             $this->server->serve();
             $this->read();
-            Journal::$owner = getmypid();
+            EventLog::$owner = getmypid();
         }
     }
 
@@ -112,11 +112,11 @@ final class Session
     public function beginSuite(TestSuite $suite): void
     {
         $this->selection = new Selection($suite, $this->request);
-        $this->forkAt('suite');
-        if ($this->request['switchOn']) {
-            define('CUPEL_MUTANT', $this->request['switchOn']);
+        $this->serveAt('loaded');
+        if ($this->request['mutant']) {
+            define('CUPEL_MUTANT', $this->request['mutant']);
         }
-        Journal::mark('suite', $this->selection->apply($this->request));
+        EventLog::writeTraced('suite', $this->selection->apply($this->request));
     }
 
     /** @param string $key As Selection::key gives it. */
@@ -128,10 +128,11 @@ final class Session
         $this->endTest();
         $test = $this->selection->describe($key);
         if ($test !== null) {
-            if ($this->request['quiet']) {
-                Journal::$pending = $test;
+            // With a mutant on, only the tests that fail matter.
+            if ($this->request['mutant']) {
+                EventLog::$pending = $test;
             } else {
-                Journal::mark('start', ['test' => $test]);
+                EventLog::writeTraced('start', ['test' => $test]);
             }
             [$this->running, $this->began] = [$key, microtime(true)];
         }
@@ -141,10 +142,10 @@ final class Session
     {
         if ($this->running !== null) {
             $this->running = null;
-            if (Journal::$pending === null) {
-                Journal::mark('end', ['seconds' => microtime(true) - $this->began]);
+            if (EventLog::$pending === null) {
+                EventLog::writeTraced('end', ['seconds' => microtime(true) - $this->began]);
             }
-            Journal::$pending = null;
+            EventLog::$pending = null;
         }
     }
 
@@ -155,24 +156,24 @@ final class Session
     public function fail(string $type, string $class, string $message, string $trace): void
     {
         [$this->had['failure'], $message] = [true, substr($message, 0, 8000)];
-        Journal::write('failure', ['type' => $type, 'class' => $class, 'message' => $message, 'trace' => $trace]);
+        EventLog::write('failure', ['type' => $type, 'class' => $class, 'message' => $message, 'trace' => $trace]);
     }
 
     public function skip(): void
     {
-        $this->had['remark'] = true;
-        Journal::write('skip');
+        $this->had['warning'] = true;
+        EventLog::write('skip');
     }
 
     /** A warning or the like, which fails the run only where the project says so. */
-    public function remark(string $message): void
+    public function warn(string $message): void
     {
         // A loop may give the same one without end.
         static $last = null;
-        $this->had['remark'] = true;
+        $this->had['warning'] = true;
         if ($message !== $last) {
             $last = $message;
-            Journal::write('remark', ['message' => substr($message, 0, 1000)]);
+            EventLog::write('warning', ['message' => substr($message, 0, 1000)]);
         }
     }
 
@@ -180,7 +181,7 @@ final class Session
     {
         $this->endTest();
         $this->had['done'] = true;
-        Journal::mark('done');
+        EventLog::writeTraced('done');
     }
 
     public function shutDown(): void
@@ -191,16 +192,19 @@ final class Session
             $class = $error['type'] & (E_PARSE | E_COMPILE_ERROR) ? 'CompileError' : '';
             $this->fail('fatal', $class, $error['message'], $error['file'] . ':' . $error['line']);
         }
-        if ($this->request['survey']) {
+        $loaded = [];
+        if ($this->request['listLoaded']) {
             $classes = preg_grep(self::FRAMEWORK, get_declared_classes());
-            Journal::mark('survey', ['files' => get_included_files(), 'classes' => array_values($classes ?: [])]);
+            $loaded = ['files' => get_included_files(), 'classes' => array_values($classes ?: [])];
         }
-        unset(Journal::$entered[0]);
-        Journal::write('exit', ['entered' => array_keys(Journal::$entered), 'alone' => $this->server->startedNothing()]);
+        unset(EventLog::$entered[0]);
+        EventLog::writeTraced('exit', $loaded + ['entered' => array_keys(EventLog::$entered), 'followed' => $this->server->startedNothing()]);
+        // The project's shutdown functions and destructors follow, and must report their probes as a child does.
+        EventLog::$owner = 0;
         // Taking PHP apart costs more than most trials. It is left to a run of all tests, or where the exit code is in doubt.
-        $passed = $this->had === ['done' => true] && $this->request['tests'] !== [];
+        $passed = $this->had === ['done' => true] && $this->request['tests'];
         if ($this->server->isFork() && ($passed || isset($this->had['failure']))) {
-            register_shutdown_function([$this->server, 'leave'], $passed ? 0 : 1);
+            register_shutdown_function([$this->server, 'exitAtOnce'], $passed ? 0 : 1);
         }
     }
 

@@ -90,7 +90,7 @@ final class Tracer implements Event\Tracer\Tracer
             case Test\PhpDeprecationTriggered::class:
             case Test\DeprecationTriggered::class:
             case Event\TestRunner\WarningTriggered::class:
-                $session->remark($event->message());
+                $session->warn($event->message());
         }
     }
 

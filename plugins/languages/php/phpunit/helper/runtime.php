@@ -7,21 +7,21 @@ declare(strict_types=1);
 
 namespace Cupel;
 
-require_once __DIR__ . '/Journal.php';
+require_once __DIR__ . '/EventLog.php';
 
 function step(int $body): void
 {
-    Journal::$entered[$body] = true;
-    if (++Journal::$steps > Journal::$stepLimit) {
-        Journal::endless();
+    EventLog::$entered[$body] = true;
+    if (++EventLog::$steps > EventLog::$stepLimit) {
+        EventLog::endless();
     }
 }
 
 /** It returns false, so that it can stand in a condition. */
 function reach(int $probe): bool
 {
-    if (!isset(Journal::$reached[$probe]) || Journal::$owner !== getmypid()) {
-        Journal::reach($probe);
+    if (!isset(EventLog::$reached[$probe]) || EventLog::$owner !== getmypid()) {
+        EventLog::reach($probe);
     }
     return false;
 }

@@ -5,13 +5,13 @@ declare(strict_types=1);
 namespace Cupel;
 
 /** The file of JSON lines that tells cupel what happened, even if the process then dies. */
-final class Journal
+final class EventLog
 {
     /** @var int */
     public static $steps = 0;
     /** @var int */
     public static $stepLimit = PHP_INT_MAX;
-    /** @var array<int, true> The probes that fired since the last mark. */
+    /** @var array<int, true> The probes that fired since writeTraced. */
     public static $reached = [];
     /** @var array<int, true> The marks of the function bodies that ran. */
     public static $entered = [];
@@ -31,15 +31,15 @@ final class Journal
             self::write('start', ['test' => $test]);
         }
         $line = json_encode(['event' => $event] + $fields, JSON_INVALID_UTF8_SUBSTITUTE) . "\n";
-        file_put_contents(__DIR__ . '/journal.jsonl', $line, FILE_APPEND);
+        file_put_contents(__DIR__ . '/events.jsonl', $line, FILE_APPEND);
     }
 
     /**
-     * Writes an event with the steps and probes since the last mark.
+     * Writes an event with the steps and probes since the last such event.
      *
      * @param array<string, mixed> $fields
      */
-    public static function mark(string $event, array $fields = []): void
+    public static function writeTraced(string $event, array $fields = []): void
     {
         static $counted = 0;
         self::write($event, $fields + ['steps' => self::$steps - $counted, 'probes' => array_keys(self::$reached)]);

@@ -9,8 +9,8 @@ import (
 	"github.com/cupel/cupel/engine/world"
 )
 
-// However much of the journal was written, a run that was cut short is no pass.
-func FuzzPHPUnitJournal(f *testing.F) {
+// However much of the event log was written, a run that was cut short is no pass.
+func FuzzPHPUnitEvents(f *testing.F) {
 	f.Add([]byte(`{"event":"suite","count":2}
 {"event":"start","test":{"id":"A\\BTest::testA#0","file":"/w/a.php","line":3}}
 {"event":"failure","type":"error","class":"TypeError","message":"Argument #1 must be int, called in /w/a.php on line 3","trace":"/w/a.php:3\n"}
@@ -22,17 +22,16 @@ func FuzzPHPUnitJournal(f *testing.F) {
 	if err := os.MkdirAll(l.scratch(""), 0o700); err != nil {
 		f.Fatal(err)
 	}
-	f.Fuzz(func(t *testing.T, journal []byte, output string) {
-		if err := os.WriteFile(l.scratch("journal.jsonl"), journal, 0o600); err != nil {
+	f.Fuzz(func(t *testing.T, events []byte, output string) {
+		if err := os.WriteFile(l.scratch("events.jsonl"), events, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		record, err := l.readJournal()
+		log, err := l.readEvents(process.Result{ExitCode: 255, Output: output})
 		if err != nil {
 			return
 		}
-		l.conclude(record, process.Result{ExitCode: 255, Output: output})
-		if _, failure := record.FirstFailure(); failure == nil {
-			t.Errorf("no failure in %+v", record)
+		if _, failure := log.FirstFailure(); failure == nil {
+			t.Errorf("no failure in %+v", log)
 		}
 	})
 }
