@@ -53,7 +53,9 @@ type Subject struct {
 	Runner   *engine.Runner
 	// Fixture is the path of the txtar file.
 	Fixture string
+	// These are as in a test block.
 	Command []string
+	JUnit   string
 	Env     map[string]string
 	// Except says why a hazard does not apply. It may also name the checks "filter" and "build".
 	Except map[string]string
@@ -129,7 +131,7 @@ func (p *project) run(t *testing.T, name string, check func(*testing.T)) {
 }
 
 func (p *project) test(env map[string]string) engine.Test {
-	return engine.Test{Runner: p.Runner.Name, Dir: ".", Command: p.Command, Env: lo.Assign(p.Env, env)}
+	return engine.Test{Runner: p.Runner.Name, Dir: ".", Command: p.Command, JUnit: p.JUnit, Env: lo.Assign(p.Env, env)}
 }
 
 // judge tests the mutants of some hazards in one run, and checks their results.
