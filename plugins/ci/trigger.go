@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -92,7 +91,7 @@ func (o Occasion) whyIdle(ctx context.Context, trigger schema.Trigger, choice *C
 }
 
 func matchesAny(patterns []string, name string) bool {
-	return name != "" && slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+	return name != "" && paths.MatchAny(patterns, name)
 }
 
 func ambiguous(triggers []schema.Trigger) error {

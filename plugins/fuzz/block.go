@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 )
 
 // A block is a fuzz block with its targets found.
@@ -80,9 +79,8 @@ func (b *block) testFor(file string) engine.Test {
 
 func (b *block) findTargets(tool *Engine) error {
 	for _, file := range b.world.Snapshot.Files() {
-		named := matchesAny(b.Targets, file) && slices.Contains(tool.Extensions, path.Ext(file))
-		inside := b.test.Dir == "." || strings.HasPrefix(file, b.test.Dir+"/")
-		if !inside || matchesAny(b.Exclude, file) || !named && !matchesAny(tool.Usual, file) {
+		named := paths.MatchAny(b.Targets, file) && slices.Contains(tool.Extensions, path.Ext(file))
+		if !paths.Within(file, b.test.Dir) || paths.MatchAny(b.Exclude, file) || !named && !paths.MatchAny(tool.Usual, file) {
 			continue
 		}
 		source, err := b.world.Snapshot.ReadFile(file)
@@ -129,9 +127,5 @@ func qualifyNames(targets []target) {
 }
 
 func (t Target) matches(patterns ...string) bool {
-	return matchesAny(patterns, t.ID) || matchesAny(patterns, t.Name) || matchesAny(patterns, t.File)
-}
-
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+	return paths.MatchAny(patterns, t.ID) || paths.MatchAny(patterns, t.Name) || paths.MatchAny(patterns, t.File)
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 	"github.com/cupel/cupel/plugins/internal/render/cmdline"
 	"github.com/cupel/cupel/schema"
 )
@@ -89,7 +90,7 @@ func (b *block) suites(snapshot *world.Snapshot) ([]*suite, error) {
 			return nil, fmt.Errorf("the %s runner can't run property tests: name the test framework with `runner`", test.Runner)
 		}
 		files := slices.DeleteFunc(slices.Clone(snapshot.Files()), func(file string) bool {
-			return b.call.Plugins.LanguageOf(file) != language || test.Dir != "." && !strings.HasPrefix(file, test.Dir+"/")
+			return b.call.Plugins.LanguageOf(file) != language || !paths.Within(file, test.Dir)
 		})
 		for _, tool := range b.engines {
 			uses := func(file string) bool {

@@ -6,13 +6,11 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/project/manifest"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 	"github.com/cupel/cupel/plugins/prove/internal/sides"
 	"github.com/cupel/cupel/schema"
 )
@@ -99,7 +97,7 @@ func (c *change) names(file string) bool {
 func (c *change) narrowed() bool { return len(c.asked)+len(c.folders) > 0 }
 
 func (c *change) inFolders(file string) bool {
-	return slices.ContainsFunc(c.folders, func(dir string) bool { return within(file, dir) })
+	return slices.ContainsFunc(c.folders, func(dir string) bool { return paths.Within(file, dir) })
 }
 
 // onlyUses reports whether a test file runs only because a helper or fixture changed.
@@ -158,13 +156,6 @@ func read(snapshot *world.Snapshot, file string) []byte {
 }
 
 // within reports whether a path is a folder or lies below it.
-func within(file, dir string) bool {
-	return dir == "." || file == dir || strings.HasPrefix(file, dir+"/")
-}
-
-func matchesAny(patterns []string, file string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
-}
 
 func (c *change) versionsOf(file string) func() (before, after []byte) {
 	return func() (before, after []byte) { return read(c.old.Snapshot, file), read(c.after.Snapshot, file) }

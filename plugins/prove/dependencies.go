@@ -10,6 +10,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/project/manifest"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 )
 
 // dependencyDifferences names the manifests that changed above the tests or the
@@ -22,7 +23,7 @@ func (c *change) dependencyDifferences(suites []*suite) []string {
 	var differences []string
 	for _, file := range c.files {
 		kind, dir := manifest.Of(c.plugins.Languages, file)
-		if slices.ContainsFunc(involved, func(other string) bool { return within(other, dir) }) && manifest.Differ(kind.Dependencies, file, c.versionsOf(file)) {
+		if slices.ContainsFunc(involved, func(other string) bool { return paths.Within(other, dir) }) && manifest.Differ(kind.Dependencies, file, c.versionsOf(file)) {
 			differences = append(differences, file)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 )
 
 // installedCode hashes the source files among a workspace's installed
@@ -51,6 +52,6 @@ func holdsInstalled(plugins *engine.Registry, tree fs.FS, dir string) bool {
 
 func isBookkeeping(plugins *engine.Registry, file string) bool {
 	return slices.ContainsFunc(plugins.Languages, func(language *engine.Language) bool {
-		return matchesAny(slices.Concat(language.Layout.Volatile, language.Layout.Relocated, language.Layout.Caches), file)
+		return paths.MatchAny(slices.Concat(language.Layout.Volatile, language.Layout.Relocated, language.Layout.Caches), file)
 	})
 }

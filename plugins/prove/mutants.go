@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -49,7 +50,7 @@ func (p *proof) passingSubjects(suite int) []string {
 func (p *proof) mutateFor(ctx context.Context, suite *suite, subjects engine.Selection) (err error) {
 	analysis, err := mutate.Find(ctx, mutate.Request{
 		Session: p.call.Session, Address: p.call.Block.Address, World: p.change.after, Tests: []engine.Test{suite.Test},
-		Include: []string{"**"}, Only: func(file string) bool { return within(file, suite.Dir) && slices.Contains(p.fix, file) },
+		Include: []string{"**"}, Only: func(file string) bool { return paths.Within(file, suite.Dir) && slices.Contains(p.fix, file) },
 	})
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -21,7 +22,7 @@ func isDocument(file string) bool {
 
 // isCode is false only for what a test is unlikely to depend on. It never bears on a verdict.
 func (c *change) isCode(file string) bool {
-	return c.plugins.LanguageOf(file) != nil || matchesAny(c.rules.ProductSide, file) || !isDocument(file)
+	return c.plugins.LanguageOf(file) != nil || paths.MatchAny(c.rules.ProductSide, file) || !isDocument(file)
 }
 
 // whyNotAFix says what sort of change this is, if there is nothing in it to prove and no test is in trouble.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 )
 
 // A suite is a test block with the files that the proof runs in it.
@@ -75,7 +76,7 @@ func (p *picker) suiteOf(file string) (best *suite) {
 	language := p.plugins.LanguageOf(file)
 	for _, suite := range p.suites {
 		fits := suite.runsAll() || language != nil && language.Name == suite.runner.Language
-		if fits && within(file, suite.Dir) && (best == nil || suite.Dir != best.Dir && within(suite.Dir, best.Dir)) {
+		if fits && paths.Within(file, suite.Dir) && (best == nil || suite.Dir != best.Dir && paths.Within(suite.Dir, best.Dir)) {
 			best = suite
 		}
 	}
@@ -114,7 +115,7 @@ func (p *picker) usersOf(file string) []string {
 		return users
 	}
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
-		nearest := slices.DeleteFunc(slices.Clone(p.testFiles()), func(test string) bool { return !within(test, dir) })
+		nearest := slices.DeleteFunc(slices.Clone(p.testFiles()), func(test string) bool { return !paths.Within(test, dir) })
 		if len(nearest) > 0 || dir == "." {
 			return append(users, nearest...)
 		}

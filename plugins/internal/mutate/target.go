@@ -13,6 +13,7 @@ import (
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/mutate/cache"
 	"github.com/cupel/cupel/plugins/internal/mutate/flaky"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -132,7 +133,7 @@ func (a *Analysis) scope(language *engine.Language, test engine.Test) (func(stri
 	anywhere := a.Include != nil && len(a.Tests) == 1
 	return func(file string) bool {
 		isTest := language.IsTestSide != nil && language.IsTestSide(file) && !slices.Contains(a.Include, file)
-		return (anywhere || isWithin(test.Dir, file)) && included(file) && !isTest && !matches(a.Exclude, file)
+		return (anywhere || paths.Within(file, test.Dir)) && included(file) && !isTest && !matches(a.Exclude, file)
 	}, nil
 }
 

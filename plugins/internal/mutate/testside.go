@@ -2,9 +2,9 @@ package mutate
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 )
 
 // testSide tells the tests, helpers and fixtures of a target from the product: by the
@@ -50,18 +50,16 @@ func (a *Analysis) concerns(target *target, file string) bool {
 	if language := a.Session.Plugins.LanguageOf(file); language != nil && language != target.language && !target.isTestSide(file) {
 		return false
 	}
-	if isWithin(target.test.Dir, file) || slices.Contains(target.search.Files, file) {
+	if paths.Within(file, target.test.Dir) || slices.Contains(target.search.Files, file) {
 		return true
 	}
-	return target.isTestSide(file) && !slices.ContainsFunc(a.Tests, func(other engine.Test) bool { return other.Dir != "." && isWithin(other.Dir, file) })
+	return target.isTestSide(file) && !slices.ContainsFunc(a.Tests, func(other engine.Test) bool { return other.Dir != "." && paths.Within(file, other.Dir) })
 }
-
-func isWithin(dir, file string) bool { return dir == "." || strings.HasPrefix(file, dir+"/") }
 
 // hasTestFile reports whether a file in the target's folder can be a test. Without one,
 // runners fail in many ways, but for the plain command, whose tests can be anything.
 func (t *target) hasTestFile() bool {
 	return t.runner.IsTestFile == nil || t.runner.Language == "" || slices.ContainsFunc(t.world.Snapshot.Files(), func(file string) bool {
-		return isWithin(t.test.Dir, file) && t.isCode(file) && t.holdsTests(file)
+		return paths.Within(file, t.test.Dir) && t.isCode(file) && t.holdsTests(file)
 	})
 }

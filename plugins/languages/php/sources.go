@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
 )
 
@@ -26,8 +27,7 @@ func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string)
 	roots, err := defaultRoots(project, test.Dir)
 	return func(file string) bool {
 		return !phpproject.IsTestSide(strings.TrimPrefix(file, test.Dir+"/")) && slices.ContainsFunc(roots, func(root string) bool {
-			root = path.Join(test.Dir, root)
-			return root == "." || file == root || strings.HasPrefix(file, root+"/")
+			return paths.Within(file, path.Join(test.Dir, root))
 		})
 	}, err
 }

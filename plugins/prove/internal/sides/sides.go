@@ -7,9 +7,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/project/paths"
 )
 
 // A Side is where a file belongs.
@@ -37,7 +36,7 @@ var (
 )
 
 func (r Rules) declaresTests(file string) bool {
-	return slices.Contains(r.Named, file) || matchesAny(r.TestSide, file)
+	return slices.Contains(r.Named, file) || paths.MatchAny(r.TestSide, file)
 }
 
 // ByName reports whether a file's name puts it on the test side. A source file's
@@ -108,7 +107,7 @@ func (s *Sorter) Of(file string) (Side, string) {
 	switch {
 	case s.declaresTests(file) || in.isTestFile(file):
 		return Tests, ""
-	case matchesAny(s.ProductSide, file):
+	case paths.MatchAny(s.ProductSide, file):
 		return Product, ""
 	case s.ByName(file):
 		return Tests, ""
@@ -129,7 +128,7 @@ func (s *Sorter) Of(file string) (Side, string) {
 
 // UnderTest reports whether a crash in a file, changed or not, is one of the product.
 func (s *Sorter) UnderTest(file string) bool {
-	if slices.Contains(s.changed, file) || matchesAny(s.ProductSide, file) {
+	if slices.Contains(s.changed, file) || paths.MatchAny(s.ProductSide, file) {
 		side, _ := s.Of(file)
 		return side == Product
 	}
@@ -163,7 +162,7 @@ func (s *Sorter) productUses(in *project, file string, wary bool) bool {
 	for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
 		for _, user := range in.usersOf(queue[0]) {
 			switch {
-			case matchesAny(s.ProductSide, user) && !in.isTestFile(user):
+			case paths.MatchAny(s.ProductSide, user) && !in.isTestFile(user):
 				return true
 			case seen[user] || s.ByName(user) || toolFolder.MatchString(user) || s.loaded[user] && !in.ships(user):
 			case s.doubt(in, user, wary) == "":
@@ -174,8 +173,4 @@ func (s *Sorter) productUses(in *project, file string, wary bool) bool {
 		}
 	}
 	return false
-}
-
-func matchesAny(patterns []string, file string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
 }
