@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/project/paths"
 	"github.com/cupel/cupel/schema"
@@ -99,9 +101,5 @@ func ambiguous(triggers []schema.Trigger) error {
 }
 
 func names(triggers []schema.Trigger) string {
-	var names []string
-	for _, trigger := range triggers {
-		names = append(names, trigger.Name)
-	}
-	return strings.Join(names, ", ")
+	return strings.Join(lo.Map(triggers, func(trigger schema.Trigger, _ int) string { return trigger.Name }), ", ")
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/project/paths"
 )
@@ -115,10 +117,7 @@ func (b *block) checkTargets(engines []*Engine) error {
 }
 
 func qualifyNames(targets []target) {
-	count := map[string]int{}
-	for _, one := range targets {
-		count[one.Name]++
-	}
+	count := lo.CountValuesBy(targets, func(one target) string { return one.Name })
 	for i, one := range targets {
 		if count[one.Name] > 1 {
 			targets[i].Name = one.ID

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate"
 )
@@ -40,10 +42,7 @@ func parts(ctx context.Context, call *engine.Call, count int) (shares []engine.S
 	if count == 0 {
 		count = max(1, min(b.Sharding.MaxParts, (len(mutants)+b.Sharding.PerPart-1)/b.Sharding.PerPart))
 	}
-	inFile := map[string]int{}
-	for _, mutant := range mutants {
-		inFile[mutant.File]++
-	}
+	inFile := lo.CountValuesBy(mutants, func(mutant *mutate.Mutant) string { return mutant.File })
 	for _, part := range b.divide(mutants, count) {
 		shares = append(shares, engine.Share{Size: len(part), Unit: "mutants", Items: items(part, inFile)})
 	}

@@ -3,6 +3,8 @@ package prove
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/plugins/internal/render/clip"
 	"github.com/cupel/cupel/schema"
 )
@@ -41,11 +43,7 @@ func (h *history) describe(finding finding) schema.ProofTest {
 }
 
 func words(outcomes []outcome) []string {
-	words := make([]string, len(outcomes))
-	for i, outcome := range outcomes {
-		words[i] = string(outcome.status)
-	}
-	return words
+	return lo.Map(outcomes, func(each outcome, _ int) string { return string(each.status) })
 }
 
 // tally sums up the subjects in one world, for a line such as "Before: FAIL 2/2".

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/plugins/internal/mutate/follow"
 	"github.com/cupel/cupel/schema"
 )
@@ -37,10 +39,7 @@ func (c *Change) has(file string) bool {
 
 func (c *Change) pair() {
 	c.before, c.loose, c.edited = map[*Mutant]*Mutant{}, map[*Mutant]bool{}, map[[2]string]bool{}
-	byID := map[string]*Mutant{}
-	for _, mutant := range c.base.Mutants {
-		byID[mutant.ID] = mutant
-	}
+	byID := lo.KeyBy(c.base.Mutants, func(mutant *Mutant) string { return mutant.ID })
 	for _, mutant := range c.head.Mutants {
 		if !c.has(mutant.File) {
 			c.before[mutant] = byID[mutant.ID]

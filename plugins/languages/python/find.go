@@ -22,7 +22,7 @@ var grammar = syntax.Grammar{
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
-	return findIn(ctx, search, afero.NewBasePathFs(afero.NewOsFs(), search.Suite.Workspace.Dir))
+	return findIn(ctx, search, search.Suite.Workspace.Fs())
 }
 
 func findIn(ctx context.Context, search engine.Search, project afero.Fs) (*engine.Findings, error) {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
 )
@@ -137,24 +139,15 @@ func (r *repository) Page() string {
 }
 
 func (r *repository) OpenDrops() int {
-	return count(r.Drops, func(d *drop) bool { return d.Ended == nil })
+	return lo.CountBy(r.Drops, func(d *drop) bool { return d.Ended == nil })
 }
 
 func (r *repository) OpenFindings() int {
-	return count(r.Findings, func(s *sighting) bool { return s.Open })
+	return lo.CountBy(r.Findings, func(s *sighting) bool { return s.Open })
 }
 
 func (r *repository) Proven() int {
-	return count(r.Proofs, func(p proof) bool { return p.Verdict == schema.Proven })
+	return lo.CountBy(r.Proofs, func(p proof) bool { return p.Verdict == schema.Proven })
 }
 
 func (t *trend) Latest() point { return t.Points[len(t.Points)-1] }
-
-func count[T any](items []T, counts func(T) bool) (total int) {
-	for _, item := range items {
-		if counts(item) {
-			total++
-		}
-	}
-	return total
-}

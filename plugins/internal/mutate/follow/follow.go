@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/schema"
 )
 
@@ -121,10 +123,7 @@ type candidate struct {
 
 // pairSimilar pairs what an edit has come close to, the most similar first.
 func (m *matching) pairSimilar() {
-	byEdit := map[string][]*site{}
-	for _, old := range m.olds {
-		byEdit[old.edit] = append(byEdit[old.edit], old)
-	}
+	byEdit := lo.GroupBy(m.olds, func(old *site) string { return old.edit })
 	var candidates []candidate
 	for _, now := range m.news {
 		for _, old := range byEdit[now.edit] {

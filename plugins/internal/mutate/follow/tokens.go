@@ -3,6 +3,8 @@ package follow
 import (
 	"regexp"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // A token is a word, a number or one character of punctuation, in any language.
@@ -30,11 +32,7 @@ func tokenize(code string) []token {
 }
 
 func texts(tokens []token) []string {
-	all := make([]string, len(tokens))
-	for i, token := range tokens {
-		all[i] = token.text
-	}
-	return all
+	return lo.Map(tokens, func(each token, _ int) string { return each.text })
 }
 
 func isNumber(text string) bool { return '0' <= text[0] && text[0] <= '9' }
@@ -60,10 +58,7 @@ func shape(tokens []string) []string {
 
 // without returns what is left of some tokens when others are taken away, one for one.
 func without(tokens, others []string) (left []string) {
-	counts := map[string]int{}
-	for _, text := range others {
-		counts[text]++
-	}
+	counts := lo.CountValues(others)
 	for _, text := range tokens {
 		if counts[text]--; counts[text] < 0 {
 			left = append(left, text)

@@ -83,7 +83,7 @@ func run(ctx context.Context, search engine.Search, jobs int) (*engine.Findings,
 // configure points mutmut at the search's files, and returns their paths from the suite's folder.
 func configure(search engine.Search) ([]string, error) {
 	suite := search.Suite
-	project := afero.NewBasePathFs(afero.NewOsFs(), suite.Workspace.Dir)
+	project := suite.Workspace.Fs()
 	settings, err := mutmutconfig.Read(project, suite.Dir)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/worker"
@@ -71,11 +73,5 @@ func filesOf(suite engine.Suite, selection engine.Selection) []string {
 			files = append(files, file)
 		}
 	}
-	var paths []string
-	for _, file := range files {
-		if path := filepath.Join(suite.Workspace.Dir, file); !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+	return lo.UniqMap(files, func(file string, _ int) string { return filepath.Join(suite.Workspace.Dir, file) })
 }
