@@ -64,20 +64,19 @@ func TestTheInterpreterIsTheOneThatACommandStartsWith(t *testing.T) {
 }
 
 func TestLintTellsAComplaintFromABrokenInterpreter(t *testing.T) {
+	testcheck.Slow(t)
 	t.Parallel()
-	suite := fixture.Parse(t, "-- a.php --").Suite()
-	// This one takes the source for its script.
-	fixture.StandIn(t, &suite, "php", `read -r script; eval "$script"`)
-	for source, want := range map[string]string{
-		"echo No syntax errors\n":                                 "",
-		"echo; echo Parse error; echo Errors parsing; exit 255\n": "Parse error",
-	} {
+	suite := fixture.Parse(t, "-- ini/broken.ini --\nallow_call_time_pass_reference = 1\n").Suite()
+	for source, want := range map[string]string{"<?php echo 1;": "", "<?php echo 1 +;": "Parse error"} {
 		complaint, err := Lint(t.Context(), suite, []byte(source))
 		testcheck.Must(t, err)
-		fixture.Equal(t, complaint, want)
+		kind, _, _ := strings.Cut(complaint, ":")
+		fixture.Equal(t, kind, want)
 	}
-	_, err := Lint(t.Context(), suite, []byte("echo No such extension; exit 1\n"))
-	fixture.Refused(t, err, "code 1: No such extension")
+	// PHP does not start with a directive that it has dropped.
+	suite.Environ = append(suite.Environ, "PHP_INI_SCAN_DIR=ini")
+	_, err := Lint(t.Context(), suite, nil)
+	fixture.Refused(t, err, "no longer available")
 	suite.Command = []string{"./php0"}
 	_, err = Lint(t.Context(), suite, nil)
 	fixture.Refused(t, err, "php0")
