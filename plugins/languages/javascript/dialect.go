@@ -105,14 +105,10 @@ func continues(code string) bool {
 
 // previous returns the sibling before a node, or nil.
 func previous(n *node) *node {
-	var before *node
-	for _, sibling := range n.Parent.Children {
-		if sibling == n {
-			break
-		}
-		before = sibling
+	if at := slices.Index(n.Parent.Children, n); at > 0 {
+		return n.Parent.Children[at-1]
 	}
-	return before
+	return nil
 }
 
 // lastToken returns where a node's code ends. One that lacks its semicolon takes in a comment after that.

@@ -30,22 +30,22 @@ func weave(found *syntax.Found, numbers []int) *engine.Weaving {
 		if len(chosen[file]) == 0 {
 			continue
 		}
-		l := newLoom(found, file, chosen[file])
-		sound, weavable := found.Sound(file, l.placed, func(numbers []int) [][]byte {
+		f := newFileWeaver(found, file, chosen[file])
+		sound, weavable := found.Sound(file, f.placed, func(numbers []int) [][]byte {
 			trial := &engine.Weaving{Files: map[string][]byte{}, Watches: map[int]engine.Watch{}}
-			l.weave(trial, numbers, lastMark)
+			f.weave(trial, numbers, lastMark)
 			return [][]byte{trial.Files[file.Path]}
 		})
 		weaving.Alone = append(weaving.Alone, syntax.Without(chosen[file], sound)...)
 		if weavable {
-			lastMark = l.weave(weaving, sound, lastMark)
+			lastMark = f.weave(weaving, sound, lastMark)
 		}
 	}
 	return weaving
 }
 
-// A loom weaves one file.
-type loom struct {
+// A fileWeaver weaves one file.
+type fileWeaver struct {
 	file   *syntax.File
 	sites  []syntax.Site
 	static []*node
@@ -55,39 +55,39 @@ type loom struct {
 	texts  map[int]string
 }
 
-func newLoom(found *syntax.Found, file *syntax.File, numbers []int) *loom {
-	l := &loom{file: file, sites: found.Sites, static: staticCode(file.Root), places: map[int]*node{}, texts: map[int]string{}}
+func newFileWeaver(found *syntax.Found, file *syntax.File, numbers []int) *fileWeaver {
+	f := &fileWeaver{file: file, sites: found.Sites, static: staticCode(file.Root), places: map[int]*node{}, texts: map[int]string{}}
 	for _, number := range numbers {
-		site := l.sites[number-1]
+		site := f.sites[number-1]
 		at := siteOf(site.Change)
-		if at == nil || slices.ContainsFunc(l.static, overlapping(at)) {
+		if at == nil || slices.ContainsFunc(f.static, overlapping(at)) {
 			continue
 		}
 		if text, ok := branchText(site, at); ok {
-			l.placed, l.places[number], l.texts[number] = append(l.placed, number), at, text
+			f.placed, f.places[number], f.texts[number] = append(f.placed, number), at, text
 		}
 	}
-	return l
+	return f
 }
 
 // weave adds the file to a weaving, with some of the placed mutants. It returns the last mark that is then taken.
-func (l *loom) weave(weaving *engine.Weaving, numbers []int, lastMark int) int {
-	w := writer{branches: map[*node][]branch{}, entries: map[*node]int{}, static: l.static}
+func (f *fileWeaver) weave(weaving *engine.Weaving, numbers []int, lastMark int) int {
+	w := writer{branches: map[*node][]branch{}, entries: map[*node]int{}, static: f.static}
 	for _, number := range numbers {
-		change, at, next := l.sites[number-1].Change, l.places[number], branch{number: number, text: l.texts[number]}
+		change, at, next := f.sites[number-1].Change, f.places[number], branch{number: number, text: f.texts[number]}
 		if canWatch(change, at) {
 			lastMark++
 			next.mark, weaving.Watches[number] = lastMark, engine.Watch{Mark: lastMark, Condition: differsWhen(change)}
 		}
 		w.branches[at] = append(w.branches[at], next)
 	}
-	for _, body := range outermostBodies(l.file.Root, w.branches, l.static) {
+	for _, body := range outermostBodies(f.file.Root, w.branches, f.static) {
 		lastMark++
 		w.entries[body] = lastMark
-		weaving.Bodies = append(weaving.Bodies, engine.Body{File: l.file.Path, Start: body.Start, End: body.End, Mark: lastMark})
+		weaving.Bodies = append(weaving.Bodies, engine.Body{File: f.file.Path, Start: body.Start, End: body.End, Mark: lastMark})
 	}
-	w.write(l.file.Root)
-	weaving.Files[l.file.Path] = []byte(w.String())
+	w.write(f.file.Root)
+	weaving.Files[f.file.Path] = []byte(w.String())
 	return lastMark
 }
 

@@ -13,8 +13,8 @@ import (
 	"github.com/cupel/cupel/plugins/property"
 )
 
-// A record is what the hook says of one property.
-type record struct {
+// A hookEvent is what the hook says of one property.
+type hookEvent struct {
 	property.Check
 	// Stack is where it was checked, and Name is that of the test that started last, if known.
 	Stack, Name string
@@ -24,10 +24,10 @@ type record struct {
 var connectorSeed = regexp.MustCompile(` \(with seed=-?\d+\)`)
 
 // assign finds each property's test by its place or its failure, since tests may run side by side.
-func assign(records []record, tests []engine.TestResult, files []string, workspace *world.Workspace) []property.Check {
+func assign(events []hookEvent, tests []engine.TestResult, files []string, workspace *world.Workspace) []property.Check {
 	var checks []property.Check
 	taken := map[string]int{}
-	for _, one := range records {
+	for _, one := range events {
 		// The outermost frame in a test file is the test's own.
 		place := stack.Last(slices.DeleteFunc(stack.Frames(workspace, stack.Node, one.Stack), func(frame engine.Frame) bool {
 			return !slices.Contains(files, frame.File)

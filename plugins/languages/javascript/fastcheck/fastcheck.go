@@ -47,8 +47,8 @@ func run(ctx context.Context, job property.Job) (*engine.TestRun, []property.Che
 	for i, test := range tests.Tests {
 		tests.Tests[i].Name = connectorSeed.ReplaceAllString(test.Name, "")
 	}
-	records, err := property.Records[record](job)
-	return tests, assign(records, tests.Tests, files, job.Suite.Workspace), err
+	events, err := property.Records[hookEvent](job)
+	return tests, assign(events, tests.Tests, files, job.Suite.Workspace), err
 }
 
 // testFiles returns those that use fast-check, themselves or through a helper.

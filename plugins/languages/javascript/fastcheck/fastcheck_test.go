@@ -95,21 +95,21 @@ func TestAPropertyBelongsToTheTestAroundItOrTheOneThatQuotesIt(t *testing.T) {
 		{ID: "same example", File: "a.js", Line: 30, EndLine: 32, Failure: quotes("[2]")},
 		{ID: "no line", File: "b.js", Failure: quotes("[3]")},
 	}
-	at := func(place, example string) record {
-		return record{Check: property.Check{Example: example}, Stack: fmt.Sprintf("    at f (/w/a.js:31:1)\n    at /w/%s:1\n    at /w/helper.js:1:1", place)}
+	at := func(place, example string) hookEvent {
+		return hookEvent{Check: property.Check{Example: example}, Stack: fmt.Sprintf("    at f (/w/a.js:31:1)\n    at /w/%s:1\n    at /w/helper.js:1:1", place)}
 	}
 	for _, c := range []struct {
-		records []record
-		want    []string
+		events []hookEvent
+		want   []string
 	}{
-		{[]record{at("a.js:4", ""), at("a.js:6", ""), at("a.js:7", ""), at("a.js:15", "")}, []string{"inner", "inner", "outer", "no end"}},
-		{[]record{at("a.js:21", ""), at("a.js:21", ""), at("a.js:21", "")}, []string{"row 1", "row 2", "row 1"}},
-		{[]record{at("a.js:31", "[2]"), at("a.js:21", "[2]"), at("a.js:21", "[2]"), at("a.js:31", "[9]")}, []string{"same example", "row 2", "row 2", "same example"}},
-		{[]record{at("a.js:8", "[1]"), at("a.js:1", "[1]"), at("b.js:5", "[3]")}, []string{"inner", "inner", "no line"}},
-		{[]record{at("a.js:1", ""), at("b.js:5", ""), {}, {Check: property.Check{Example: "[3]"}}}, []string{"a.js:1", "b.js:5", "a property", "no line"}},
+		{[]hookEvent{at("a.js:4", ""), at("a.js:6", ""), at("a.js:7", ""), at("a.js:15", "")}, []string{"inner", "inner", "outer", "no end"}},
+		{[]hookEvent{at("a.js:21", ""), at("a.js:21", ""), at("a.js:21", "")}, []string{"row 1", "row 2", "row 1"}},
+		{[]hookEvent{at("a.js:31", "[2]"), at("a.js:21", "[2]"), at("a.js:21", "[2]"), at("a.js:31", "[9]")}, []string{"same example", "row 2", "row 2", "same example"}},
+		{[]hookEvent{at("a.js:8", "[1]"), at("a.js:1", "[1]"), at("b.js:5", "[3]")}, []string{"inner", "inner", "no line"}},
+		{[]hookEvent{at("a.js:1", ""), at("b.js:5", ""), {}, {Check: property.Check{Example: "[3]"}}}, []string{"a.js:1", "b.js:5", "a property", "no line"}},
 	} {
 		var got []string
-		for _, check := range assign(c.records, tests, []string{"a.js", "b.js"}, workspace) {
+		for _, check := range assign(c.events, tests, []string{"a.js", "b.js"}, workspace) {
 			got = append(got, check.Test)
 		}
 		fixture.Equal(t, got, c.want)

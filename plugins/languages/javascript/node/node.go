@@ -25,7 +25,7 @@ var Runner = (&nodejs.Framework{
 func command(launch nodejs.Launch) (args, env []string) {
 	program, flags, files := launch.Program, []string(nil), []string(nil)
 	if program == "borp" {
-		if !launch.Warm && len(launch.Files) == 0 {
+		if !launch.Serves && len(launch.Files) == 0 {
 			return append([]string{program, "--concurrency=1"}, withoutBorpExtras(launch.Args)...), hook(launch)
 		}
 		program, flags = "node", borpFlags(launch.Args)
@@ -34,8 +34,8 @@ func command(launch nodejs.Launch) (args, env []string) {
 		flags = withoutNodeExtras(flags)
 	}
 
-	if launch.Warm {
-		return slices.Concat([]string{program, "--expose-internals"}, flags, []string{launch.Helper("node-host.cjs")}),
+	if launch.Serves {
+		return slices.Concat([]string{program, "--expose-internals"}, flags, []string{launch.Helper("node-server.cjs")}),
 			[]string{"NODE_TEST_CONTEXT=child-v8"}
 	}
 	if len(launch.Files) > 0 {

@@ -26,5 +26,5 @@ func command(launch nodejs.Launch) (args, env []string) {
 		own = own[1:]
 	}
 	own = slices.DeleteFunc(own, func(arg string) bool { return arg == "--coverage" || strings.HasPrefix(arg, "--coverage.enabled") })
-	return append(launch.Node(launch.Helper("vitest-host.cjs")), own...), nil
+	return append(launch.Node(launch.Helper("vitest-main.cjs")), own...), nil
 }

@@ -34,25 +34,25 @@ var (
 )
 
 // failure tells what kind of failure an error is.
-func (s *session) failure(e *thrown, inTest bool) *engine.Failure {
+func (l *launcher) failure(e *thrown, inTest bool) *engine.Failure {
 	if e == nil {
 		e = &thrown{}
 	}
 	text := colors.ReplaceAllString(e.Message, "")
-	failure := &engine.Failure{Kind: engine.Crash, Message: text, Stack: s.frames(e.Stack)}
+	failure := &engine.Failure{Kind: engine.Crash, Message: text, Stack: l.frames(e.Stack)}
 	if e.Name != "" && e.Name != "Error" {
 		failure.Message = e.Name + ": " + text
 	}
-	failure.Message = strings.TrimSpace(strings.ReplaceAll(failure.Message, s.root+string(filepath.Separator), ""))
+	failure.Message = strings.TrimSpace(strings.ReplaceAll(failure.Message, l.root+string(filepath.Separator), ""))
 
 	isAssertion := e.Code == "ERR_ASSERTION" || strings.Contains(e.Name, "Assert") || asserted.MatchString(text) && raisedByTest(failure.Stack)
 	switch {
 	case e.Name == "TestTimeout" || timedOut.MatchString(text):
 		failure.Kind = engine.Clock
 	case !isAssertion && (e.Name == "TSError" || e.Name == "TypeCheckError" || !inTest && typeError.MatchString(text)):
-		failure.Kind = s.compilerKind(text)
+		failure.Kind = l.compilerKind(text)
 	// To a mutant, a name that is gone is one more way to crash.
-	case !s.suite.Mutating && s.isMissing(e, text, failure.Stack, isAssertion):
+	case !l.suite.Mutating && l.isMissing(e, text, failure.Stack, isAssertion):
 		failure.Kind = engine.Missing
 	case isAssertion:
 		failure.Kind = engine.Assertion
@@ -67,8 +67,8 @@ func isCompilers(stack string) bool {
 	return first == "" || compilers.MatchString(first)
 }
 
-func (s *session) compilerKind(message string) engine.FailureKind {
-	if !s.suite.Mutating && typeMissing.MatchString(message) {
+func (l *launcher) compilerKind(message string) engine.FailureKind {
+	if !l.suite.Mutating && typeMissing.MatchString(message) {
 		return engine.Missing
 	}
 	return engine.Build
@@ -76,9 +76,9 @@ func (s *session) compilerKind(message string) engine.FailureKind {
 
 // isMissing reports whether the test asked for what does not exist. The same
 // words from the code under test are a bug of its own.
-func (s *session) isMissing(e *thrown, text string, frames []engine.Frame, isAssertion bool) bool {
+func (l *launcher) isMissing(e *thrown, text string, frames []engine.Frame, isAssertion bool) bool {
 	if e.Caught != "" {
-		text, frames = e.Caught, s.frames(e.Caught)
+		text, frames = e.Caught, l.frames(e.Caught)
 	} else if isAssertion && !aboutError.MatchString(text) {
 		return false
 	}
@@ -91,9 +91,9 @@ func raisedByTest(frames []engine.Frame) bool {
 }
 
 // frames returns the lines of a stack trace that are the project's own, built files included.
-func (s *session) frames(trace string) []engine.Frame {
+func (l *launcher) frames(trace string) []engine.Frame {
 	return stack.FramesIn(stackLine, stack.AtOrigins(trace), func(path string) (string, bool) {
-		file, err := filepath.Rel(s.root, path)
+		file, err := filepath.Rel(l.root, path)
 		file = filepath.ToSlash(file)
 		return file, err == nil && filepath.IsLocal(file) && !slices.Contains(strings.Split(file, "/"), "node_modules")
 	})

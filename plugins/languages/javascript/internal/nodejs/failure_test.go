@@ -47,7 +47,7 @@ func TestAnErrorHasAKind(t *testing.T) {
 		"JSON can't parse":        {thrown{Name: "SyntaxError", Stack: "    at JSON.parse (<anonymous>)\n" + fromCode}, true, engine.Crash, engine.Crash},
 	} {
 		for mutating, want := range map[bool]engine.FailureKind{false: c.want, true: c.toMutant} {
-			s := &session{root: "/w", suite: engine.Suite{Mutating: mutating}}
+			s := &launcher{root: "/w", suite: engine.Suite{Mutating: mutating}}
 			if got := s.failure(&c.thrown, !c.loading).Kind; got != want {
 				t.Errorf("%s, mutating %t: got %s, want %s", name, mutating, got, want)
 			}
@@ -57,7 +57,7 @@ func TestAnErrorHasAKind(t *testing.T) {
 
 func TestAFailureReadsTheSameInEveryWorkspace(t *testing.T) {
 	t.Parallel()
-	s := &session{root: "/w"}
+	s := &launcher{root: "/w"}
 	stack := "    at x (/w/node_modules/x/x.js:1:1)\n    at /other/y.js:1:1\n    at async file:///w/dist/a%20b.js:7:1\n" + fromCode
 	fixture.Equal(t, fixture.Describe(s.failure(&thrown{Name: "RangeError", Message: "\x1b[31mbad\x1b[39m /w/a.js\n", Stack: stack}, true)),
 		`crash "RangeError: bad a.js" dist/a b.js:7 lib.js:2 test/lib.test.js:9`)

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/afero"
 )
 
-// CutFlag removes every use of a flag that takes a value, and returns the last value.
-func CutFlag(args []string, names ...string) (value string, rest []string) {
+// cutFlag removes every use of a flag that takes a value, and returns the last value.
+func cutFlag(args []string, names ...string) (value string, rest []string) {
 	for i := 0; i < len(args); i++ {
 		name, attached, hasValue := strings.Cut(args[i], "=")
 		switch {
@@ -29,7 +29,7 @@ func CutFlag(args []string, names ...string) (value string, rest []string) {
 
 // Without removes flags: the switches, and the options with their values.
 func Without(args, switches, options []string) []string {
-	_, rest := CutFlag(args, options...)
+	_, rest := cutFlag(args, options...)
 	return slices.DeleteFunc(rest, func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
 		return slices.Contains(switches, name)
@@ -57,8 +57,8 @@ func SplitNodeArgs(args []string) (flags, rest []string) {
 	return flags, args
 }
 
-// Glob returns the files outside node_modules that match patterns, relative to dir.
-func Glob(project afero.Fs, dir string, patterns []string) []string {
+// glob returns the files outside node_modules that match patterns, relative to dir.
+func glob(project afero.Fs, dir string, patterns []string) []string {
 	var files []string
 	for _, pattern := range patterns {
 		matches, _ := doublestar.Glob(afero.NewIOFS(project), path.Join(dir, pattern), doublestar.WithFilesOnly(), doublestar.WithNoFollow())
@@ -68,6 +68,5 @@ func Glob(project afero.Fs, dir string, patterns []string) []string {
 			}
 		}
 	}
-	slices.Sort(files)
-	return slices.Compact(files)
+	return sorted(files)
 }

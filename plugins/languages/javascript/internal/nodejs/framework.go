@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/afero"
-
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 )
@@ -36,14 +34,12 @@ type Framework struct {
 type Launch struct {
 	Step
 	Suite engine.Suite
-	// Project is the workspace's files.
-	Project afero.Fs
 	// Executable is the program of the framework's package.
 	Executable string
 	// Files are the chosen test files, as absolute paths. The helpers enforce the choice.
 	Files []string
-	// Woven is set on the fast path, and Warm for a host that serves trials.
-	Woven, Warm bool
+	// Woven is set on the fast path, and Serves for a server of trials.
+	Woven, Serves bool
 
 	helpers string
 }
@@ -54,7 +50,7 @@ func (l Launch) Helper(name string) string { return filepath.Join(l.helpers, nam
 // Node returns the start of a command line for Node.
 func (l Launch) Node(args ...string) []string {
 	line := append([]string{"node"}, l.NodeFlags...)
-	if l.Warm {
+	if l.Serves {
 		line = append(line, "--expose-internals")
 	}
 	return append(line, args...)

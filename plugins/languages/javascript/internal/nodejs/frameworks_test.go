@@ -15,20 +15,27 @@ import (
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 	"github.com/cupel/cupel/plugins/languages/javascript/jest"
 	"github.com/cupel/cupel/plugins/languages/javascript/mocha"
 	"github.com/cupel/cupel/plugins/languages/javascript/node"
 	"github.com/cupel/cupel/plugins/languages/javascript/vitest"
+	"github.com/cupel/cupel/schema"
 )
 
-// modules returns a node_modules that `.ci/install javascript` installed.
-func modules(t *testing.T, set string) string {
+// pathWith returns a PATH that starts with a set of tools that `.ci/install javascript` installed.
+func pathWith(t *testing.T, set string) string {
 	cache, _ := os.UserCacheDir()
-	folder := filepath.Join(cmp.Or(os.Getenv("CUPEL_TEST_TOOLS"), filepath.Join(cache, "cupel-test-tools")), "js", set, "node_modules")
+	folder := filepath.Join(cmp.Or(os.Getenv("CUPEL_TEST_TOOLS"), filepath.Join(cache, "cupel-test-tools")), "js", set, "node_modules", ".bin")
 	if _, err := os.Stat(folder); err != nil {
 		t.Fatalf("run .ci/install javascript first: %v", err)
 	}
-	return folder
+	return folder + string(os.PathListSeparator) + os.Getenv("PATH")
+}
+
+// scripted returns a project with a test script, and the further files of a txtar.
+func scripted(t *testing.T, script, files string) engine.Suite {
+	return fixture.Parse(t, fmt.Sprintf("-- package.json --\n{\"scripts\": {\"test\": %q}}\n%s", script, files)).Suite()
 }
 
 // suiteOf writes a project. A set of tools, if named, comes first on its PATH.
@@ -42,7 +49,7 @@ func suiteOf(t *testing.T, set string, files map[string]string) engine.Suite {
 	}
 	environ := os.Environ()
 	if set != "" {
-		environ = append(environ, "PATH="+filepath.Join(modules(t, set), ".bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+		environ = append(environ, "PATH="+pathWith(t, set))
 	}
 	return engine.Suite{Test: engine.Test{Dir: "."}, Workspace: workspace, Environ: environ}
 }
@@ -204,5 +211,71 @@ func TestAFrameworkThatIsNotInstalledIsNamed(t *testing.T) {
 	suite.Environ = []string{"PATH=" + t.TempDir()}
 	if _, err := jest.Runner.Run(t.Context(), suite, engine.Selection{}); err == nil || !strings.Contains(err.Error(), "jest is not installed") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestASelectionGoesToTheStepsThatHaveIt(t *testing.T) {
+	testcheck.Slow(t)
+	t.Parallel()
+	suite := scripted(t, "node --test a.js && ONE=1 node --test b.js", `
+-- a.js --
+require('node:test')('x', () => require('node:assert').fail());
+-- b.js --
+require('node:test')('y', () => require('node:assert').equal(process.env.ONE, '1'));`)
+	const first, second = "a.js > x: failed assertion", "[2] b.js > y: passed"
+	expect(t, node.Runner, suite, engine.Selection{}, first, second)
+	expect(t, node.Runner, suite, engine.Selection{FailFast: true}, first)
+	expect(t, node.Runner, suite, engine.Selection{Files: []string{"a.js"}}, first)
+	expect(t, node.Runner, suite, engine.Selection{IDs: []string{"[2] b.js > y"}}, second)
+	// A failure explains why a test is absent.
+	expect(t, node.Runner, suite, engine.Selection{IDs: []string{"a.js > gone", "a.js > x"}}, first)
+}
+
+func TestABuildThatFailsIsTheRunsFailure(t *testing.T) {
+	testcheck.Slow(t)
+	t.Parallel()
+	suite := scripted(t, "node build.js && node --test", "-- build.js --\nconsole.log('error TS2304: Cannot find name'); process.exit(2);")
+	expect(t, node.Runner, suite, engine.Selection{}, "run: missing")
+	suite.Mutating = true
+	expect(t, node.Runner, suite, engine.Selection{}, "run: build")
+	_, err := node.Runner.Prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: &engine.Weaving{}})
+	fixture.Refused(t, err, "`node build.js` failed: error TS2304")
+}
+
+func TestWhatKeepsARunFromStartingIsNamed(t *testing.T) {
+	t.Parallel()
+	suite := scripted(t, "absent && node --test", "-- broken/package.json --\n{")
+	_, err := node.Runner.Run(t.Context(), suite, engine.Selection{})
+	fixture.Refused(t, err, "a step of the test script")
+	suite.Command = []string{"make", "test"}
+	_, err = node.Runner.Run(t.Context(), suite, engine.Selection{})
+	fixture.Refused(t, err, `the command "make test" does not start node`)
+	suite.Dir = "broken"
+	_, err = node.Runner.Run(t.Context(), suite, engine.Selection{})
+	fixture.Refused(t, err, "broken/package.json: unexpected end")
+}
+
+func TestMutantsAreTypeCheckedInThePlainSource(t *testing.T) {
+	testcheck.Slow(t)
+	t.Parallel()
+	const source = "export const face = '😀é', n: number = 1;"
+	suite := scripted(t, "tsc --noEmit && node --test", `
+-- tsconfig.json --
+{"compilerOptions": {"strict": true, "lib": ["es5"], "types": [], "skipLibCheck": true}}
+-- a.ts --
+`+source)
+	suite.Mutating = true
+	tools := strings.Split(pathWith(t, "jest"), string(os.PathListSeparator))[0]
+	testcheck.Must(t, os.Symlink(filepath.Dir(tools), filepath.Join(suite.Workspace.Dir, "node_modules")))
+	testcheck.Must(t, suite.Workspace.Write("a.ts", []byte("woven")))
+	at := strings.Index(source, "1")
+	fast, err := node.Runner.Prepare(t.Context(), engine.Preparation{
+		Suite:   suite,
+		Mutants: []schema.Mutant{{File: "a.ts", Start: at, End: at + 1, Replacement: "2"}, {File: "a.ts", Start: at, End: at + 1, Replacement: "null"}},
+		Weaving: &engine.Weaving{Files: map[string][]byte{"a.ts": []byte("woven")}, Plan: nodejs.Plan{Numbers: []int{1, 2}}},
+	})
+	testcheck.Must(t, err)
+	if len(fast.NotViable) != 1 || !strings.Contains(fast.NotViable[2], "not assignable") {
+		t.Errorf("got %v", fast.NotViable)
 	}
 }

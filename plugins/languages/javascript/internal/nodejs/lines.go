@@ -4,7 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"sort"
+	"slices"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
@@ -55,18 +55,11 @@ func callSpans(name string, source []byte) map[int][2]int {
 	if err != nil {
 		return spans
 	}
-	starts := []int{0}
-	for at, char := range source {
-		if char == '\n' {
-			starts = append(starts, at+1)
-		}
-	}
-	line := func(offset int) int { return sort.SearchInts(starts, offset+1) }
 	for n := range file.Root.All() {
-		if arguments := n.Child("arguments"); n.Is("call_expression") && takesFunction(arguments) {
-			for _, at := range []int{line(n.Start), line(arguments.Start)} {
+		if arguments := n.Child("arguments"); n.Is("call_expression") && slices.ContainsFunc(arguments.Named(), isFunction) {
+			for _, at := range []int{file.Line(n.Start), file.Line(arguments.Start)} {
 				if _, taken := spans[at]; !taken {
-					spans[at] = [2]int{line(n.Start), line(n.End - 1)}
+					spans[at] = [2]int{file.Line(n.Start), file.Line(n.End - 1)}
 				}
 			}
 		}
@@ -74,11 +67,4 @@ func callSpans(name string, source []byte) map[int][2]int {
 	return spans
 }
 
-func takesFunction(arguments *pattern.Node) bool {
-	for _, argument := range arguments.Named() {
-		if argument.Is("arrow_function", "function_expression") {
-			return true
-		}
-	}
-	return false
-}
+func isFunction(n *pattern.Node) bool { return n.Is("arrow_function", "function_expression") }

@@ -48,7 +48,7 @@ func loaded(tree engine.Tree, test engine.Test) []string {
 
 	// settings has the text that configures tests, by its file.
 	settings := map[string]string{path.Join(test.Dir, "package.json"): string(declared.Jest) + string(declared.Mocha)}
-	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"jest", "vitest", "mocha"}, path.Base(word)) }) {
+	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(packaged, path.Base(word)) }) {
 		for _, name := range loads.Values(words, "-c", "--config") {
 			if file := set.Add(name); file != "" {
 				settings[file] = set.Text(file)

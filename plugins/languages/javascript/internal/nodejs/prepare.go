@@ -9,8 +9,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 // Woven code calls Switch(number) to ask whether a mutant is on. Runtime is an
@@ -36,8 +38,18 @@ function __cupel_load(path) {
 }
 `
 
+// A fastPath is what the workers of one run share.
+type fastPath struct {
+	// built has the mutants and marks that the build reached.
+	built []int
+	// baseline is written once, by the first trial, which runs before any other.
+	baseline   worker.Baseline
+	traced     sync.Once
+	rehearsals worker.Rehearsals
+}
+
 func (f *Framework) prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastPath, error) {
-	first, err := f.open(preparation.Suite, true)
+	first, err := f.newLauncher(preparation.Suite, true)
 	if err != nil {
 		return nil, err
 	}
@@ -51,48 +63,49 @@ func (f *Framework) prepare(ctx context.Context, preparation engine.Preparation)
 		return nil, err
 	}
 	fast.Alone = slices.DeleteFunc(slices.Clone(built), func(mark int) bool { return mark > len(preparation.Mutants) })
-	baseline, trust := &baseline{built: built}, &trust{}
+	shared := &fastPath{built: built}
 	fast.Start = func(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
-		own, err := f.open(suite, true)
+		own, err := f.newLauncher(suite, true)
 		if err == nil && suite.Workspace != first.suite.Workspace {
 			_, err = own.link(ctx, preparation.Weaving)
 		}
 		if err != nil {
 			return nil, err
 		}
-		return &worker{session: own, baseline: baseline, trust: trust, life: ctx, hosts: map[int]*host{}, mutants: preparation.Mutants}, nil
+		own.mutants = preparation.Mutants
+		return &warmWorker{fastPath: shared, launcher: own}, nil
 	}
 	return fast, nil
 }
 
 // link ties the woven files to this workspace's runtime, and builds them if the
 // script does. It returns the mutants that the build reached.
-func (s *session) link(ctx context.Context, weaving *engine.Weaving) ([]int, error) {
-	runtime, _ := json.Marshal(s.desk.path("runtime.cjs"))
-	compiled := slices.ContainsFunc(s.builds, func(step Step) bool { return !step.onlyChecksTypes() }) || s.tests[0].Program == "borp"
+func (l *launcher) link(ctx context.Context, weaving *engine.Weaving) ([]int, error) {
+	runtime, _ := json.Marshal(l.file("runtime.cjs"))
+	compiled := slices.ContainsFunc(l.builds, func(step Step) bool { return !step.onlyChecksTypes() }) || l.tests[0].Program == "borp"
 	for name, text := range weaving.Files {
 		if compiled && strings.Contains(path.Ext(name), "ts") {
 			text = withoutTypeCheck(text)
 		}
-		if err := s.suite.Workspace.Write(name, fmt.Appendf(slices.Clip(text), footer, runtime)); err != nil {
+		if err := l.suite.Workspace.Write(name, fmt.Appendf(slices.Clip(text), footer, runtime)); err != nil {
 			return nil, err
 		}
 	}
-	if err := s.post(0, job{Trace: true}); err != nil {
+	if err := l.post(0, request{Request: worker.Request{Trace: true}}); err != nil {
 		return nil, err
 	}
-	failed, err := s.build(ctx)
+	failed, err := l.build(ctx)
 	if failed != nil {
 		err = errors.New(failed.Failure.Message)
 	}
 	if err != nil {
 		return nil, err
 	}
-	heard, err := s.listen(0)
+	log, err := l.readEvents(0)
 	if err != nil {
 		return nil, err
 	}
-	return sorted(slices.Concat(heard.early, heard.Startup[s.group(0, "")])), s.suite.Workspace.Keep()
+	return log.outsideFiles(), l.suite.Workspace.Keep()
 }
 
 // withoutTypeCheck costs a line, which is why only sources that are built get it.

@@ -5,33 +5,36 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 func (f *Framework) run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*engine.TestRun, error) {
-	s, err := f.open(suite, false)
+	l, err := f.newLauncher(suite, false)
 	if err != nil {
 		return nil, err
 	}
-	if failed, err := s.build(ctx); failed != nil || err != nil {
+	if failed, err := l.build(ctx); failed != nil || err != nil {
 		return failed, err
 	}
 	whole := &engine.TestRun{}
-	for step := range s.tests {
-		next := job{Files: selection.Files, FailFast: selection.FailFast}
+	for step := range l.tests {
+		asked := request{Request: worker.Request{FailFast: selection.FailFast}, Files: selection.Files}
 		for _, id := range selection.IDs {
-			if at, _ := s.locate(id); at == step {
-				next.Tests = append(next.Tests, id)
+			if at, _ := l.locate(id); at == step {
+				asked.Tests = append(asked.Tests, id)
 			}
 		}
 		if len(selection.IDs) > 0 {
-			next.Files = s.filesOf(next.Tests)
+			asked.Files = l.filesOf(asked.Tests)
 		}
 		// Files name no step, so the first one runs them.
-		if len(selection.IDs) > 0 && len(next.Tests) == 0 || len(selection.IDs) == 0 && len(selection.Files) > 0 && step > 0 {
+		if len(selection.IDs) > 0 && len(asked.Tests) == 0 || len(selection.IDs) == 0 && len(selection.Files) > 0 && step > 0 {
 			continue
 		}
-		if err := s.runToEnd(ctx, step, next, whole); err != nil {
+		if err := l.runToEnd(ctx, step, asked, whole); err != nil {
 			return nil, err
 		}
 		if _, failure := whole.FirstFailure(); failure != nil && selection.FailFast {
@@ -39,31 +42,31 @@ func (f *Framework) run(ctx context.Context, suite engine.Suite, selection engin
 		}
 	}
 	if !suite.Mutating {
-		addEndLines(s.root, whole.Tests)
+		addEndLines(l.root, whole.Tests)
 	}
 	return whole, unmatched(whole, selection.IDs)
 }
 
 // runToEnd starts the framework again after a test that took its process down,
 // for the tests that were hidden.
-func (s *session) runToEnd(ctx context.Context, step int, next job, whole *engine.TestRun) error {
+func (l *launcher) runToEnd(ctx context.Context, step int, asked request, whole *engine.TestRun) error {
 	for {
-		heard, err := s.cold(ctx, step, next, 0)
+		log, err := l.runOnce(ctx, step, asked, 0)
 		if err != nil {
 			return err
 		}
-		absorb(whole, &heard.TestRun)
-		if !heard.cutShort || next.FailFast {
+		merge(whole, &log.TestRun)
+		if !log.cutShort || asked.FailFast {
 			return nil
 		}
-		for _, test := range heard.Tests {
-			next.Skip = append(next.Skip, test.ID)
+		for _, test := range log.Tests {
+			asked.Skip = append(asked.Skip, test.ID)
 		}
 	}
 }
 
-// absorb adds a later run to a whole one.
-func absorb(whole, later *engine.TestRun) {
+// merge adds a later run to a whole one.
+func merge(whole, later *engine.TestRun) {
 	if _, failure := whole.FirstFailure(); failure == nil {
 		whole.Output = later.Output
 	}
@@ -73,12 +76,7 @@ func absorb(whole, later *engine.TestRun) {
 	whole.Tests = append(whole.Tests, later.Tests...)
 	whole.Entered = append(whole.Entered, later.Entered...)
 	whole.Ran += later.Ran
-	for group, numbers := range later.Startup {
-		if whole.Startup == nil {
-			whole.Startup = map[string][]int{}
-		}
-		whole.Startup[group] = numbers
-	}
+	whole.Startup, whole.Read = lo.Assign(whole.Startup, later.Startup), lo.Assign(whole.Read, later.Read)
 }
 
 // unmatched is the error for a test that was asked for and did not run, unless
@@ -87,10 +85,7 @@ func unmatched(run *engine.TestRun, ids []string) error {
 	if _, failure := run.FirstFailure(); failure != nil {
 		return nil
 	}
-	ran := make(map[string]bool, len(run.Tests))
-	for _, test := range run.Tests {
-		ran[test.ID] = true
-	}
+	ran := lo.SliceToMap(run.Tests, func(test engine.TestResult) (string, bool) { return test.ID, true })
 	if at := slices.IndexFunc(ids, func(id string) bool { return !ran[id] }); at >= 0 {
 		return fmt.Errorf("no test matches %q", ids[at])
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 )
 
@@ -39,6 +40,8 @@ var (
 	assignment    = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 	programSuffix = regexp.MustCompile(`\.(exe|cmd|[cm]?js)$`)
 	recursive     = regexp.MustCompile(`^(-r|--recursive|-ws?|--workspaces?|--filter|-F|workspaces?|-C|--prefix)(=|$)`)
+	// packaged are the frameworks that are packages, in the order in which a dependency on one decides.
+	packaged = []string{"vitest", "jest", "mocha"}
 	// wrapped are the programs that a coverage tool is likely to start.
 	wrapped = []string{"node", "npm", "npx", "pnpm", "yarn", "cross-env", "tsx", "borp", "glob", "vitest", "jest", "mocha", "ts-mocha"}
 )
@@ -56,12 +59,12 @@ func (p *scriptReader) run(name string, extra, env []string) {
 	p.running = append(p.running, name)
 	for _, part := range []string{"pre" + name, name, "post" + name} {
 		commands := p.split(p.scripts[part])
-		if last := len(commands) - 1; part == name {
+		if last := len(commands) - 1; part == name && last >= 0 {
 			commands[last] = append(commands[last], extra...)
 		}
 		exported := env
 		for _, words := range commands {
-			if len(words) > 0 && words[0] == "export" {
+			if startsWith("export")(words) {
 				exported = slices.Concat(exported, words[1:])
 			} else {
 				p.command(words, exported, part)
@@ -104,7 +107,7 @@ func (p *scriptReader) command(words, env []string, script string) {
 	case "tsx":
 		p.node(slices.Concat([]string{"node", "--import=tsx"}, args), env, script)
 	case "ts-mocha":
-		project, rest := CutFlag(args, "-p", "--project")
+		project, rest := cutFlag(args, "-p", "--project")
 		env = slices.Concat(env, []string{"TS_NODE_TRANSPILE_ONLY=true", "TS_NODE_PROJECT=" + project})
 		p.command(slices.Concat([]string{"mocha", "--require=ts-node/register"}, rest), env, script)
 	case "vitest", "jest", "mocha", "borp", "tsc":
@@ -115,14 +118,7 @@ func (p *scriptReader) command(words, env []string, script string) {
 }
 
 func afterFlags(args []string) []string {
-	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		args = args[1:]
-	}
-	return args
-}
-
-func withoutSeparator(args []string) []string {
-	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--" })
+	return lo.DropWhile(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
 }
 
 func (p *scriptReader) coverage(args, env []string, script string) {
@@ -130,10 +126,10 @@ func (p *scriptReader) coverage(args, env []string, script string) {
 	if at < 0 {
 		return
 	}
-	if preload, _ := CutFlag(args[:at], "--require", "-i"); preload != "" {
+	if preload, _ := cutFlag(args[:at], "--require", "-i"); preload != "" {
 		env = slices.Concat(env, []string{"NODE_OPTIONS=" + p.getenv("NODE_OPTIONS") + " --require=" + preload})
 	}
-	p.command(withoutSeparator(args[at:]), env, script)
+	p.command(lo.Without(args[at:], "--"), env, script)
 }
 
 func (p *scriptReader) packageManager(args, env []string, script string) {
@@ -156,23 +152,23 @@ func (p *scriptReader) packageManager(args, env []string, script string) {
 		if at := slices.Index(extra, "--"); at >= 0 {
 			extra = extra[at+1:]
 		}
-		p.run(args[0], slices.DeleteFunc(slices.Clone(extra), func(arg string) bool { return arg == "--silent" || arg == "--if-present" }), env)
+		p.run(args[0], lo.Without(extra, "--silent", "--if-present"), env)
 	}
 }
 
 // glob is how scripts gave patterns to Node before it could read them.
 func (p *scriptReader) glob(args, env []string, script string) {
-	command, patterns := CutFlag(args, "-c", "--cmd")
-	p.command(slices.Concat(p.split(command)[0], Glob(p.project, p.dir, patterns)), env, script)
+	command, patterns := cutFlag(args, "-c", "--cmd")
+	p.command(slices.Concat(lo.FirstOrEmpty(p.split(command)), glob(p.project, p.dir, patterns)), env, script)
 }
 
 func (p *scriptReader) node(words, env []string, script string) {
 	flags, rest := SplitNodeArgs(words[1:])
-	if name, _ := CutFlag(flags, "--run"); name != "" {
+	if name, _ := cutFlag(flags, "--run"); name != "" {
 		p.run(name, rest, env)
 		return
 	}
-	if len(rest) > 0 && strings.Contains(rest[0], "node_modules") && slices.Contains([]string{"vitest", "jest", "mocha"}, programName(rest[0])) {
+	if len(rest) > 0 && strings.Contains(rest[0], "node_modules") && slices.Contains(packaged, programName(rest[0])) {
 		p.steps = append(p.steps, Step{Program: programName(rest[0]), Args: rest[1:], NodeFlags: flags, Env: env, script: script})
 		return
 	}

@@ -22,38 +22,45 @@ func inMemory(t *testing.T, files ...string) afero.Fs {
 
 func TestAScriptComesDownToItsPrograms(t *testing.T) {
 	t.Parallel()
-	project := inMemory(t, "web/t/a.js", "require('node:test')", "web/t/b.js", "", "web/node_modules/x/c.js", "")
+	project := inMemory(t, "web/t/a.js", "require('node:test')", "web/t/b.js", "", "web/t/.hidden.js", "", "web/node_modules/x/c.js", "")
 	for script, want := range map[string]string{
-		`export A=1 B=2; C=3; mocha & D=4 jest`:            "A=1|B=2|mocha && A=1|B=2|D=4|jest",
-		"mocha | tap-spec\njest || exit 1; vitest":         "mocha && jest && vitest",
-		`mocha $OWN ${NONE:-a} ${OWN:-b} '$OWN' \$OWN`:     "mocha|x|a|x|$OWN|$OWN",
-		`mocha t/?.js none/*.js "t/*.js" t/\*.js ./t/a.js`: "mocha|t/a.js|t/b.js|none/*.js|t/*.js|t/*.js|./t/a.js",
-		`npx -y --quiet jest --ci`:                         "jest|--ci",
-		`npm run -s hooked -- --ci --silent --if-present`:  "before && mocha|--ci && after",
-		`npm run hooked --loglevel=warn -- -r x`:           "before && mocha|-r|x && after",
-		`yarn unit -- --ci; yarn unit --ci`:                "jest|--ci && jest|--ci",
-		`npm run; yarn; npm ci; npm run absent`:            "",
-		`pnpm exec vitest -r src; yarn tsc -w`:             "vitest|-r|src && tsc|-w",
-		`yarn tsx; yarn other`:                             "own",
-		`run-p 'u*' tsx`:                                   "jest && own",
-		`node --run unit -- --ci`:                          "jest|--ci",
-		`nyc --require esm mocha --require x`:              "NODE_OPTIONS=--y --require=esm|mocha|--require|x",
-		`c8 jest; c8 report`:                               "jest",
-		`ts-mocha -p test.json a.ts`:                       "TS_NODE_TRANSPILE_ONLY=true|TS_NODE_PROJECT=test.json|mocha|--require=ts-node/register|a.ts",
-		`glob --cmd=mocha 't/b.js' '**/*.js'`:              "mocha|t/a.js|t/b.js",
-		`./node_modules/.bin/_mocha.cmd; ./tools/x.js`:     "mocha && ./tools/x.js",
-		`node -r x node_modules/jest/bin/jest.js --ci`:     "-r|x|jest|--ci",
-		`node tools/jest.js; node node_modules/x/c.js`:     "node|tools/jest.js && node|node_modules/x/c.js",
-		`node --test t/a.js; node t/a.js more; node -r`:    "node|--test|t/a.js && node|t/a.js|more && node|-r",
-		`node -- t/a.js`:                                   "node|--test|t/a.js",
-		`node t/b.js`:                                      "node|t/b.js",
-		`mocha "$(echo $OWN)"; npx -y; npm -s run`:         "mocha|$(echo $OWN)",
-		`'bin\mocha.cmd' x`:                                "mocha|x",
-		`turbo run test`:                                   "delegates",
-		`yarn workspaces foreach run unit`:                 "delegates",
+		`export A=1 B=2; C=3; mocha & D=4 jest`:              "A=1|B=2|mocha && A=1|B=2|D=4|jest",
+		"mocha | tap-spec\njest || exit 1; vitest":           "mocha && jest && vitest",
+		`mocha $OWN ${NONE:-a} ${OWN:-b} '$OWN' \$OWN`:       "mocha|x|a|x|$OWN|$OWN",
+		`mocha t/?.js none/*.js "t/*.js" t/\*.js ./t/a.js`:   "mocha|t/a.js|t/b.js|none/*.js|t/*.js|t/*.js|./t/a.js",
+		`npx -y --quiet jest --ci`:                           "jest|--ci",
+		`npm run -s hooked -- --ci --silent --if-present`:    "before && mocha|--ci && after",
+		`npm run hooked --loglevel=warn -- -r x`:             "before && mocha|-r|x && after",
+		`yarn unit -- --ci; yarn unit --ci`:                  "jest|--ci && jest|--ci",
+		`npm run; yarn; npm ci; npm run absent`:              "",
+		`pnpm exec vitest -r src; yarn tsc -w`:               "vitest|-r|src && tsc|-w",
+		`yarn tsx; yarn other`:                               "own",
+		`run-p 'u*' tsx`:                                     "jest && own",
+		`node --run unit -- --ci`:                            "jest|--ci",
+		`nyc --require esm mocha --require x`:                "NODE_OPTIONS=--y --require=esm|mocha|--require|x",
+		`c8 jest; c8 report`:                                 "jest",
+		`ts-mocha -p test.json a.ts`:                         "TS_NODE_TRANSPILE_ONLY=true|TS_NODE_PROJECT=test.json|mocha|--require=ts-node/register|a.ts",
+		`glob --cmd=mocha 't/b.js' '**/?.js'`:                "mocha|t/a.js|t/b.js",
+		`./node_modules/.bin/_mocha.cmd; ./tools/x.js`:       "mocha && ./tools/x.js",
+		`node -r x node_modules/jest/bin/jest.js --ci`:       "-r|x|jest|--ci",
+		`node tools/jest.js; node node_modules/x/c.js`:       "node|tools/jest.js && node|node_modules/x/c.js",
+		`node --test t/a.js; node t/a.js more; node -r`:      "node|--test|t/a.js && node|t/a.js|more && node|-r",
+		`node -- t/a.js`:                                     "node|--test|t/a.js",
+		`node t/b.js`:                                        "node|t/b.js",
+		`mocha "$(echo $OWN)"; npx -y; npm -s run`:           "mocha|$(echo $OWN)",
+		`'bin\mocha.cmd' x`:                                  "mocha|x",
+		`mocha t/*.{js,ts} t/\{a,b}.js # c`:                  "mocha|t/*.{js,ts}|t/{a,b}.js",
+		`mocha $PWD/t/a.* ${PWD}x`:                           "mocha|/w/web/t/a.js|/w/webx",
+		`A="$OWN y" B= C=a\ b mocha &> log`:                  "A=x y|B=|C=a b|mocha",
+		`{ mocha; jest; } | tee log; for f in a; do x; done`: "mocha && jest && (shell)|for f in a; do x; done",
+		`mocha "a`:                         `(shell)|mocha "a`,
+		`turbo run test`:                   "delegates",
+		`yarn workspaces foreach run unit`: "delegates",
 	} {
 		reader := &scriptReader{
-			project: project, dir: "web", getenv: func(name string) string { return map[string]string{"OWN": "x", "NODE_OPTIONS": "--y"}[name] },
+			project: project, dir: "web", getenv: func(name string) string {
+				return map[string]string{"OWN": "x", "PWD": "/w/web", "NODE_OPTIONS": "--y"}[name]
+			},
 			scripts: map[string]string{"test": script, "unit": "jest", "tsx": "own", "prehooked": "before", "hooked": "mocha", "posthooked": "after"},
 		}
 		reader.run("test", nil, nil)
@@ -78,7 +85,7 @@ func spell(steps []Step) string {
 func TestFlagsAreRemovedWithTheirValues(t *testing.T) {
 	t.Parallel()
 	args := strings.Fields("-w 2 a --watch=true b --workers=3 --watch c -w")
-	value, _ := CutFlag(args, "-w", "--workers")
+	value, _ := cutFlag(args, "-w", "--workers")
 	fixture.Equal(t, value, "3")
 	fixture.Expect(t, Without(args, []string{"--watch"}, []string{"-w", "--workers"}), "a", "b", "c")
 }

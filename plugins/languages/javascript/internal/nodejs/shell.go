@@ -1,59 +1,102 @@
 package nodejs
 
 import (
-	"os"
+	"io"
+	"io/fs"
 	"path"
-	"regexp"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/afero"
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
 )
 
-// shellToken matches an operator, a redirection, or a word with its quotes.
-var shellToken = regexp.MustCompile(`&&|\|\||[;|&\n]|\d?[<>]+&?\s*[^\s;|&]+|(?:'[^']*'|"(?:\\.|[^"\\])*"|\$\([^)]*\)|\\.|[^\s;|&<>'"\\])+`)
+// shellOnly is the program of a step that only a shell can follow, such as a loop. Its argument is the step's text.
+const shellOnly = "(shell)"
 
-var redirection = regexp.MustCompile(`^\d?[<>]`)
-
-// split reads a script as sh would, and returns the words of each of its
-// commands. What takes a command's output or follows its failure is left out.
+// split reads a script as sh would, and returns the words of each of its commands.
 func (p *scriptReader) split(script string) [][]string {
-	commands, wanted := [][]string{nil}, true
-	for _, token := range shellToken.FindAllString(script, -1) {
-		switch {
-		case token == "|" || token == "||":
-			wanted = false
-		case token == "&&" || token == ";" || token == "&" || token == "\n":
-			commands, wanted = append(commands, nil), true
-		case wanted && !redirection.MatchString(token):
-			last := len(commands) - 1
-			commands[last] = append(commands[last], p.expand(token)...)
-		}
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return [][]string{{shellOnly, script}}
 	}
-	return commands
+	return p.commands(script, file.Stmts...)
 }
 
-func (p *scriptReader) expand(token string) []string {
-	if !strings.Contains(token, "'") && !strings.Contains(token, `\$`) && !strings.Contains(token, "$(") {
-		token = os.Expand(token, func(name string) string {
-			name, fallback, _ := strings.Cut(name, ":-")
-			if value := p.getenv(name); value != "" {
-				return value
+// commands leaves out redirections, and what takes a command's output or follows its failure.
+func (p *scriptReader) commands(script string, statements ...*syntax.Stmt) (all [][]string) {
+	for _, statement := range statements {
+		var found [][]string
+		switch command := statement.Cmd.(type) {
+		case nil:
+			continue
+		case *syntax.CallExpr:
+			found = p.expand(script, nil, command.Assigns, command.Args)
+		case *syntax.DeclClause:
+			found = p.expand(script, []string{command.Variant.Value}, command.Args, nil)
+		case *syntax.BinaryCmd:
+			if found = p.commands(script, command.X); command.Op == syntax.AndStmt {
+				found = append(found, p.commands(script, command.Y)...)
 			}
-			return fallback
-		})
+		case *syntax.Block:
+			found = p.commands(script, command.Stmts...)
+		case *syntax.Subshell:
+			// In a flat list, these would hold beyond the brackets.
+			if found = p.commands(script, command.Stmts...); slices.ContainsFunc(found, startsWith("cd", "export")) {
+				found = nil
+			}
+		}
+		if found == nil {
+			found = [][]string{{shellOnly, textOf(script, statement.Cmd)}}
+		}
+		all = append(all, found...)
 	}
-	words, _ := shellquote.Split(token)
-	if len(words) != 1 || strings.ContainsAny(token, `'"\`) || !strings.ContainsAny(token, "*?[") {
-		return words
+	return all
+}
+
+func startsWith(programs ...string) func([]string) bool {
+	return func(words []string) bool { return len(words) > 0 && slices.Contains(programs, words[0]) }
+}
+
+func textOf(script string, node syntax.Node) string {
+	return script[node.Pos().Offset():min(int(node.End().Offset()), len(script))]
+}
+
+// quoteBraces keeps {a,b} for the framework to read, as sh does and bash does not.
+var quoteBraces = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `{`, `\{`)
+
+// expand returns one command, or none if it can't be expanded. A $(...) stays as it is written.
+func (p *scriptReader) expand(script string, words []string, assignments []*syntax.Assign, args []*syntax.Word) [][]string {
+	config := &expand.Config{
+		Env: expand.FuncEnviron(p.getenv),
+		CmdSubst: func(out io.Writer, command *syntax.CmdSubst) error {
+			_, err := io.WriteString(out, "$("+textOf(script, &syntax.File{Stmts: command.Stmts})+")")
+			return err
+		},
+		ReadDir2: func(name string) ([]fs.DirEntry, error) {
+			name, _ = filepath.Rel(p.getenv("PWD"), name)
+			return fs.ReadDir(afero.NewIOFS(p.project), path.Join(p.dir, filepath.ToSlash(name)))
+		},
 	}
-	// As in sh, ** is only *, and a pattern that matches nothing stays as it is.
-	matches, _ := afero.Glob(p.project, path.Join(p.dir, token))
-	if len(matches) == 0 {
-		return words
+	for _, assignment := range assignments {
+		if value, err := expand.Literal(config, assignment.Value); err != nil {
+			return nil
+		} else if !assignment.Naked && assignment.Name != nil {
+			words = append(words, assignment.Name.Value+"="+value)
+		}
 	}
-	for i, match := range matches {
-		matches[i] = strings.TrimPrefix(strings.ReplaceAll(match, `\`, "/"), p.dir+"/")
+	for _, word := range args {
+		for _, part := range word.Parts {
+			if literal, ok := part.(*syntax.Lit); ok {
+				literal.Value = quoteBraces.Replace(literal.Value)
+			}
+		}
 	}
-	return matches
+	fields, err := expand.Fields(config, args...)
+	if err != nil {
+		return nil
+	}
+	return [][]string{append(words, fields...)}
 }

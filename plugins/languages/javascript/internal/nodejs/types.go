@@ -46,27 +46,27 @@ var keepTypes = []pattern.Name{pattern.Boundary, pattern.Increment, pattern.Rege
 var checkingTsNode = regexp.MustCompile(`ts-node/(register|esm)(\.m?js)?(\s|["',\]]|$)`)
 
 // checker returns what checks types when the suite runs, or nil.
-func (s *session) checker() *checker {
-	for _, step := range s.builds {
+func (l *launcher) checker() *checker {
+	for _, step := range l.builds {
 		if step.Program == "tsc" && !slices.Contains(step.Args, "--noCheck") {
-			project, _ := CutFlag(step.Args, "-p", "--project")
+			project, _ := cutFlag(step.Args, "-p", "--project")
 			return &checker{Tool: "tsc", Project: project, step: step}
 		}
 	}
-	step := s.tests[0]
+	step := l.tests[0]
 	settings := strings.Join(slices.Concat(step.NodeFlags, step.Args, step.Env), " ")
-	if s.Name == "mocha" {
-		for _, name := range Glob(files(s.suite), s.suite.Dir, []string{".mocharc*", "package.json"}) {
-			text, _ := afero.ReadFile(files(s.suite), path.Join(s.suite.Dir, name))
+	if l.Name == "mocha" {
+		for _, name := range glob(l.suite.Workspace.Fs(), l.suite.Dir, []string{".mocharc*", "package.json"}) {
+			text, _ := afero.ReadFile(l.suite.Workspace.Fs(), path.Join(l.suite.Dir, name))
 			settings += " " + string(text)
 		}
 	}
 	switch {
-	case s.Name == "jest":
-		return &checker{Tool: "ts-jest", Jest: slices.Concat(step.NodeFlags, []string{s.program.program}, step.Args, []string{"--showConfig"}), step: step}
+	case l.Name == "jest":
+		return &checker{Tool: "ts-jest", Jest: slices.Concat(step.NodeFlags, []string{l.program.program}, step.Args, []string{"--showConfig"}), step: step}
 	case checkingTsNode.MatchString(settings):
 		return &checker{Tool: "ts-node", step: step}
-	case s.Name == "vitest" && slices.Contains(step.Args, "--typecheck"),
+	case l.Name == "vitest" && slices.Contains(step.Args, "--typecheck"),
 		step.Program == "borp" && !slices.Contains(step.Args, "-T") && !slices.Contains(step.Args, "--no-typescript"):
 		return &checker{Tool: "tsc", step: step}
 	}
@@ -75,8 +75,8 @@ func (s *session) checker() *checker {
 
 // checkTypes returns the compiler's message for each mutant that the suite's own
 // command would reject. Woven code can't show that, as it holds them all.
-func (s *session) checkTypes(ctx context.Context, preparation engine.Preparation) (map[int]string, error) {
-	checker := s.checker()
+func (l *launcher) checkTypes(ctx context.Context, preparation engine.Preparation) (map[int]string, error) {
+	checker := l.checker()
 	if checker == nil {
 		return nil, nil
 	}
@@ -91,9 +91,9 @@ func (s *session) checkTypes(ctx context.Context, preparation engine.Preparation
 		if slices.Contains(keepTypes, pattern.Name(mutant.Mutator)) || checker.Tool != "tsc" && !strings.Contains(path.Ext(mutant.File), "ts") {
 			continue
 		}
-		name := filepath.ToSlash(filepath.Join(s.root, mutant.File))
+		name := filepath.ToSlash(filepath.Join(l.root, mutant.File))
 		if request[name] == nil {
-			text, err := s.suite.Workspace.Snapshot.ReadFile(mutant.File)
+			text, err := l.suite.Workspace.Snapshot.ReadFile(mutant.File)
 			if err != nil {
 				return nil, err
 			}
@@ -108,14 +108,14 @@ func (s *session) checkTypes(ctx context.Context, preparation engine.Preparation
 	}
 	// The compiler reads the other files from the workspace. They are woven again when linked.
 	for name := range preparation.Weaving.Files {
-		text, err := s.suite.Workspace.Snapshot.ReadFile(name)
-		if err = cmp.Or(err, s.suite.Workspace.Write(name, text)); err != nil {
+		text, err := l.suite.Workspace.Snapshot.ReadFile(name)
+		if err = cmp.Or(err, l.suite.Workspace.Write(name, text)); err != nil {
 			return nil, err
 		}
 	}
 
 	input, _ := json.Marshal(map[string]any{"checker": checker, "files": request})
-	spec := s.process(checker.step, "node", s.desk.path("types.cjs"))
+	spec := l.process(checker.step, "node", l.file("types.cjs"))
 	spec.Stdin, spec.Timeout = bytes.NewReader(input), 10*time.Minute+time.Duration(len(plan.Numbers))*5*time.Second
 	output, err := process.Output(ctx, spec)
 	if err != nil {
@@ -125,10 +125,4 @@ func (s *session) checkTypes(ctx context.Context, preparation engine.Preparation
 	return rejected, json.Unmarshal(output, &rejected)
 }
 
-func units(text string) int {
-	count := 0
-	for _, char := range text {
-		count += utf16.RuneLen(char)
-	}
-	return count
-}
+func units(text string) int { return len(utf16.Encode([]rune(text))) }

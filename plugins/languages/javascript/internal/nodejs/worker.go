@@ -4,200 +4,178 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/engine/process"
-	"github.com/cupel/cupel/schema"
+	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
-// A worker runs trials in a warm host where that is sound, and else cold.
-type worker struct {
-	*session
-	baseline *baseline
-	trust    *trust
-	// life ends the hosts, which outlive a trial's context.
-	life  context.Context
-	hosts map[int]*host
-	// mutants are indexed by their number less one.
-	mutants []schema.Mutant
-	// note says why some trials get no host.
+const (
+	spareSteps       = 5_000_000
+	serverStartLimit = 2 * time.Minute
+)
+
+// A warmWorker runs trials in a server where that is sound, and else in a new process. It has
+// one server for each step of the script, which waits when the framework is up (worker.Started).
+type warmWorker struct {
+	*fastPath
+	*launcher
+	servers worker.Pool
+	// preloaded has the mutants that its servers reached before they were ready.
+	preloaded []int
+	// note names a group that failed its rehearsal.
 	note string
 }
 
-func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
-	next := job{Mutant: trial.Mutant, Trace: trial.Trace, Follow: trial.Follow, FailFast: trial.FailFast, StepLimit: w.baseline.stepLimit(trial)}
+func (w *warmWorker) Close() error {
+	w.servers.Close()
+	return nil
+}
+
+func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
 	if len(trial.Tests) == 0 {
-		return w.runAll(ctx, trial, next)
+		return w.runAll(ctx, trial)
 	}
 	step, file := w.locate(trial.Tests[0])
-	if !trial.Whole {
-		next.Tests = trial.Tests
-	}
-	if !trial.Whole || !w.OneProcess {
-		next.Files = w.filesOf(trial.Tests)
-	}
-	group := w.group(step, file)
-
-	heard, err := w.tryWarm(ctx, trial, step, group, next)
-	if heard == nil && err == nil {
-		heard, err = w.cold(ctx, step, next, w.baseline.timeLimit(trial, true))
+	log, err := w.tryServer(ctx, step, file, trial)
+	if log == nil && err == nil {
+		log, err = w.runOnce(ctx, step, w.request(trial), w.baseline.TimeLimit(trial, worker.NewProcess))
 	}
 	if err != nil {
 		return nil, err
 	}
-	heard.Followed, heard.Note = trial.Follow, w.note
-	if trial.Whole && trial.Mutant != 0 && (heard.Ran > 0 || heard.reached) {
+	log.Followed, log.Note = trial.Follow, cmp.Or(w.servers.Note, w.note)
+	if trial.Whole && trial.Mutant != 0 && (log.Ran > 0 || log.reached) {
 		// A mutant may rename or remove tests that are made from the project's data.
-		return &heard.TestRun, nil
+		return &log.TestRun, nil
 	}
-	return &heard.TestRun, unmatched(&heard.TestRun, trial.Tests)
+	return &log.TestRun, unmatched(&log.TestRun, trial.Tests)
 }
 
-// runAll runs the whole suite with the framework's own command.
-func (w *worker) runAll(ctx context.Context, trial engine.Trial, next job) (*engine.TestRun, error) {
-	whole, began := &engine.TestRun{Followed: trial.Follow, Read: map[string][]string{}}, time.Now()
-	next.Reading = trial.Trace
+func (w *warmWorker) request(trial engine.Trial) request {
+	asked := request{Request: w.baseline.Request(trial, spareSteps)}
+	if !trial.Whole || !w.OneProcess {
+		asked.Files = w.filesOf(trial.Tests)
+	}
+	return asked
+}
+
+// runAll runs the whole suite with the framework's own command. The first traced run is the baseline.
+func (w *warmWorker) runAll(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
+	trial.Tests = nil
+	asked, limit := request{Request: w.baseline.Request(trial, spareSteps), Reading: trial.Trace}, trial.Timeout
+	if !trial.Trace {
+		limit = w.baseline.TimeLimit(trial, worker.NewProcess) + 2*w.baseline.Startup
+	}
+	whole, began := &engine.TestRun{Followed: trial.Follow}, time.Now()
 	var early []int
-	var idleSteps int64
+	var startupSteps int64
 	for step := range w.tests {
-		limit := trial.Timeout
-		if !trial.Trace {
-			limit = w.baseline.timeLimit(trial, true) + 2*w.baseline.overhead
-		}
-		heard, err := w.cold(ctx, step, next, limit)
+		log, err := w.runOnce(ctx, step, asked, limit)
 		if err != nil {
 			return nil, err
 		}
 		// Every test depends on what the build, a global setup or a configuration ran.
-		for _, group := range groupsOf(heard.Tests) {
-			heard.Startup[group] = sorted(slices.Concat(heard.Startup[group], heard.early, w.baseline.built))
+		for _, test := range lo.UniqBy(log.Tests, func(test engine.TestResult) string { return test.Group }) {
+			log.Startup[test.Group] = sorted(log.Startup[test.Group], log.early, w.built)
 		}
-		w.addReading(whole, heard)
-		absorb(whole, &heard.TestRun)
-		early, idleSteps = append(early, heard.early...), idleSteps+heard.idleSteps
+		merge(whole, &log.TestRun)
+		early, startupSteps = append(early, log.early...), startupSteps+log.startupSteps
 	}
 	if trial.Trace {
 		addEndLines(w.root, whole.Tests)
-	}
-	if trial.Trace && w.baseline.early == nil {
-		w.baseline.learn(whole, time.Since(began))
-		w.baseline.early, w.baseline.idleSteps = map[int]bool{}, idleSteps
-		for _, number := range early {
-			w.baseline.early[number] = true
-		}
+		w.traced.Do(func() {
+			w.baseline = worker.NewBaseline(whole.Tests, time.Since(began), startupSteps)
+			w.baseline.ReachedAfter(worker.NewProcess, early)
+		})
 	}
 	return whole, nil
 }
 
-// addReading adds the files that each group read, or of which it printed a function.
-func (w *worker) addReading(whole *engine.TestRun, heard *transcript) {
-	maps.Copy(whole.Read, heard.Read)
-	for group, numbers := range heard.printed {
-		for _, number := range numbers {
-			if number > 0 && number <= len(w.mutants) {
-				whole.Read[group] = append(whole.Read[group], w.mutants[number-1].File)
-			}
-		}
-	}
-	for group, files := range whole.Read {
-		slices.Sort(files)
-		whole.Read[group] = slices.Compact(files)
-	}
-}
-
-func groupsOf(tests []engine.TestResult) []string {
-	var groups []string
-	for _, test := range tests {
-		groups = append(groups, test.Group)
-	}
-	return slices.Compact(groups)
-}
-
-// tryWarm returns nil, with the workspace put back, unless a host gave an
+// tryServer returns nil, with the workspace put back, unless a server gave an
 // answer that a new process would give too.
-func (w *worker) tryWarm(ctx context.Context, trial engine.Trial, step int, group string, next job) (*transcript, error) {
-	trusted, known := w.trust.of(group)
-	if known && !trusted || w.baseline.early[trial.Mutant] {
+func (w *warmWorker) tryServer(ctx context.Context, step int, file string, trial engine.Trial) (*eventLog, error) {
+	group := w.group(step, file)
+	trusted, known := w.rehearsals.Known(group)
+	if known && !trusted {
 		return nil, nil
 	}
-	heard, err := w.warm(ctx, step, next, w.baseline.timeLimit(trial, w.hosts[step] == nil || !known))
-	if err == nil && !known {
-		trusted, err = w.rehearse(ctx, step, next)
-		w.trust.set(group, trusted)
-		if !trusted && w.note == "" {
-			w.note = fmt.Sprintf("Some tests, such as those of %s, do not pass in a process that was used before. Each of their trials starts %s anew, which is slower.", w.filesOf(trial.Tests)[0], w.Name)
-		}
-	}
-	if err != nil {
+	log, err := w.runInServer(ctx, step, trial, !known)
+	if log == nil {
 		return nil, err
 	}
-	if trusted && heard != nil {
-		// Without the mutant's code, neither a failure nor a pass says anything of it.
-		_, failure := heard.FirstFailure()
-		if trial.Mutant == 0 && failure == nil || heard.reached {
-			return heard, nil
-		}
+	// The rehearsal comes second, to show that the group passes in a server that has run it before.
+	trusted = w.rehearsals.Trusted(group, w.suite.Workspace, func() bool {
+		rehearsal := w.baseline.Rehearsal()
+		rehearsal.Tests, rehearsal.Whole = trial.Tests, true
+		again, _ := w.runInServer(ctx, step, rehearsal, false)
+		return again != nil && again.passed() && again.Ran > 0
+	})
+	switch {
+	case !trusted:
+		w.note = cmp.Or(w.note, fmt.Sprintf("Some tests, such as those of %s, do not pass in a process that was used before. "+
+			"Each of their trials starts %s anew, which is slower.", file, w.Name))
+	case trial.Mutant == 0 && log.failed():
+		// A second try would hide a flaky test from the judge. If the server is to blame, the next will show that.
+		w.servers.Close()
+		return log, nil
+	// Without the mutant's code, neither a failure nor a pass says anything of it.
+	case (log.reached || trial.Mutant == 0) && (log.passed() || log.failed()):
+		return log, nil
 	}
 	_, err = w.suite.Workspace.Reset()
 	return nil, err
 }
 
-// rehearse reports whether a job's whole group passes in a host that has run it before.
-func (w *worker) rehearse(ctx context.Context, step int, next job) (bool, error) {
-	whole := job{Files: next.Files, FailFast: true}
-	if w.OneProcess {
-		whole.Files = nil
-	}
-	if _, err := w.suite.Workspace.Reset(); err != nil {
-		return false, err
-	}
-	heard, err := w.warm(ctx, step, whole, 10*time.Second+3*w.baseline.wall)
-	if heard == nil {
-		return false, err
-	}
-	_, failure := heard.FirstFailure()
-	return failure == nil && heard.Ran > 0, nil
-}
-
-// warm returns nil if the host did not start, or died without a verdict.
-func (w *worker) warm(ctx context.Context, step int, next job, limit time.Duration) (*transcript, error) {
-	if err := w.post(step, next); err != nil {
+// runInServer returns nil if no server can take the trial. first says that the trial's group has not run in one yet.
+func (w *warmWorker) runInServer(ctx context.Context, step int, trial engine.Trial, first bool) (*eventLog, error) {
+	point := min(w.baseline.StartPoint(trial.Mutant), worker.Started)
+	server, err := w.servers.Latest(ctx, prefix(step), point, func(worker.StartPoint) (*worker.Server, error) {
+		first = true
+		return w.startServer(ctx, step)
+	})
+	if server == nil || slices.Contains(w.preloaded, trial.Mutant) {
 		return nil, err
 	}
-	if w.hosts[step] == nil {
-		started, err := startHost(w.life, w.launch(step, nil, true))
-		if err != nil {
-			w.note = fmt.Sprintf("%s could not be kept running, so each trial starts it anew, which is slower: %s", w.Name, err)
-			return nil, context.Cause(ctx)
-		}
-		w.hosts[step] = started
+	if first {
+		// It has yet to fill its caches, which takes as long as in a new process.
+		point = worker.NewProcess
 	}
-	host := w.hosts[step]
-	defer context.AfterFunc(ctx, host.stop)()
-	clean, overran := host.ask(limit)
-	if !clean {
-		host.close()
-		delete(w.hosts, step)
+	if err := w.post(step, w.request(trial)); err != nil {
+		return nil, err
 	}
-	heard, err := w.listen(step)
-	if err != nil || ctx.Err() != nil {
-		return nil, cmp.Or(context.Cause(ctx), err)
+	result, _, err := server.Run(ctx, w.baseline.TimeLimit(trial, point))
+	if err != nil {
+		return nil, err
 	}
-	if _, failure := heard.FirstFailure(); failure == nil && overran {
-		heard.conclude(process.Result{TimedOut: true})
-	} else if failure == nil && !heard.left {
-		return nil, nil
+	log, err := w.readEvents(step)
+	// A server's exit code is not that of the tests, so only the clock adds to the events.
+	if err == nil && result.TimedOut && !log.failed() {
+		log.conclude(result)
 	}
-	return heard, nil
+	return log, err
 }
 
-func (w *worker) Close() error {
-	for step, host := range w.hosts {
-		host.close()
-		delete(w.hosts, step)
+// startServer traces the start, since a preload or a file of settings may run the project's code.
+func (w *warmWorker) startServer(ctx context.Context, step int) (*worker.Server, error) {
+	asked := request{Request: worker.Request{ServeAt: worker.Started, Trace: true}}
+	if err := w.post(step, asked); err != nil {
+		return nil, err
 	}
-	return nil
+	spec := w.command(step, asked)
+	spec.Timeout = serverStartLimit
+	server, err := worker.Start(ctx, w.Name, spec, worker.Socket)
+	if err != nil {
+		return nil, err
+	}
+	log, err := w.readEvents(step)
+	if err != nil {
+		server.Stop()
+		return nil, err
+	}
+	w.preloaded = sorted(w.preloaded, log.outsideFiles())
+	return server, nil
 }

@@ -1,5 +1,6 @@
 // cupel always forces Jest to exit. Where the project's own command would wait
-// for a timer, server or child that a test left, this waits in its place.
+// for a timer, server or child that a test left, or keep the exit code that a
+// global teardown set, this does so in its place.
 'use strict';
 
 const { createHook } = require('node:async_hooks');
@@ -17,16 +18,25 @@ function valueOf(flag) {
 }
 
 /**
- * Jest ends its workers by force, so only a run without any is sure to wait.
+ * Tells how the project's own command would end. Jest ends its workers by force,
+ * so only a run without any is sure to wait.
  * @param {any} jestConfig The package.
  * @param {number} files
  */
-exports.wouldWait = async (jestConfig, files) => {
+exports.ownEnding = async (jestConfig, files) => {
   const read = await jestConfig.readInitialOptions?.(valueOf(/^(-c|--config)$/)).catch(() => undefined);
+  if (!read || read.config.forceExit || valueOf(/^--(forceExit|force-exit)$/) !== undefined) return undefined;
   // A global teardown may close what the tests opened.
-  if (!read || read.config.forceExit || read.config.globalTeardown || valueOf(/^--(forceExit|force-exit|globalTeardown)$/) !== undefined) return false;
+  if (read.config.globalTeardown || valueOf(/^--globalTeardown$/) !== undefined) return 'teardown';
   const workers = valueOf(/^(-w|--maxWorkers|--max-workers)$/) ?? read.config.maxWorkers;
-  return files === 1 || String(workers) === '1' || valueOf(/^(-i|--runInBand|--detectOpenHandles)$/) !== undefined;
+  return files === 1 || String(workers) === '1' || valueOf(/^(-i|--runInBand|--detectOpenHandles)$/) !== undefined ? 'waits' : undefined;
+};
+
+/** Keeps an exit code that is set from now on. */
+exports.keepExitCode = () => {
+  const exit = process.exit.bind(process);
+  process.exitCode = undefined;
+  process.exit = (code) => exit(code || process.exitCode);
 };
 
 exports.Leftovers = class {
@@ -51,9 +61,9 @@ exports.Leftovers = class {
    */
   async end(report) {
     /** @param {unknown} error */
-    const suspect = (error) => report.suspect(error);
-    process.on('uncaughtExceptionMonitor', suspect);
+    const uncaught = (error) => report.uncaught(error);
+    process.on('uncaughtExceptionMonitor', uncaught);
     while ([...this.#resources].some((resource) => !resource._destroyed && resource.hasRef?.())) await setTimeout(5);
-    process.off('uncaughtExceptionMonitor', suspect);
+    process.off('uncaughtExceptionMonitor', uncaught);
   }
 };

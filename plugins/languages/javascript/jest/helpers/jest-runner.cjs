@@ -5,7 +5,7 @@
 const { createRequire } = require('node:module');
 const path = require('node:path');
 const { serve, serving } = require('./channel.cjs');
-const { Leftovers, wouldWait } = require('./jest-exit.cjs');
+const { Leftovers, keepExitCode, ownEnding } = require('./jest-exit.cjs');
 const framework = require('./jest-tests.cjs');
 const { Report } = require('./report.cjs');
 
@@ -63,17 +63,19 @@ module.exports = class {
   async runTests(files, watcher) {
     // Jest's own order depends on how long the files took last time.
     files = files.toSorted((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
-    if (this.#report.job.mutating && (await wouldWait(jestConfig, files.length))) this.#leftovers = new Leftovers();
-    if (!serving) return this.#run(files, watcher);
+    const ending = this.#report.request.mutating && (await ownEnding(jestConfig, files.length));
+    if (ending === 'waits') this.#leftovers = new Leftovers();
+    if (!serving) {
+      await this.#run(files, watcher);
+      return ending === 'teardown' ? keepExitCode() : undefined;
+    }
 
-    const { Realm } = require('./realm.cjs');
-    /** @type {InstanceType<typeof Realm> | undefined} */
-    let realm;
+    const { saveState } = require('./state.cjs');
     return serve(async () => {
       this.#report = new Report();
-      realm ??= new Realm(() => true);
+      const state = saveState(() => true);
       await this.#run(files, watcher);
-      return realm.reset();
+      return state.reset();
     });
   }
 
@@ -84,7 +86,7 @@ module.exports = class {
       if (report.stopped || !report.wantsFile(file.path)) continue;
       const { config } = file.context;
       if (!this.#configs.has(config)) {
-        if (report.job.woven) switchOffTypeErrors(config);
+        if (report.request.woven) switchOffTypeErrors(config);
         this.#configs.set(config, { ...config, testRunner: require.resolve('./jest-tests.cjs') });
       }
       framework.next(report, config.testRunner);
@@ -93,7 +95,7 @@ module.exports = class {
       const context = { ...file.context, config: this.#configs.get(config) };
       await this.#runner.runTests([{ ...file, context }], watcher, { serial: true });
       // Some of a file's tests may leave open what the others would close.
-      if (!report.failed && !report.job.tests) await this.#leftovers?.end(report);
+      if (!report.failed && !report.request.tests) await this.#leftovers?.end(report);
       report.leave(file.path, this.#leftovers ? Number(process.exitCode ?? 0) : 0);
     }
   }

@@ -1,4 +1,4 @@
-// Jest's testRunner: jest-circus, narrowed to the tests of a job, and reported.
+// Jest's testRunner: jest-circus, narrowed to the tests of a request, and reported.
 'use strict';
 
 const { locate } = require('./report.cjs');

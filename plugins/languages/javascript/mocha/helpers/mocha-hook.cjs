@@ -55,21 +55,19 @@ cli.runMocha = (template, given) => {
   if (!serving) {
     const report = new Report();
     report.watchReading();
-    process.on('uncaughtExceptionMonitor', (error) => report.suspect(error));
+    process.on('uncaughtExceptionMonitor', (error) => report.uncaught(error));
     return run(report, {}).catch((error) => {
       report.fail(error);
       throw error;
     });
   }
 
-  const { liveOut } = require('./lifetime.cjs');
-  const { Realm } = require('./realm.cjs');
-  /** @type {InstanceType<typeof Realm> | undefined} */
-  let realm;
+  const { runUntilExit } = require('./exit.cjs');
+  const { saveState } = require('./state.cjs');
   return serve(async () => {
     const report = new Report();
-    realm ??= new Realm();
-    report.enter(report.job.root);
+    const state = saveState();
+    report.enter(report.request.root);
     let ended = false;
     const trial = async () => {
       try {
@@ -80,8 +78,8 @@ cli.runMocha = (template, given) => {
       }
       ended = true;
     };
-    const drained = await liveOut(report, realm, trial, Boolean(given.exit));
-    if (ended) report.leave(report.job.root);
-    return drained && ended && realm.reset();
+    const drained = await runUntilExit(report, state, trial, Boolean(given.exit));
+    if (ended) report.leave(report.request.root);
+    return drained && ended && state.reset();
   });
 };

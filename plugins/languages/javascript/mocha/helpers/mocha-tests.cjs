@@ -1,4 +1,4 @@
-// Narrows one instance of Mocha to the tests of a job, and reports them.
+// Narrows one instance of Mocha to the tests of a request, and reports them.
 'use strict';
 
 const { readFileSync } = require('node:fs');
@@ -22,7 +22,7 @@ function isShared(file) {
  * @param {string[]} found
  */
 function choose(report, found) {
-  const named = report.job.files?.map((file) => path.join(report.job.root, file)) ?? [];
+  const named = report.request.files?.map((file) => path.join(report.request.root, file)) ?? [];
   const files = new Set([...found.map((file) => path.resolve(file)), ...named]);
   return [...files].filter((file) => report.wantsFile(file) || (!report.unsafe.has(report.relative(file)) && isShared(file)));
 }
@@ -51,9 +51,9 @@ function follow(report, runner) {
     const original = task.retriedTest?.() ?? task;
     let test = tests.get(original);
     if (!test) {
-      const file = task.file ?? report.job.root;
+      const file = task.file ?? report.request.root;
       test = Object.assign(report.declare(file, task.titlePath()), locate(stacks.get(task), file));
-      test.wanted &&= report.job.files?.includes(test.file) ?? true;
+      test.wanted &&= report.request.files?.includes(test.file) ?? true;
       tests.set(original, test);
     }
     return test;
@@ -89,7 +89,7 @@ function follow(report, runner) {
   runner.on('fail', (/** @type {any} */ task, /** @type {unknown} */ error) => {
     if (!open || !(task.type === 'hook' ? isAroundEach(task) : declared(task) === open.test)) report.fail(error);
     else if (open.status !== 'failed') Object.assign(open, { status: 'failed', error });
-    if (report.job.failFast) runner.abort();
+    if (report.request.failFast) runner.abort();
   });
   for (const event of ['suite', 'suite end', 'end']) runner.on(event, close);
 }

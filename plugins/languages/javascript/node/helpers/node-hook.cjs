@@ -14,14 +14,14 @@ if (process.env.NODE_TEST_CONTEXT && process.env.CUPEL_NODE_OPTIONS !== undefine
   if (!report.wantsFile(file)) process.exit();
   const finish = observe(report, file);
 
-  process.on('uncaughtExceptionMonitor', (error) => report.suspect(error));
+  process.on('uncaughtExceptionMonitor', (error) => report.uncaught(error));
   // A listener would come before those of the tests, which may yet set the exit code.
   /** @type {import('node:events').EventEmitter} */
   const emitter = process;
   const { emit } = emitter;
   emitter.emit = (name, ...args) => {
-    const heard = emit.call(process, name, ...args);
+    const handled = emit.call(process, name, ...args);
     if (name === 'exit') finish(Number(process.exitCode ?? args[0]));
-    return heard;
+    return handled;
   };
 }

@@ -12,7 +12,7 @@ const { createHook } = require('node:async_hooks');
  * @property {Task | null} parent
  * @property {Task[]} subtests
  * @property {string} [reportedType]
- * @property {{ file: string, line: number, column: number }} [loc]
+ * @property {{ file: string, line: number }} [loc]
  * @property {(Error & { failureType?: string }) | null} error
  * @property {boolean} passed
  * @property {boolean} skipped
@@ -45,7 +45,7 @@ function declare(task) {
   let above = task.parent;
   for (; above?.parent && isSuite(above); above = above.parent) titles.unshift(above.name);
   const test = current.report.declare(current.file, titles, above ? tests.get(above) : undefined);
-  if (task.loc?.file === current.file) Object.assign(test, { line: task.loc.line, column: task.loc.column });
+  if (task.loc?.file === current.file) test.line = task.loc.line;
   tests.set(task, test);
   if (!test.wanted) skip(task);
 }
@@ -56,7 +56,7 @@ function declare(task) {
  */
 function reported(task) {
   const test = tests.get(task);
-  return ended.has(task) || task.filtered || (test?.parent && current.report.job.woven) ? undefined : test;
+  return ended.has(task) || task.filtered || (test?.parent && current.report.request.woven) ? undefined : test;
 }
 
 /** @param {Task} task */
@@ -150,7 +150,7 @@ exports.observe = (report, file, quiet = false) => {
   report.enter(file);
   return (exitCode) => {
     // A script of plain assertions can kill a mutant, but an empty file proves nothing.
-    if (!current.declared && report.job.mutating && exitCode === 0 && !report.failed) {
+    if (!current.declared && report.request.mutating && exitCode === 0 && !report.failed) {
       report.end(report.declare(file, ['(the file as a script)']), 'passed');
     }
     report.leave(file, exitCode);

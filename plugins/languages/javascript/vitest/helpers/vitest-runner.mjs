@@ -1,5 +1,5 @@
-// Vitest's `runner`: its own, narrowed to the tests of a job, and reported. For a
-// host that serves trials, it then runs file after file in the same worker.
+// Vitest's `runner`: its own, narrowed to the tests of a request, and reported. In a
+// server, it then runs file after file in the same worker.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -7,14 +7,14 @@ import { setTimeout } from 'node:timers/promises';
 const require = createRequire(import.meta.url);
 const { Channel } = /** @type {typeof import('./channel.cjs')} */ (require('./channel.cjs'));
 const { noteRead } = /** @type {typeof import('./reading.cjs')} */ (require('./reading.cjs'));
-const { Realm } = /** @type {typeof import('./realm.cjs')} */ (require('./realm.cjs'));
+const { saveState } = /** @type {typeof import('./state.cjs')} */ (require('./state.cjs'));
 const { Report } = /** @type {typeof import('./report.cjs')} */ (require('./report.cjs'));
 const { importDependency, importVitest } = /** @type {typeof import('./vitest-package.cjs')} */ (require('./vitest-package.cjs'));
 
 const { vi, TestRunner } = await importVitest('.');
 const VitestRunner = TestRunner ?? (await importVitest('./runners')).VitestTestRunner;
-const host = process.env.CUPEL_VITEST_HOST ? Channel.dial(process.env.CUPEL_VITEST_HOST) : undefined;
-delete process.env.CUPEL_VITEST_HOST;
+const server = process.env.CUPEL_VITEST_CHANNEL ? Channel.dial(process.env.CUPEL_VITEST_CHANNEL) : undefined;
+delete process.env.CUPEL_VITEST_CHANNEL;
 
 const VITEST_MODULES = /[\\/]node_modules[\\/](@vitest|vitest|vite-node|vite|cupel[^\\/]*)[\\/]/;
 
@@ -25,16 +25,16 @@ export default class extends VitestRunner {
   #file = '';
   /** @type {{ mode: string } | undefined} */
   #last;
-  /** @type {InstanceType<typeof Realm> | undefined} */
-  #realm;
+  /** @type {ReturnType<typeof saveState> | undefined} */
+  #state;
   #looping = false;
 
   /** @param {string[]} files */
   async onBeforeCollect(files) {
     await super.onBeforeCollect?.(files);
-    if (host && !this.#realm) {
+    if (server && !this.#state) {
       this.#noticeUnhandled();
-      this.#realm = new Realm((name) => VITEST_MODULES.test(name));
+      this.#state = saveState((name) => VITEST_MODULES.test(name));
     }
     [this.#file] = files;
     this.#report.enter(this.#file);
@@ -130,10 +130,10 @@ export default class extends VitestRunner {
     await super.onAfterRunFiles?.(files);
     for (const task of this.#tests.keys()) this.#end(task);
     for (const file of files) this.#reportSuites(file);
-    if (this.#report.job.reading) this.#reportRawImports();
-    if (host) await setTimeout(0);
+    if (this.#report.request.reading) this.#reportRawImports();
+    if (server) await setTimeout(0);
     this.#report.leave(this.#file);
-    if (host && !this.#looping) await this.#serve(host);
+    if (server && !this.#looping) await this.#serve(server);
   }
 
   /** @param {import('./channel.cjs').Channel} channel */
@@ -145,7 +145,7 @@ export default class extends VitestRunner {
       channel.send(clean ? 'clean' : 'spent');
       if (!clean || !(await channel.receive())) break;
       this.#report = new Report();
-      const { root, files } = this.#report.job;
+      const { root, files } = this.#report.request;
       this.workerState.filepath = join(root, files?.[0] ?? '').replaceAll('\\', '/');
       await startTests([this.workerState.filepath], this);
     }
@@ -163,6 +163,6 @@ export default class extends VitestRunner {
     for (const [id, module] of workerState.evaluatedModules?.idToModuleMap ?? workerState.moduleCache) {
       if (id.startsWith('mock:')) Object.assign(module, { promise: undefined, exports: undefined, evaluated: false });
     }
-    return this.#realm?.reset();
+    return this.#state?.reset();
   }
 }

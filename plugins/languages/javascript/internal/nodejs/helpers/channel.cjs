@@ -7,19 +7,10 @@ const net = require('node:net');
 class Channel {
   /** @param {net.Socket} socket */
   constructor(socket) {
-    this.socket = socket.setEncoding('utf8').setNoDelay();
-    this.text = '';
-    this.closed = false;
-    this.wake = () => {};
-    socket.on('data', (text) => {
-      this.text += text;
-      this.wake();
-    });
-    socket.on('error', () => {});
-    socket.on('close', () => {
-      this.closed = true;
-      this.wake();
-    });
+    this.socket = socket.setNoDelay();
+    const reader = require('node:readline').createInterface({ input: socket });
+    socket.on('error', () => {}).on('close', () => reader.close());
+    this.lines = reader[Symbol.asyncIterator]();
   }
 
   /**
@@ -43,15 +34,9 @@ class Channel {
    */
   async receive() {
     this.socket.ref();
-    while (!this.text.includes('\n') && !this.closed) {
-      await new Promise((resolve) => (this.wake = () => resolve(undefined)));
-    }
+    const next = await this.lines.next().catch(() => undefined);
     this.socket.unref();
-    const end = this.text.indexOf('\n');
-    if (end < 0) return undefined;
-    const line = this.text.slice(0, end);
-    this.text = this.text.slice(end + 1);
-    return line;
+    return next?.value;
   }
 }
 
@@ -62,14 +47,15 @@ const address = process.env.CUPEL_CHANNEL;
 delete process.env.CUPEL_CHANNEL;
 
 /**
- * Runs a trial each time that cupel asks, for as long as the process stays clean.
+ * Speaks the protocol of cupel's package worker: runs a trial each time that cupel asks.
  * @param {() => Promise<boolean>} trial Tells whether another may follow.
  * @returns {Promise<never>}
  */
 async function serve(trial) {
   const channel = Channel.dial(String(address));
-  while (await channel.receive()) {
-    channel.send((await trial()) ? 'clean' : 'spent');
+  // The first line only asks whether the server is ready.
+  for (let ready = false; await channel.receive(); ready = true) {
+    channel.send(`\0cupel {"spent": ${ready && !(await trial())}}`);
   }
   return exit();
 }

@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
-const { emit } = require('./job.cjs');
+const { emit } = require('./request.cjs');
 
 const { realpathSync, statSync } = fs;
 
@@ -112,7 +112,7 @@ exports.watch = (workspace, global) => {
   // Libraries look at the text of functions only to tell their kind or their parameters.
   follow(global.Function.prototype, ['toString'], (_, text) => {
     const woven = /__cupel\((\d+)\)/.exec(String(text));
-    if (woven && isProjects(callers()[0] ?? '')) emit({ event: 'printed', hits: [Number(woven[1])] });
+    if (woven && isProjects(callers()[0] ?? '')) emit({ event: 'printed', mutant: Number(woven[1]) });
   });
 };
 

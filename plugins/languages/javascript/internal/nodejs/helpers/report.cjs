@@ -1,11 +1,11 @@
-// Names tests, decides which of them a job wants, and reports how they end.
+// Names tests, decides which of them a request wants, and reports how they end.
 'use strict';
 
 const { existsSync, writeFileSync } = require('node:fs');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { inspect } = require('node:util');
-const { emit, read } = require('./job.cjs');
+const { emit, read } = require('./request.cjs');
 const reading = require('./reading.cjs');
 const runtime = require('./runtime.cjs');
 
@@ -21,7 +21,6 @@ const failedMarker = path.join(__dirname, 'failed');
  * @property {string} file
  * @property {string} [parent] The ID of the test that this is a subtest of.
  * @property {number} [line]
- * @property {number} [column]
  * @property {boolean} wanted
  * @property {boolean} [whole] Whether its subtests are wanted too.
  * @property {bigint} [started]
@@ -45,47 +44,47 @@ function describe(error) {
 
 class Report {
   constructor() {
-    this.job = read();
-    this.tests = this.job.tests && new Set(this.job.tests);
-    this.skip = new Set(this.job.skip);
-    this.unsafe = new Set(this.job.unsafe);
+    this.request = read();
+    this.tests = this.request.tests && new Set(this.request.tests);
+    this.skip = new Set(this.request.skip);
+    this.unsafe = new Set(this.request.unsafe);
     /** @type {Set<string>} */
     this.ids = new Set();
     this.failed = false;
-    runtime.begin(this.job);
+    runtime.begin(this.request);
     runtime.install(globalThis);
   }
 
   /** @param {string} file */
   relative(file) {
-    return path.relative(this.job.root, file).replaceAll(path.sep, '/');
+    return path.relative(this.request.root, file).replaceAll(path.sep, '/');
   }
 
   /** Whether cupel picked the tests to judge each one, which retries and shuffling would blur. */
   get picked() {
-    return !this.job.mutating && Boolean(this.job.files ?? this.job.tests);
+    return !this.request.mutating && Boolean(this.request.files ?? this.request.tests);
   }
 
   /** Whether to find the line of each test, which takes too long for every trial. */
   get locates() {
-    return !this.job.woven || this.job.reading;
+    return !this.request.woven || this.request.reading;
   }
 
   /** Whether the rest of the tests can be left out. */
   get stopped() {
-    return runtime.endless() || (this.job.failFast && this.failed);
+    return runtime.endless() || (this.request.failFast && this.failed);
   }
 
   /** @param {string} file */
   wantsFile(file) {
-    if (this.job.failFast && existsSync(failedMarker)) return false;
+    if (this.request.failFast && existsSync(failedMarker)) return false;
     const name = this.relative(file);
-    return !this.unsafe.has(name) && (this.job.files?.includes(name) ?? true);
+    return !this.unsafe.has(name) && (this.request.files?.includes(name) ?? true);
   }
 
   /** @param {typeof globalThis} [global] That of the realm in which the tests run. */
   watchReading(global = globalThis) {
-    if (this.job.reading) reading.watch(this.job.root, global);
+    if (this.request.reading) reading.watch(this.request.root, global);
   }
 
   /** @param {string} file */
@@ -113,14 +112,14 @@ class Report {
   declare(path, titles, parent) {
     const file = this.relative(path);
     const title = titles.join(' > ').toWellFormed();
-    const base = `${parent?.id ?? this.job.prefix + file} > ${title}`;
+    const base = `${parent?.id ?? this.request.prefix + file} > ${title}`;
     let id = base;
     for (let twin = 2; this.ids.has(id); twin++) id = `${base} #${twin}`;
     this.ids.add(id);
 
     const name = parent ? `${parent.name} > ${title}` : title;
     const whole = !this.tests || this.tests.has(id) || parent?.whole;
-    const chosen = whole || this.job.tests?.some((other) => other.startsWith(`${id} > `));
+    const chosen = whole || this.request.tests?.some((other) => other.startsWith(`${id} > `));
     const barred = this.skip.has(id) || [id, name, file, ...titles].some((key) => this.unsafe.has(key));
     return { id, name, file, parent: parent?.id, whole, wanted: Boolean(chosen) && !barred };
   }
@@ -128,8 +127,8 @@ class Report {
   /** @param {Test} test */
   start(test) {
     runtime.flush();
-    const { id, name, file, parent, line, column } = test;
-    emit({ event: 'start', id, name, file, parent, line, column });
+    const { id, name, file, parent, line } = test;
+    emit({ event: 'start', id, name, file, parent, line });
     test.started = now();
   }
 
@@ -152,7 +151,7 @@ class Report {
    * @param {boolean} [expectedToFail]
    */
   pass(test, expectedToFail) {
-    this.end(test, expectedToFail && !this.job.mutating ? 'skipped' : 'passed');
+    this.end(test, expectedToFail && !this.request.mutating ? 'skipped' : 'passed');
   }
 
   /**
@@ -168,12 +167,12 @@ class Report {
    * Notes an error that explains the failure, should the process end in one.
    * @param {unknown} error
    */
-  suspect(error) {
-    emit({ event: 'suspect', error: describe(error) });
+  uncaught(error) {
+    emit({ event: 'uncaught', error: describe(error) });
   }
 
   markFailed() {
-    if (this.job.failFast && !this.failed) writeFileSync(failedMarker, '');
+    if (this.request.failFast && !this.failed) writeFileSync(failedMarker, '');
     this.failed = true;
   }
 }
@@ -185,8 +184,8 @@ class Report {
  */
 function locate(stack, file) {
   for (const name of [file, pathToFileURL(file).href]) {
-    const place = stack?.split(`${name}:`)[1]?.match(/^(\d+):(\d+)/);
-    if (place) return { line: Number(place[1]), column: Number(place[2]) };
+    const place = stack?.split(`${name}:`)[1]?.match(/^(\d+):\d/);
+    if (place) return { line: Number(place[1]) };
   }
   return {};
 }

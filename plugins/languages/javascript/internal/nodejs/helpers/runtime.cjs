@@ -3,7 +3,7 @@
 'use strict';
 
 const { differs, isInert } = require('./difference.cjs');
-const { emit, read } = require('./job.cjs');
+const { emit, read } = require('./request.cjs');
 
 const kill = process.kill.bind(process, process.pid, 'SIGKILL');
 
@@ -23,11 +23,11 @@ let buffered = false;
 /** @type {Set<number>} */
 const hits = new Set();
 
-/** @param {import('./job.cjs').Job} job */
-function load(job) {
-  ({ mutant, trace: tracing, follow: following } = job);
+/** @param {import('./request.cjs').Request} request */
+function load(request) {
+  ({ mutant, trace: tracing, follow: following } = request);
   runtime.watch = tracing ? watch : undefined;
-  stepLimit = job.stepLimit || Infinity;
+  stepLimit = request.stepLimit || Infinity;
   reached = false;
   steps = comparisons = 0;
   hits.clear();
@@ -91,12 +91,12 @@ function flush() {
 }
 
 /**
- * Starts a job in the process that runs the tests, which calls flush between
+ * Starts a request in the process that runs the tests, which calls flush between
  * them. Any other process reports each hit at once, as it may be killed.
- * @param {import('./job.cjs').Job} job
+ * @param {import('./request.cjs').Request} request
  */
-function begin(job) {
-  load(job);
+function begin(request) {
+  load(request);
   buffered = true;
 }
 
@@ -121,5 +121,9 @@ function install(global) {
 }
 
 load(read());
-process.on('exit', flush);
+process.on('exit', () => {
+  flush();
+  // The listeners of the tests come after this one.
+  buffered = false;
+});
 module.exports = runtime;

@@ -4,7 +4,7 @@
 const events = require('node:events');
 
 const SETTER = /^(set(?!Timeout|Interval|Immediate)[A-Za-z]|initgroups$|umask$|subscribe$)/;
-// The realm puts these back by itself.
+// ProcessState puts these back by itself.
 const RESTORED = new Set(['exitCode', 'env', 'argv']);
 
 /** @type {WeakSet<object>} */

@@ -1,4 +1,4 @@
-// The two files through which every process of a run talks to cupel: the job
+// The two files through which every process of a run talks to cupel: the request
 // that it reads, and the events that it appends. Both lie beside this file, so a
 // child process finds them whatever its environment.
 'use strict';
@@ -9,7 +9,7 @@ const { parse, stringify } = JSON;
 const path = require('node:path');
 
 /**
- * @typedef {object} Job
+ * @typedef {object} Request
  * @property {string} root The workspace, without symbolic links.
  * @property {string} prefix Starts each ID where a script runs its tests more than once.
  * @property {string[] | null} files Test files to run, relative to the root.
@@ -26,11 +26,11 @@ const path = require('node:path');
  * @property {number} stepLimit Zero for none.
  */
 
-const jobFile = path.join(__dirname, 'job.json');
+const requestFile = path.join(__dirname, 'request.json');
 const events = openSync(path.join(__dirname, 'events.jsonl'), 'a');
 
-/** @returns {Job} */
-exports.read = () => parse(readFileSync(jobFile, 'utf8'));
+/** @returns {Request} */
+exports.read = () => parse(readFileSync(requestFile, 'utf8'));
 
 /** @param {{ event: string } & Record<string, unknown>} event */
 exports.emit = (event) => {

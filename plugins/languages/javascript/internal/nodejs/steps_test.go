@@ -16,7 +16,7 @@ import (
 func read(t *testing.T, about manifest) string {
 	suite := engine.Suite{Test: engine.Test{Dir: "."}, Workspace: &world.Workspace{Dir: t.TempDir()}, Environ: []string{"OWN=x"}, Mutating: true}
 	text, _ := json.Marshal(about)
-	project := files(suite)
+	project := suite.Workspace.Fs()
 	_ = project.Mkdir("test", os.ModePerm)
 	for name, text := range map[string]string{"package.json": "\ufeff" + string(text), "test/a.js": "require('node:test')", "test/b.js": ""} {
 		if err := afero.WriteFile(project, name, []byte(text), 0o644); err != nil {
@@ -28,7 +28,7 @@ func read(t *testing.T, about manifest) string {
 		if !framework.detect(project, ".") {
 			continue
 		}
-		found, err := framework.recipe(suite)
+		found, err := framework.readTestScript(suite)
 		if err != nil {
 			return err.Error()
 		}
@@ -60,6 +60,10 @@ func TestScripts(t *testing.T) {
 		`npm test`:                                                   "node",
 		`npm test --workspaces`:                                      "",
 		`pnpm -r test`:                                               "",
+		`(npm run build && npm run unit) > log`:                      "tsc|-p|. && jest|--env|node",
+		`mocha; if true; then deploy; fi`:                            "mocha",
+		`(cd web && bundle) && mocha`:                                "the test script of \".\" needs a shell for `(cd web && bundle)`: give the test block a `command` without it",
+		"mocha `ls`":                                                 "the test script of \".\" needs a shell for $(...): give the test block a `command` without it",
 		`ava`:                                                        "",
 		`mocha $(find test -name '*.js')`:                            "the test script of \".\" needs a shell for $(...): give the test block a `command` without it",
 	} {

@@ -27,7 +27,7 @@ const emitter = process;
 const outputs = [process.stdout, process.stderr];
 const outputListeners = () => outputs.flatMap((output) => output.eventNames().flatMap((name) => output.listeners(name))).length;
 
-class Realm {
+class ProcessState {
   #properties = new Properties();
   #env = { ...process.env };
   #cwd = process.cwd();
@@ -144,4 +144,10 @@ class Realm {
   }
 }
 
-module.exports = { Realm, isProjectCode };
+/** @type {ProcessState | undefined} */
+let saved;
+
+/** @type {(keep?: (name: string) => boolean) => ProcessState} Returns the state that the first call found. */
+const saveState = (keep) => (saved ??= new ProcessState(keep));
+
+module.exports = { ProcessState, saveState, isProjectCode };

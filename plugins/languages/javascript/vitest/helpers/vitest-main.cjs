@@ -8,7 +8,7 @@ const { readFileSync } = require('node:fs');
 const net = require('node:net');
 const path = require('node:path');
 const { Channel, serve, serving } = require('./channel.cjs');
-const { read } = require('./job.cjs');
+const { read } = require('./request.cjs');
 const { Report } = require('./report.cjs');
 const { importVitest } = require('./vitest-package.cjs');
 
@@ -19,7 +19,7 @@ const { importVitest } = require('./vitest-package.cjs');
 function configure(config, report) {
   Object.assign(config, { runner: require.resolve('./vitest-runner.mjs'), bail: 0 });
   if (report.picked) Object.assign(config, { retry: 0, sequence: { ...config.sequence, shuffle: false } });
-  if (!report.job.woven) return;
+  if (!report.request.woven) return;
 
   // A file that found a module loaded by another would seem not to depend on it.
   const flags = serving ? ['--expose-internals'] : [];
@@ -49,15 +49,15 @@ async function start(report) {
     includeTaskLocation: report.locates,
     coverage: { enabled: false },
     reporters: serving ? [{}] : ['dot'],
-    ...((report.job.woven || !report.job.mutating) && { typecheck: { enabled: false } }),
+    ...((report.request.woven || !report.request.mutating) && { typecheck: { enabled: false } }),
   });
   if (serving) Object.assign(process.env, { TMPDIR, TEMP });
   for (const config of new Set([vitest, ...vitest.projects].map((owner) => owner.config))) configure(config, report);
   return { vitest, filter };
 }
 
-/** @param {import('./job.cjs').Job} job */
-const filesOf = (job) => job.files?.map((file) => path.join(job.root, file));
+/** @param {import('./request.cjs').Request} request */
+const filesOf = (request) => request.files?.map((file) => path.join(request.root, file));
 
 /**
  * Reports what went wrong where no worker could see it.
@@ -65,9 +65,9 @@ const filesOf = (job) => job.files?.map((file) => path.join(job.root, file));
  * @param {Report} report
  */
 function reportRest(vitest, report) {
-  for (const error of vitest.state.getUnhandledErrors()) report.suspect(error);
+  for (const error of vitest.state.getUnhandledErrors()) report.uncaught(error);
   for (const file of vitest.state.getFiles()) {
-    if (file.meta?.typecheck && file.result?.state === 'fail') report.suspect({ name: 'TypeCheckError', message: file.name });
+    if (file.meta?.typecheck && file.result?.state === 'fail') report.uncaught({ name: 'TypeCheckError', message: file.name });
   }
 }
 
@@ -76,7 +76,7 @@ async function relay(vitest) {
   const server = net.createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const address = `${/** @type {net.AddressInfo} */ (server.address()).port}:${randomUUID()}`;
-  process.env.CUPEL_VITEST_HOST = address;
+  process.env.CUPEL_VITEST_CHANNEL = address;
 
   /** @type {{ kind: string, channel: InstanceType<typeof Channel> } | undefined} */
   let worker;
@@ -115,10 +115,10 @@ async function relay(vitest) {
 
 async function main() {
   const report = new Report();
-  process.on('uncaughtExceptionMonitor', (error) => report.suspect(error));
+  process.on('uncaughtExceptionMonitor', (error) => report.uncaught(error));
   const { vitest, filter } = await start(report);
   if (serving) return relay(vitest);
-  await vitest.start(filesOf(report.job) ?? filter);
+  await vitest.start(filesOf(report.request) ?? filter);
   reportRest(vitest, report);
   await vitest.close();
   process.exit();

@@ -6,29 +6,26 @@ const Module = require('node:module');
 const path = require('node:path');
 const { serve } = require('./channel.cjs');
 const internals = require('./internals.cjs');
-const { liveOut } = require('./lifetime.cjs');
+const { runUntilExit } = require('./exit.cjs');
 const { observe } = require('./node-tests.cjs');
-const { Realm, isProjectCode } = require('./realm.cjs');
+const { isProjectCode, saveState } = require('./state.cjs');
 const { Report } = require('./report.cjs');
 
 // What a preload of the project's own did, or a mock of a module, can't be undone.
 const reusable =
   !internals.modules().some(isProjectCode) && !process.execArgv.includes('--experimental-test-module-mocks');
 
-/** @type {Realm | undefined} */
-let realm;
-
 serve(async () => {
   const report = new Report();
-  realm ??= new Realm();
-  const file = path.join(report.job.root, report.job.files?.[0] ?? '');
+  const state = saveState();
+  const file = path.join(report.request.root, report.request.files?.[0] ?? '');
   process.argv[1] = file;
 
   const finish = observe(report, file, true);
-  const drained = await liveOut(report, realm, () => Module.runMain(file));
+  const drained = await runUntilExit(report, state, () => Module.runMain(file));
   finish(Number(process.exitCode ?? 0));
 
-  if (!drained || !reusable || !realm.reset()) return false;
+  if (!drained || !reusable || !state.reset()) return false;
   internals.forgetBuiltin('internal/test_runner/harness');
   internals.forgetBuiltin('test');
   return true;

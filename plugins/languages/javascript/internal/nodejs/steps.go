@@ -15,8 +15,8 @@ import (
 	"github.com/cupel/cupel/engine/process"
 )
 
-// A recipe is what matters of a test script for one framework.
-type recipe struct {
+// A testScript is what matters of the test command for one framework.
+type testScript struct {
 	// builds run first. Those that only check types matter only to mutants.
 	builds []Step
 	// tests are the steps that start the framework.
@@ -38,7 +38,7 @@ func (s Step) framework() string {
 	switch name := programName(s.Program); {
 	case name == "borp", name == "node" && slices.Contains(s.Args, "--test"):
 		return "node"
-	case name == "vitest", name == "jest", name == "mocha":
+	case slices.Contains(packaged, name):
 		return name
 	}
 	return ""
@@ -71,19 +71,20 @@ func readSteps(project afero.Fs, dir string, command []string, getenv func(strin
 	return reader, about, nil
 }
 
-func (f *Framework) recipe(suite engine.Suite) (recipe, error) {
-	getenv := func(name string) string { return process.Getenv(suite.Environ, name) }
-	reader, _, err := readSteps(files(suite), suite.Dir, suite.Command, getenv)
+func (f *Framework) readTestScript(suite engine.Suite) (testScript, error) {
+	environ := append(slices.Clip(suite.Environ), "PWD="+suite.Path())
+	getenv := func(name string) string { return process.Getenv(environ, name) }
+	reader, _, err := readSteps(suite.Workspace.Fs(), suite.Dir, suite.Command, getenv)
 	if err != nil {
-		return recipe{}, err
+		return testScript{}, err
 	}
-	var found recipe
+	var found testScript
 	var pending []Step
 	for _, step := range reader.steps {
 		switch {
 		case step.framework() == f.Name:
-			if slices.ContainsFunc(step.Args, func(arg string) bool { return strings.Contains(arg, "$(") }) {
-				return recipe{}, fmt.Errorf("the test script of %q needs a shell for $(...): give the test block a `command` without it", suite.Dir)
+			if part := needsShell(pending, step); part != "" {
+				return testScript{}, fmt.Errorf("the test script of %q needs a shell for %s: give the test block a `command` without it", suite.Dir, part)
 			}
 			found.builds, pending = append(found.builds, pending...), nil
 			found.tests = append(found.tests, step)
@@ -99,9 +100,20 @@ func (f *Framework) recipe(suite engine.Suite) (recipe, error) {
 	case len(found.tests) > 0:
 		return found, nil
 	case len(suite.Command) > 0:
-		return recipe{}, fmt.Errorf(`the command %q does not start %s: name the framework's own program, or set runner = "command"`, strings.Join(suite.Command, " "), f.Name)
+		return testScript{}, fmt.Errorf(`the command %q does not start %s: name the framework's own program, or set runner = "command"`, strings.Join(suite.Command, " "), f.Name)
 	}
-	return recipe{tests: []Step{f.Default}}, nil
+	return testScript{tests: []Step{f.Default}}, nil
+}
+
+// needsShell returns the part of a test step, or of the steps before it, that can't be run without a shell.
+func needsShell(before []Step, test Step) string {
+	if at := slices.IndexFunc(before, func(step Step) bool { return step.Program == shellOnly }); at >= 0 {
+		return "`" + before[at].Args[0] + "`"
+	}
+	if strings.Contains(strings.Join(test.Args, " "), "$(") {
+		return "$(...)"
+	}
+	return ""
 }
 
 // detect goes by the test script and, where that names no framework, by what
@@ -121,12 +133,12 @@ func (f *Framework) detect(project afero.Fs, dir string) bool {
 	if reader.delegates || slices.ContainsFunc(reader.steps, Step.runsTests) {
 		return false
 	}
-	for _, name := range []string{"vitest", "jest", "mocha"} {
+	for _, name := range packaged {
 		if about.dependsOn(name) {
 			return name == f.Name
 		}
 	}
-	candidates := Glob(project, dir, []string{"*test*.{js,cjs,mjs,ts}", "{test,tests,src,lib}/**/*.{js,cjs,mjs,ts}"})
+	candidates := glob(project, dir, []string{"*test*.{js,cjs,mjs,ts}", "{test,tests,src,lib}/**/*.{js,cjs,mjs,ts}"})
 	return f.Name == "node" && slices.ContainsFunc(candidates, func(file string) bool { return usesNodeTest(project, path.Join(dir, file)) })
 }
 
@@ -135,8 +147,4 @@ var importsNodeTest = regexp.MustCompile(`['"]node:test['"]`)
 func usesNodeTest(project afero.Fs, file string) bool {
 	text, _ := afero.ReadFile(project, file)
 	return importsNodeTest.Match(text)
-}
-
-func files(suite engine.Suite) afero.Fs {
-	return afero.NewBasePathFs(afero.NewOsFs(), suite.Workspace.Dir)
 }

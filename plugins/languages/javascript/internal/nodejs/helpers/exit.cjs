@@ -8,14 +8,14 @@ const GRACE = 100;
 
 /**
  * Waits until nothing is left to keep the process alive, and runs the exit
- * listeners that the trial added. Resetting the realm clears what this leaves.
+ * listeners that the trial added. Resetting the state clears what this leaves.
  * @param {import('./report.cjs').Report} report
- * @param {import('./realm.cjs').Realm} realm
+ * @param {import('./state.cjs').ProcessState} state
  * @param {() => unknown} start
  * @param {boolean} [forceExit] Waits only for what start returns.
  * @returns {Promise<boolean>} False if a failed trial was left running.
  */
-exports.liveOut = async (report, realm, start, forceExit) => {
+exports.runUntilExit = async (report, state, start, forceExit) => {
   /** @param {unknown} error */
   const crash = (error) => {
     if (process.listenerCount('uncaughtException') === 1) report.fail(error);
@@ -40,7 +40,7 @@ exports.liveOut = async (report, realm, start, forceExit) => {
   });
 
   try {
-    if (drained) realm.added('exit').forEach((listener) => Reflect.apply(listener, process, [process.exitCode ?? 0]));
+    if (drained) state.added('exit').forEach((listener) => Reflect.apply(listener, process, [process.exitCode ?? 0]));
   } catch (error) {
     report.fail(error);
   }
