@@ -17,6 +17,9 @@ type Ecosystem struct {
 	// MissingName reports whether a message says that a name, module or parameter does not
 	// exist, and gives its unqualified name if the message does.
 	MissingName func(message string) (name string, ok bool)
+	// Caches returns the folders outside the project in which its compiler keeps what it has built or fetched,
+	// by a hash of what went in.
+	Caches func(environ []string) []string
 	// Install says what a new machine needs, or returns nil if the project has nothing in this
 	// language. project is its folder in the repository. folders start with ".", and are relative to it.
 	Install func(repository afero.Fs, project string, folders []ProjectFolder) *Installation

@@ -47,6 +47,9 @@ func (s *Session) Merge(ctx context.Context, found []*Results, lost []string) (*
 	if err != nil {
 		return nil, err
 	}
+	for _, part := range parts {
+		s.isolator.got = s.isolator.got.Join(part.Isolation)
+	}
 	c := s.newCompiler()
 	for _, block := range stages {
 		step := Step{Address: block.Address, Sort: StageStep, Skip: whyNot(block)}

@@ -75,6 +75,7 @@ func unwritable(err error) error {
 // record of the steps has changed.
 func (e *execution) save(all bool) error {
 	e.results.HasMutants = e.results.Mutants != nil
+	e.results.Isolation = e.isolator.result()
 	var err error
 	if e.Summarize != nil {
 		e.results.Summary, err = Guarded(func() (string, error) { return e.Summarize(e.Plugins, &e.results) })

@@ -35,7 +35,8 @@ type Session struct {
 	// and Stdout. A plugin needs it only for what it stores itself.
 	Secrets *secret.Masker
 
-	slots *semaphore.Weighted
+	slots    *semaphore.Weighted
+	isolator *isolator
 	// snapshots has a func() (*world.Snapshot, error) for each state asked for,
 	// so that all steps see the project as it was at one moment.
 	snapshots sync.Map
@@ -105,6 +106,10 @@ func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Ses
 	if options.Getenv == nil {
 		options.Getenv = func(string) string { return "" }
 	}
+	isolator, err := newIsolator(policy)
+	if err != nil {
+		return nil, err
+	}
 	var layouts []world.Layout
 	for _, language := range plugins.Languages {
 		layouts = append(layouts, language.Layout)
@@ -117,13 +122,14 @@ func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Ses
 	secrets := findSecrets(plugins, policy)
 	options.Stdout = secrets.Writer(options.Stdout)
 	return &Session{
-		Options: options,
-		Plugins: plugins,
-		Policy:  policy,
-		Project: afero.NewReadOnlyFs(afero.NewBasePathFs(afero.NewOsFs(), options.Root)),
-		Store:   store,
-		Secrets: secrets,
-		slots:   semaphore.NewWeighted(int64(options.Jobs)),
+		Options:  options,
+		Plugins:  plugins,
+		Policy:   policy,
+		Project:  afero.NewReadOnlyFs(afero.NewBasePathFs(afero.NewOsFs(), options.Root)),
+		Store:    store,
+		Secrets:  secrets,
+		isolator: isolator,
+		slots:    semaphore.NewWeighted(int64(options.Jobs)),
 	}, nil
 }
 

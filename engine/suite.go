@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/engine/world"
@@ -17,6 +20,8 @@ type Test struct {
 	// Dir is relative to the project, with forward slashes: "." for the root.
 	Dir string            `json:"dir"`
 	Env map[string]string `json:"env"`
+	// Services are the addresses of service blocks.
+	Services []string `json:"services"`
 	// Timeout and Memory are zero when the policy leaves them to the defaults.
 	Timeout schema.Duration `json:"timeout"`
 	Memory  schema.Size     `json:"memory"`
@@ -37,6 +42,38 @@ type Suite struct {
 	Mutating bool
 	// Languages are all that cupel knows, for a runner that serves any.
 	Languages []*Language
+
+	site *site
+}
+
+// Suite places a test in a workspace.
+func (s *Session) Suite(test Test, workspace *world.Workspace) Suite {
+	place := workspace.Annex(suiteKey(test), func() world.Annex { return s.newSite(test, workspace) }).(*site)
+	place.confine(s.isolator.of(test))
+	return Suite{Test: test, Workspace: workspace, Environ: slices.Clone(place.environ), Languages: s.Plugins.Languages, site: place}
+}
+
+// ForMutants returns the suite as mutation runs have it. Call it before the first process starts.
+func (s Suite) ForMutants() Suite {
+	// The variable lets a test know that it runs against mutants.
+	s.Mutating, s.Environ = true, append(slices.Clip(s.Environ), "MUTANT_UNDER_TEST=1")
+	if s.site != nil {
+		s.site.mutating = true
+	}
+	return s
+}
+
+// Setting describes the services and the variables of a suite in a way that is the same for every worker.
+func (s Suite) Setting() (services string, environ []string) {
+	if s.site == nil {
+		return "", s.Environ
+	}
+	environ = s.Environ
+	for _, service := range s.site.services {
+		services += fmt.Sprintf("%+v", service.serviceSettings)
+		environ = lo.Without(environ, service.environ()...)
+	}
+	return services, environ
 }
 
 // Path returns the absolute path of the suite's folder.
@@ -44,9 +81,18 @@ func (s Suite) Path() string {
 	return filepath.Join(s.Workspace.Dir, filepath.FromSlash(s.Dir))
 }
 
-// Process describes a command in the suite's folder, with its environment and
-// limits. A later entry of Env overrides an earlier one.
+// Process describes a command in the suite's folder, with its environment, limits
+// and sandbox. A later entry of Env overrides an earlier one.
 func (s Suite) Process(args ...string) process.Spec {
+	spec := s.Tool(args...)
+	if s.site != nil {
+		spec.Launcher = s.site
+	}
+	return spec
+}
+
+// Tool is Process without the sandbox, for a program that runs none of the project's code, such as a compiler.
+func (s Suite) Tool(args ...string) process.Spec {
 	return process.Spec{
 		Args:    args,
 		Dir:     s.Path(),

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/afero"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -43,6 +41,7 @@ func (r *Registry) testKind() schema.Kind {
 			{Name: "command", Type: schema.Strings, Doc: "The program and its arguments; no shell reads them. The runner finds its own when left out."},
 			{Name: "dir", Type: cty.String, Default: cty.StringVal("."), Check: isProjectPath, Doc: "The folder to run in, relative to the project."},
 			{Name: "env", Type: cty.Map(cty.String), Doc: "Variables added to the environment."},
+			{Name: "services", Type: schema.Strings, RefersTo: []string{"service"}, Doc: "The servers that the tests need, in the order in which they start."},
 			{Name: "timeout", Type: cty.String, Check: schema.IsDuration, Doc: "The time limit of one run of the suite: ten minutes when left out."},
 			{Name: "memory", Type: cty.String, Check: schema.IsSize, Doc: "The memory cap of each process: 4GiB when left out."},
 			{Name: "mutation_unsafe", Type: schema.Strings, Doc: "Tests, by name or file, that are left out of mutation runs."},
@@ -139,13 +138,4 @@ func (r *Registry) detectIn(project afero.Fs, dir string) []*Runner {
 		}
 	}
 	return found
-}
-
-// Suite places a test in a workspace.
-func (s *Session) Suite(test Test, workspace *world.Workspace) Suite {
-	environ := s.Environ(workspace)
-	for _, name := range slices.Sorted(maps.Keys(test.Env)) {
-		environ = append(environ, name+"="+test.Env[name])
-	}
-	return Suite{Test: test, Workspace: workspace, Environ: environ, Languages: s.Plugins.Languages}
 }

@@ -85,7 +85,7 @@ func TestASuitesProcessHasItsFolderLimitsAndVariables(t *testing.T) {
 	r.equal([]string{"1", "inner", "temp", ""}, []string{
 		process.Getenv(spec.Env, "A"), process.Getenv(spec.Env, "MODE"), process.Getenv(spec.Env, "TMPDIR"), process.Getenv(spec.Env, "CHANGED"),
 	})
-	spec.Env = nil
+	spec.Env, spec.Launcher = nil, nil
 	r.equal(process.Spec{Args: []string{"make", "test"}, Dir: filepath.Join("copy", "api"), Timeout: 90 * time.Second, Memory: 1024}, spec)
 	r.equal([]bool{true, false}, []bool{suite.IsUnsafe("a.py", "deploy"), suite.IsUnsafe("a.py")})
 }

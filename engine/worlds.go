@@ -73,6 +73,8 @@ type World struct {
 // World returns the world block at an address. The empty address is the
 // working tree.
 func (s *Session) World(ctx context.Context, address string) (*World, error) {
+	// Tests follow, and what the system allows them takes a moment to find out.
+	go s.isolator.strongest()
 	settings := worldSettings{Source: "worktree", ReuseInstalled: true}
 	if address != "" {
 		if err := s.Policy.Block(address).Decode(&settings); err != nil {
@@ -161,5 +163,8 @@ func (s *Session) Environ(workspace *world.Workspace) []string {
 	hidden = append(hidden, s.Plugins.tokenNames(s.Policy)...)
 	return append(process.Without(os.Environ(), hidden...),
 		"TMPDIR="+workspace.Temp, "TMP="+workspace.Temp, "TEMP="+workspace.Temp,
-		"GIT_CEILING_DIRECTORIES="+filepath.Dir(workspace.Dir), process.Tag())
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(workspace.Dir), fmt.Sprint(workerVariable, "=", workspace.Number), process.Tag())
 }
+
+// workerVariable lets tests give each worker its own share of something outside.
+const workerVariable = "CUPEL_WORKER"

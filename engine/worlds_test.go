@@ -3,7 +3,10 @@ package engine
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/engine/world"
@@ -77,7 +80,7 @@ func TestEachSourceGivesItsStateWithTodaysDependencies(t *testing.T) {
 	} {
 		workspace, err := r.open(session, address)
 		r.must(err)
-		r.equal(want, r.contents(workspace.Dir))
+		r.equal(want, lo.OmitBy(r.contents(workspace.Dir), func(name, _ string) bool { return strings.HasPrefix(name, ".git/") }))
 	}
 
 	// All steps see the project as it was at one moment.

@@ -21,6 +21,8 @@ type Result struct {
 	Part *Part `json:"part,omitempty"`
 	// LostParts has, after a merge, a sentence for each part that is missing or unusable.
 	LostParts []string `json:"lost_parts,omitempty"`
+	// Isolation is left out if no test ran.
+	Isolation *Isolation `json:"isolation,omitempty"`
 	// HasMutants says that mutation.json belongs to this result.
 	HasMutants bool   `json:"has_mutants,omitempty"`
 	Steps      []Step `json:"steps"`
@@ -134,7 +136,7 @@ func (r *Result) Step(address string) (Step, bool) {
 // fixedFields is a Result without its JSON methods.
 type fixedFields Result
 
-var fixedKeys = []string{"format", "cupel", "run", "policy", "lost_parts", "has_mutants", "part", "steps", "verdicts"}
+var fixedKeys = []string{"format", "cupel", "run", "policy", "lost_parts", "isolation", "has_mutants", "part", "steps", "verdicts"}
 
 // MarshalJSON writes the stages beside the fixed fields.
 func (r Result) MarshalJSON() ([]byte, error) {

@@ -17,6 +17,6 @@ GOWORK="$workspace/go.work" "$lint" run "${examples[@]/%//...}"
 
 # Only errors matter here, so nothing is optimised.
 for system in darwin windows; do
-  GOOS=$system go build -gcflags='all=-N -l' ./engine/process ./engine/world
+  GOOS=$system go build -gcflags='all=-N -l' ./engine/process ./engine/world ./engine/internal/...
 done
 git grep -lz '^#!/usr/bin/env bash' -- .ci .github | xargs -0 shellcheck

@@ -29,6 +29,7 @@ import (
 //
 //	test, build  plain shell commands that give the truth about a mutant
 //	setup        a shell command to run first
+//	isolation    "none" where tests must share something outside the project
 //	folder       the name of the project's folder
 //	args         further arguments of `cupel run`
 //	exit, says   the exit code if not 0; text that the run must print
@@ -70,7 +71,7 @@ func unpackCase(t *testing.T, path string) *mutationCase {
 	scratch := t.TempDir()
 	c.project = filepath.Join(scratch, c.fields["folder"])
 	c.env = slices.Concat(os.Environ(), gitIdentity, []string{
-		"CUPEL_CACHE_DIR=" + filepath.Join(scratch, "cache"), "CASE_SCRATCH=" + scratch, "REPO=" + repository,
+		"CUPEL_CACHE_DIR=" + filepath.Join(scratch, "cache"), "CASE_SCRATCH=" + scratch, "REPO=" + repository, "CUPEL_ISOLATION=" + c.fields["isolation"],
 		"PATH=" + filepath.Join(c.project, ".venv", "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
 	})
 	files, err := txtar.FS(archive)

@@ -36,8 +36,10 @@ func prepareEnvironment() {
 	home, _ := os.UserHomeDir()
 	tools := cmp.Or(os.Getenv("CUPEL_TEST_TOOLS"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "cupel-test-tools"))
 	folders, _ := filepath.Glob(filepath.Join(tools, "*", "bin"))
+	// Debian keeps PostgreSQL's server off the PATH.
+	servers, _ := filepath.Glob("/usr/lib/postgresql/*/bin")
 	// Several areas have a Python; the one with pytest's plugins comes first.
-	path := slices.Concat([]string{filepath.Join(tools, "python", "bin")}, folders, []string{os.Getenv("PATH")})
+	path := slices.Concat([]string{filepath.Join(tools, "python", "bin")}, folders, servers, []string{os.Getenv("PATH")})
 	os.Setenv("PATH", strings.Join(path, string(os.PathListSeparator)))
 	os.Setenv("CUPEL_TEST_TOOLS", tools)
 	os.Setenv("CUPEL_TEST_ENVIRONMENT", "ready")

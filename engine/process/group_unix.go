@@ -8,7 +8,8 @@ import (
 	"os/exec"
 	"sync"
 	"syscall"
-	"time"
+
+	"github.com/cupel/cupel/engine/internal/memory"
 )
 
 // A group is a process and all that it starts.
@@ -17,38 +18,27 @@ type group struct {
 	stopLimits func()
 }
 
-func startGroup(cmd *exec.Cmd, memory uint64) (*group, error) {
+func startGroup(cmd *exec.Cmd, command Command) (*group, error) {
 	// In a session of its own a test can't read the user's terminal.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if user := command.User; user != nil {
+		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: user.UID, Gid: user.GID}
+	}
 	guardian := guardian()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	id := cmd.Process.Pid
 	fmt.Fprintln(guardian, "add", id)
-	return &group{id, limitMemory(id, memory)}, nil
+	return &group{id, memory.Limit(id, command.Memory)}, nil
 }
 
-func (g *group) kill() {
+func (g *group) Interrupt() { _ = syscall.Kill(-g.id, syscall.SIGINT) }
+
+func (g *group) Kill() {
 	g.stopLimits()
 	_ = syscall.Kill(-g.id, syscall.SIGKILL) // The group may be gone already.
 	fmt.Fprintln(guardian(), "remove", g.id)
-}
-
-// every calls check at an interval, until stop is called.
-func every(interval time.Duration, check func()) (stop func()) {
-	ticker, stopped := time.NewTicker(interval), make(chan struct{})
-	go func() {
-		for {
-			select {
-			case <-stopped:
-				return
-			case <-ticker.C:
-				check()
-			}
-		}
-	}()
-	return func() { close(stopped) }
 }
 
 // guardianScript ends the groups that are still listed when its input closes, and then,

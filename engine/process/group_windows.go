@@ -16,8 +16,8 @@ type group struct{ job windows.Handle }
 
 var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
 
-func startGroup(cmd *exec.Cmd, memory uint64) (*group, error) {
-	job, err := newJob(memory)
+func startGroup(cmd *exec.Cmd, command Command) (*group, error) {
+	job, err := newJob(command.Memory)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,9 @@ func adopt(job windows.Handle, pid int) error {
 	return nil
 }
 
-func (g *group) kill() {
+func (g *group) Interrupt() { _ = windows.TerminateJobObject(g.job, 1) }
+
+func (g *group) Kill() {
 	_ = windows.TerminateJobObject(g.job, 1) // Closing the handle ends them too, but with exit code 0.
 	_ = windows.CloseHandle(g.job)
 }

@@ -47,6 +47,10 @@ type Spec struct {
 	Timeout time.Duration
 	// Memory caps each process, in bytes. It is 4 GiB when zero.
 	Memory uint64
+	// User, if it is set, is whom the process runs as.
+	User *User
+	// Launcher is Direct when nil.
+	Launcher Launcher
 }
 
 // A Result says how a process ended.

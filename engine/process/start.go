@@ -8,14 +8,12 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
 )
-
-// drainTime is how long a process that left its group may hold the output open.
-const drainTime = 2 * time.Second
 
 // A Process is a program that cupel talks to while it runs.
 type Process struct {
@@ -23,6 +21,7 @@ type Process struct {
 	Stdout io.Reader
 
 	stdout *os.File
+	child  Child
 	kill   func()
 	ended  chan struct{}
 	result Result
@@ -42,6 +41,21 @@ func (p *Process) Stop() Result {
 		p.stdout.Close()
 	}
 	return p.result
+}
+
+// Ended is closed once the process has ended.
+func (p *Process) Ended() <-chan struct{} { return p.ended }
+
+// Interrupt asks the process to end, and stops it if it has not in some time.
+func (p *Process) Interrupt(patience time.Duration) Result {
+	select {
+	case <-p.ended:
+	default:
+		p.child.Interrupt()
+	}
+	defer time.AfterFunc(patience, p.kill).Stop()
+	<-p.ended
+	return p.Stop()
 }
 
 func start(ctx context.Context, spec Spec, interactive bool) (*Process, error) {
@@ -69,13 +83,9 @@ func start(ctx context.Context, spec Spec, interactive bool) (*Process, error) {
 }
 
 func launch(ctx context.Context, path string, spec Spec, interactive bool) (*Process, error) {
-	cmd := exec.Command(path, spec.Args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.WaitDelay = spec.Dir, spec.Stdin, drainTime
-	if spec.Env != nil {
-		cmd.Env = spec.Env
-		if spec.Dir != "" {
-			cmd.Env = append(spec.Env[:len(spec.Env):len(spec.Env)], "PWD="+spec.Dir)
-		}
+	command := Command{
+		Path: path, Args: append([]string{path}, spec.Args[1:]...), Env: environment(spec), Dir: spec.Dir,
+		Memory: cmp.Or(spec.Memory, defaultMemory), User: spec.User,
 	}
 	running := &Process{ended: make(chan struct{})}
 	var output Window
@@ -84,94 +94,64 @@ func launch(ctx context.Context, path string, spec Spec, interactive bool) (*Pro
 	if spec.Tee != nil {
 		printed = io.MultiWriter(&output, spec.Tee)
 	}
-	err := running.connect(cmd, &pipes, printed, spec.Stdout, interactive)
-	began := time.Now()
-	var group *group
-	if err == nil {
-		group, err = startGroup(cmd, cmp.Or(spec.Memory, defaultMemory))
+	var err error
+	if command.Stdio, err = running.connect(&pipes, printed, spec, interactive); err == nil {
+		running.child, err = cmp.Or(spec.Launcher, Direct).Launch(command)
 	}
-	pipes.closeChildEnds()
+	began := time.Now()
+	closeAll(pipes.childEnds)
 	if err != nil {
 		running.stdout.Close()
+		pipes.input.Close()
 		return nil, err
 	}
 
-	running.kill = sync.OnceFunc(group.kill)
+	running.kill = sync.OnceFunc(running.child.Kill)
 	var timedOut atomic.Bool
 	timer := time.AfterFunc(cmp.Or(spec.Timeout, 1<<62), func() { timedOut.Store(true); running.kill() })
 	unwatch := context.AfterFunc(ctx, running.kill)
 	go func() {
 		defer close(running.ended)
-		_ = cmd.Wait() // The exit code says it all.
+		code := running.child.Wait()
 		elapsed := time.Since(began)
 		timer.Stop()
 		unwatch()
 		running.kill()
 		pipes.drain()
-		running.result = Result{cmd.ProcessState.ExitCode(), timedOut.Load(), output.String(), elapsed}
+		running.result = Result{code, timedOut.Load(), output.String(), elapsed}
 	}()
 	return running, nil
 }
 
-func (p *Process) connect(cmd *exec.Cmd, pipes *pipes, output, stdout io.Writer, interactive bool) (err error) {
-	if cmd.Stderr, err = pipes.copyTo(output); err != nil {
-		return err
+// environment has each name once.
+func environment(spec Spec) []string {
+	cmd := exec.Cmd{Dir: spec.Dir, Env: spec.Env}
+	if spec.Env != nil && spec.Dir != "" {
+		cmd.Env = append(slices.Clip(spec.Env), "PWD="+spec.Dir)
 	}
-	switch {
-	case interactive:
-		if p.stdout, cmd.Stdout, err = pipes.open(); err != nil {
-			return err
-		}
-		p.Stdout, cmd.Stdin = p.stdout, nil
-		p.Stdin, err = cmd.StdinPipe()
-	case stdout != nil:
-		cmd.Stdout, err = pipes.copyTo(stdout)
-	default:
-		cmd.Stdout = cmd.Stderr
+	return cmd.Environ()
+}
+
+func (p *Process) connect(pipes *pipes, output io.Writer, spec Spec, interactive bool) (stdio [3]*os.File, err error) {
+	if stdio[0], err = pipes.openInput(interactive || spec.Stdin != nil); err != nil {
+		return stdio, err
 	}
-	return err
-}
-
-// pipes carry a process's output. Those of os/exec would make Wait wait for
-// every descendant, and these must be ended first.
-type pipes struct {
-	childEnds, copied []*os.File
-	copying           sync.WaitGroup
-}
-
-func (p *pipes) open() (read, write *os.File, err error) {
-	read, write, err = os.Pipe()
-	p.childEnds = append(p.childEnds, write)
-	return read, write, err
-}
-
-func (p *pipes) copyTo(destination io.Writer) (*os.File, error) {
-	read, write, err := p.open()
-	if err != nil {
-		return nil, err
+	if stdio[2], err = pipes.copyTo(output); err != nil {
+		return stdio, err
 	}
-	p.copied = append(p.copied, read)
-	p.copying.Go(func() {
-		defer read.Close()
-		if _, err := io.Copy(destination, read); err != nil {
-			_, _ = io.Copy(io.Discard, read) // A full pipe would block the process.
-		}
-	})
-	return write, nil
-}
-
-func (p *pipes) closeChildEnds() {
-	for _, end := range p.childEnds {
-		end.Close()
+	if interactive {
+		p.stdout, stdio[1], err = pipes.open()
+		p.Stdin, p.Stdout = pipes.input, p.stdout
+		return stdio, err
 	}
-}
-
-func (p *pipes) drain() {
-	giveUp := time.AfterFunc(drainTime, func() {
-		for _, end := range p.copied {
-			end.Close()
-		}
-	})
-	p.copying.Wait()
-	giveUp.Stop()
+	if spec.Stdin != nil {
+		go func() {
+			_, _ = io.Copy(pipes.input, spec.Stdin) // A process need not read it all.
+			pipes.input.Close()
+		}()
+	}
+	if stdio[1] = stdio[2]; spec.Stdout != nil {
+		stdio[1], err = pipes.copyTo(spec.Stdout)
+	}
+	return stdio, err
 }

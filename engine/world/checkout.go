@@ -26,16 +26,18 @@ type manifest struct {
 // Checkout makes a workspace. A private one has its own copy of the installed
 // dependencies, for commands that change them.
 func (s *Store) Checkout(ctx context.Context, snapshot *Snapshot, private bool) (*Workspace, error) {
-	slot, lock, err := s.freeSlot()
+	number, lock, err := s.freeSlot()
 	if err != nil {
 		return nil, err
 	}
+	slot := filepath.Dir(lock.Path())
 	workspace := &Workspace{
 		Dir:      filepath.Join(slot, "tree", filepath.Base(s.root)),
 		Origin:   s.root,
 		Scratch:  filepath.Join(slot, "scratch"),
 		Cache:    filepath.Join(slot, "cache"),
 		Snapshot: snapshot,
+		Number:   number + 1,
 		store:    s, slot: slot, lock: lock, private: private,
 	}
 	if err = workspace.makeFolders(); err == nil {
@@ -47,15 +49,15 @@ func (s *Store) Checkout(ctx context.Context, snapshot *Snapshot, private bool) 
 	return workspace, nil
 }
 
-func (s *Store) freeSlot() (string, *flock.Flock, error) {
+func (s *Store) freeSlot() (int, *flock.Flock, error) {
 	for number := 0; ; number++ {
 		slot := filepath.Join(s.Dir, fmt.Sprint("w", number))
 		if err := os.MkdirAll(slot, 0o700); err != nil {
-			return "", nil, err
+			return 0, nil, err
 		}
 		lock := flock.New(filepath.Join(slot, "lock"))
 		if locked, err := lock.TryLock(); locked || err != nil {
-			return slot, lock, err
+			return number, lock, err
 		}
 	}
 }
@@ -73,19 +75,34 @@ func (w *Workspace) makeFolders() error {
 		return err
 	}
 	// It is outside the cache because a socket's path must be short.
-	if w.Temp, err = os.MkdirTemp("", tempPrefix); err != nil {
-		return err
+	w.Temp, err = w.MakeTemp("")
+	return err
+}
+
+// MakeTemp makes a temporary folder in another, or in the system's. It goes with
+// the workspace, or after a crash with the next workspace in its place.
+func (w *Workspace) MakeTemp(parent string) (string, error) {
+	temp, err := os.MkdirTemp(parent, tempPrefix)
+	if err != nil {
+		return "", err
 	}
-	return os.WriteFile(filepath.Join(w.slot, "temp"), []byte(w.Temp), 0o600)
+	pointer := filepath.Join(w.slot, "temp")
+	earlier, _ := os.ReadFile(pointer) // There is none for the first.
+	return temp, os.WriteFile(pointer, append(earlier, temp+"\n"...), 0o600)
 }
 
 func removeTemp(slot string) error {
 	pointer := filepath.Join(slot, "temp")
-	temp, err := os.ReadFile(pointer)
-	if err != nil || !strings.HasPrefix(filepath.Base(string(temp)), tempPrefix) {
+	temps, err := os.ReadFile(pointer)
+	if err != nil {
 		return nil
 	}
-	return errors.Join(removeAll(string(temp)), os.Remove(pointer))
+	for temp := range strings.SplitSeq(string(temps), "\n") {
+		if strings.HasPrefix(filepath.Base(temp), tempPrefix) {
+			err = errors.Join(err, removeAll(temp))
+		}
+	}
+	return errors.Join(err, os.Remove(pointer))
 }
 
 // Switch makes the workspace hold another snapshot at the same path, without
@@ -127,7 +144,8 @@ func (w *Workspace) fill(ctx context.Context, shallow bool) error {
 	w.watcher.close()
 	last := w.manifest
 	w.noteNewest(w.Snapshot.Entries)
-	w.manifest, w.children = &manifest{Private: w.private}, arrange(w.Snapshot.Entries)
+	entries := w.store.withRepository(w.Snapshot.Entries)
+	w.manifest, w.children = &manifest{Private: w.private}, arrange(entries)
 	mirror := mirror{Workspace: w, shallow: shallow, trusted: func(entry Entry, info fs.FileInfo) bool {
 		untouched := last.saved == 0 || changeTime(info) < last.saved
 		return last.Hashes[entry.Path] == entry.Hash && (untouched || entry.isContentOf(filepath.Join(w.Dir, entry.Path)))
@@ -136,8 +154,8 @@ func (w *Workspace) fill(ctx context.Context, shallow bool) error {
 		return err
 	}
 	w.watchInstalled(mirror.visitedInstalled)
-	w.manifest.Hashes = make(map[string]string, len(w.Snapshot.Entries))
-	for _, entry := range w.Snapshot.Entries {
+	w.manifest.Hashes = make(map[string]string, len(entries))
+	for _, entry := range entries {
 		w.manifest.Hashes[entry.Path] = entry.Hash
 	}
 	return nil
@@ -160,11 +178,11 @@ func (w *Workspace) Close() error {
 	if !w.lock.Locked() {
 		return nil
 	}
+	err := w.closeAnnexes()
 	w.watcher.close()
 	w.unwatchInstalled()
-	var err error
 	if w.manifest != nil {
-		err = save(filepath.Join(w.slot, "manifest"), w.manifest)
+		err = errors.Join(err, save(filepath.Join(w.slot, "manifest"), w.manifest))
 	}
 	return errors.Join(err, removeTemp(w.slot), removeAll(w.Scratch), w.lock.Unlock())
 }

@@ -150,3 +150,13 @@ func (w *Workspace) resetInstalled(ctx context.Context) (changed bool, err error
 // written into an installed file that the two shared. What ran here since the Reset
 // before must then run again. No file causes this twice.
 func (w *Workspace) Disturbed() bool { return w.disturbed }
+
+// Shared returns the outermost folders whose files are links to the store's, and the patterns for what tools may add there.
+func (w *Workspace) Shared() (folders, spared []string) {
+	for _, entry := range w.Snapshot.Entries {
+		if entry.Installed && entry.Mode.IsDir() && !w.private && !w.kept(path.Dir(entry.Path)).Installed {
+			folders = append(folders, filepath.Join(w.Dir, entry.Path))
+		}
+	}
+	return folders, slices.Concat(w.store.layouts.caches, w.store.layouts.volatile)
+}

@@ -38,8 +38,9 @@ type Store struct {
 	// isNew says that this run is the first in the store.
 	isNew bool
 	// sound has the names of the objects that this run has stored or read through.
-	sound   sync.Map
-	sharing sharing
+	sound      sync.Map
+	sharing    sharing
+	repository func() repository
 }
 
 // Open opens the store of the project at root. Snapshots leave out the cache
@@ -47,6 +48,7 @@ type Store struct {
 func Open(cacheDir, root string, all []Layout, skipped ...string) (*Store, error) {
 	store := &Store{Dir: Location(cacheDir, root), root: root, layouts: combine(all), skipped: append(skipped, cacheDir)}
 	store.sharing.open, store.sharing.written = map[*Workspace]bool{}, map[string]bool{}
+	store.repository = sync.OnceValue(store.captureRepository)
 	if err := store.enter(); err != nil {
 		return nil, fmt.Errorf("can't use the cache (CUPEL_CACHE_DIR names another folder): %w", err)
 	}

@@ -28,10 +28,13 @@ type Workspace struct {
 	// Cache is a folder beside Dir that is kept from run to run, for tools' caches.
 	Cache    string
 	Snapshot *Snapshot
+	// Number counts from 1, and no other open workspace of the project has it.
+	Number int
 
-	store *Store
-	slot  string
-	lock  *flock.Flock
+	store   *Store
+	slot    string
+	lock    *flock.Flock
+	annexes map[string]Annex
 	// private says that it has its own copy of the installed dependencies.
 	private bool
 	// manifest is what the folder was last filled with. It is nil until then.
@@ -91,7 +94,7 @@ func (w *Workspace) Keep() error {
 	if err != nil {
 		return err
 	}
-	children := arrange(kept.Entries)
+	children := arrange(w.store.withRepository(kept.Entries))
 	for dir, entries := range w.children {
 		if scanner.shallow && w.kept(path.Clean(dir)).Installed {
 			children[dir] = entries
@@ -118,6 +121,15 @@ func (w *Workspace) installedFolders(entries []Entry) (folders []string) {
 
 // Reset undoes what was written outside caches, and reports whether there was anything.
 func (w *Workspace) Reset() (bool, error) {
+	inside, err := w.resetFiles()
+	if err != nil {
+		return inside, err
+	}
+	outside, err := w.resetAnnexes()
+	return inside || outside, err
+}
+
+func (w *Workspace) resetFiles() (bool, error) {
 	ctx := context.Background()
 	changed, err := w.resetInstalled(ctx)
 	if err != nil || w.watcher.quiet() {

@@ -63,7 +63,9 @@ func read(t fataler, root string) map[string]string {
 	files := map[string]string{}
 	must(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		name, _ := relative(root, path)
-		if target, linkErr := os.Readlink(path); linkErr == nil {
+		if name == ".git" && entry.IsDir() {
+			return filepath.SkipDir
+		} else if target, linkErr := os.Readlink(path); linkErr == nil {
 			files[name] = "->" + target
 		} else if content, readErr := os.ReadFile(path); readErr == nil {
 			files[name] = string(content)

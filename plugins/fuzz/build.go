@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/schema"
 )
@@ -23,28 +25,38 @@ func (b *block) build(ctx context.Context, one target, workspace *world.Workspac
 		Seed:    b.call.Seed,
 	}
 	fuzzer, err := one.engine.Build(ctx, job)
-	return worded{fuzzer, job}, err
+	return guarded{fuzzer, job}, err
 }
 
-// worded is a Fuzzer whose failures read the same for all engines and workspaces.
-type worded struct {
+// guarded is a Fuzzer that has its services and its sandbox, and whose failures read the same for all engines and workspaces.
+type guarded struct {
 	Fuzzer
 	job Job
 }
 
-func (w worded) Fuzz(ctx context.Context, corpus string, limit time.Duration) (Round, error) {
-	round, err := w.Fuzzer.Fuzz(ctx, corpus, limit)
-	w.reword(round.Failure)
+func (g guarded) Fuzz(ctx context.Context, corpus string, limit time.Duration) (round Round, err error) {
+	g.job.Suite.Allow(corpus)
+	err = g.job.Suite.Fit(ctx, engine.Never, func() (_ string, err error) {
+		round, err = g.Fuzzer.Fuzz(ctx, corpus, limit)
+		return "", err
+	})
+	g.reword(round.Failure)
 	return round, err
 }
 
-func (w worded) Replay(ctx context.Context, input []byte) (*Failure, error) {
-	failure, err := w.Fuzzer.Replay(ctx, input)
-	w.reword(failure)
+func (g guarded) Replay(ctx context.Context, input []byte) (failure *Failure, err error) {
+	err = g.job.Suite.Fit(ctx, engine.Never, func() (_ string, err error) {
+		failure, err = g.Fuzzer.Replay(ctx, input)
+		return "", err
+	})
+	if errors.As(err, new(*engine.Refusal)) {
+		return nil, err
+	}
+	g.reword(failure)
 	return failure, err
 }
 
-func (w worded) reword(failure *Failure) {
+func (g guarded) reword(failure *Failure) {
 	switch {
 	case failure == nil:
 		return
@@ -52,9 +64,9 @@ func (w worded) reword(failure *Failure) {
 	case failure.Kind == schema.FindingTimeout:
 		failure.Message = "one input passed the time limit"
 	case failure.Kind == schema.FindingMemory:
-		failure.Message = fmt.Sprintf("the process needed more than %s", humanize.IBytes(uint64(w.job.Memory)))
+		failure.Message = fmt.Sprintf("the process needed more than %s", humanize.IBytes(uint64(g.job.Memory)))
 	}
-	dir := w.job.Suite.Workspace.Dir + string(filepath.Separator)
+	dir := g.job.Suite.Workspace.Dir + string(filepath.Separator)
 	relative := strings.NewReplacer("file://"+filepath.ToSlash(dir), "", dir, "", filepath.ToSlash(dir), "")
 	failure.Message, failure.Output = relative.Replace(failure.Message), relative.Replace(failure.Output)
 }

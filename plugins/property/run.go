@@ -116,15 +116,24 @@ func (b *block) runSuite(ctx context.Context, from *engine.World, s *suite, seed
 		return err
 	}
 	defer workspace.Close()
-	run, checks, err := s.engine.Run(ctx, Job{
+	job := Job{
 		Suite: b.call.Suite(s.test, workspace), Runner: b.call.Plugins.Runner(s.test.Runner),
 		Files: s.files, Seed: seed, Examples: b.Examples,
-	})
-	if err != nil {
-		return err
 	}
-	s.result = judge(s.engine.Name, run, checks)
-	return nil
+	ran := false
+	return job.Suite.Fit(ctx, engine.OnEvidence, func() (string, error) {
+		if ran {
+			if _, err := workspace.Reset(); err != nil {
+				return "", err
+			}
+		}
+		ran = true
+		run, checks, err := s.engine.Run(ctx, job)
+		if err == nil {
+			s.result = judge(s.engine.Name, run, checks)
+		}
+		return run.Complaint(), err
+	})
 }
 
 func (b *block) conclude(result schema.Property) (engine.Outcome, error) {

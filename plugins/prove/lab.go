@@ -119,10 +119,27 @@ func (l *lab) execute(ctx context.Context, suite *suite, selection engine.Select
 	if test.Timeout.Duration == 0 {
 		test.Timeout.Duration = firstLimit
 	}
-	started := time.Now()
-	testRun, err := suite.runner.Run(ctx, l.call.Suite(test, l.workspace), selection)
-	took := time.Since(started)
-	l.spent += took
+	var testRun *engine.TestRun
+	var took time.Duration
+	placed := l.call.Suite(test, l.workspace)
+	tests := func() (_ string, err error) {
+		if testRun != nil {
+			if _, err := l.workspace.Reset(); err != nil {
+				return "", err
+			}
+		}
+		started := time.Now()
+		testRun, err = suite.runner.Run(ctx, placed, selection)
+		took = time.Since(started)
+		l.spent += took
+		return testRun.Complaint(), err
+	}
+	// Only today's code shows what the suite needs: what the old code tries may be its bug.
+	if l.workspace.Snapshot == l.change.after.Snapshot {
+		err = placed.Fit(ctx, engine.OnEvidence, tests)
+	} else {
+		err = placed.Guard(ctx, engine.Unchanged, tests)
+	}
 	if err = errors.Join(err, context.Cause(ctx)); err != nil {
 		return nil, fmt.Errorf("the %s runner: %w", suite.Runner, err)
 	}

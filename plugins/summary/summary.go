@@ -60,7 +60,15 @@ func Markdown(plugins *engine.Registry, results *engine.Results) (string, error)
 		}
 		return stage.Markdown(results, name)
 	})
-	return join(append(sections, stages...)), errors.Join(leadErr, err)
+	sections = append(sections, stages...)
+	if headline, notes := describeIsolation(results.Isolation); headline != "" {
+		section := markdown.Text(headline) + "\n\n"
+		for _, note := range notes {
+			section += "- " + markdown.Text(note) + "\n"
+		}
+		sections = append(sections, section)
+	}
+	return join(sections), errors.Join(leadErr, err)
 }
 
 // Console returns the summary for a terminal, with what matters most at its end.
@@ -73,6 +81,10 @@ func Console(plugins *engine.Registry, results *engine.Results, colorful bool) (
 		return stage.Console(results, name, colorful)
 	})
 	var closing strings.Builder
+	// The strongest isolation is no news.
+	if headline, notes := describeIsolation(results.Isolation); len(notes) > 0 {
+		fmt.Fprintln(&closing, color.Dim(console.Line(headline+" "+strings.Join(notes, " "))))
+	}
 	for _, name := range slices.Sorted(maps.Keys(results.Verdicts)) {
 		verdict := results.Verdicts[name]
 		line := strings.TrimSuffix(fmt.Sprintf("verdict.%s: %s", name, verdict.Message), ": ")

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 home="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/python"
-tools=(pytest==9.2.0 pytest-cov==7.1.0 mutmut==3.10.0 ruff==0.17.8 mypy==2.5.0)
+tools=(pytest==9.2.0 pytest-cov==7.1.0 mutmut==3.10.0 ruff==0.17.8 mypy==2.5.0 pg8000==1.31.5)
 # pytest loads every plugin that it can import, and these change the order and the
 # speed of any suite. A test that wants them puts their folder on its path.
 plugins=(pytest-xdist==3.9.0 execnet==2.1.2 pytest-randomly==5.1.0 pytest-asyncio==1.5.0 pytest-timeout==2.4.0)

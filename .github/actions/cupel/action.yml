@@ -46,6 +46,12 @@ runs:
             -trimpath -tags netgo,osusergo -o "$RUNNER_TEMP/cupel-program/" ./cmd/cupel
         fi
         echo "$RUNNER_TEMP/cupel-program" >>"$GITHUB_PATH"
+    - name: Allow the namespaces that isolate tests
+      shell: bash
+      run: |
+        if [ "${RUNNER_ENVIRONMENT:-}" = github-hosted ] && [ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns ]; then
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 || true
+        fi
     # GitHub lets a pull request read the default branch's caches, and never write them.
     - uses: actions/cache/restore@v5
       id: results

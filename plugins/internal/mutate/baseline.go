@@ -2,7 +2,9 @@ package mutate
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -34,6 +36,9 @@ func (r *RedBaseline) looksContended() bool {
 	return trial.Contended.MatchString(fmt.Sprint(r.Tests, r.Output))
 }
 
+// errLoosened ends an execution whose workers have more isolation than the suite allows.
+var errLoosened = errors.New("the tests need less isolation")
+
 // A baseline is the one run of the suite as the user has it.
 type baseline struct {
 	once    sync.Once
@@ -43,13 +48,18 @@ type baseline struct {
 
 // checkBaseline returns how long the unchanged suite takes, or why it can't judge mutants.
 func (x *execution) checkBaseline(ctx context.Context) (time.Duration, error) {
-	x.baseline.once.Do(func() { x.baseline.elapsed, x.baseline.err = runBaseline(ctx, x.jobs[0], x.method.Selection) })
+	x.baseline.once.Do(func() {
+		x.baseline.elapsed, x.baseline.err = runBaseline(ctx, x.jobs[0], x.method.Selection)
+		if x.baseline.err == nil && slices.ContainsFunc(x.jobs, func(j *job) bool { return j.woven.suite.Loosened() || j.plain.suite.Loosened() }) {
+			x.baseline.err = errLoosened
+		}
+	})
 	return x.baseline.elapsed, x.baseline.err
 }
 
 func runBaseline(ctx context.Context, job *job, selection engine.Selection) (time.Duration, error) {
 	runner := job.target.runner
-	run, err := job.uncontended(ctx, func() (trial.Result, error) { return job.plain.run(ctx, nil, selection, 0) })
+	run, err := job.uncontended(ctx, func() (trial.Result, error) { return job.plain.fit(ctx, selection) })
 	switch {
 	case err != nil:
 	case run.Failed():

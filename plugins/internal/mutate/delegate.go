@@ -40,9 +40,16 @@ func (a *Analysis) delegate(ctx context.Context, tool *engine.MutationTool, targ
 	}
 	defer release()
 	a.say("running %s on %s", tool.Name, count(len(search.Files), "file"))
-	findings, err := tool.Run(ctx, search, a.Session.Jobs)
+	var findings *engine.Findings
+	err = search.Suite.Guard(ctx, engine.Mutated, func() (_ string, err error) {
+		findings, err = tool.Run(ctx, search, a.Session.Jobs)
+		return "", err
+	})
 	if findings == nil {
 		return err
+	}
+	if refusal, refused := errors.AsType[*engine.Refusal](err); refused {
+		a.Notes, err = append(a.Notes, fmt.Sprintf("While %s ran, %v. It may have counted that as a kill.", tool.Name, refusal)), nil
 	}
 	if findings.Comments == nil {
 		findings.Comments = target.findings.Comments

@@ -96,18 +96,22 @@ type execution struct {
 	fallbacks []fallback
 }
 
-// run judges the mutants, and judges them again one at a time if the jobs collide.
-// It returns the execution that came to an end.
+// run judges the mutants. It starts again if the tests need less isolation, and with one job if
+// the jobs collide. It returns the execution that came to an end.
 func (x *execution) run(ctx context.Context) (*execution, error) {
 	earlierNotes := len(x.analysis.Notes)
 	err := x.runOnce(ctx)
-	collision, collided := errors.AsType[*flaky.Collision](err)
-	if !collided || x.target.collision != nil {
+	switch collision, collided := errors.AsType[*flaky.Collision](err); {
+	case errors.Is(err, errLoosened):
+		x.analysis.Notes = x.analysis.Notes[:earlierNotes]
+		x.analysis.say("%s", errLoosened)
+	case collided && x.target.collision == nil:
+		x.target.collision = collision
+		x.analysis.say("%s", x.target.session.Secrets.Text(collision.Error()))
+		x.analysis.Notes = append(x.analysis.Notes[:earlierNotes], collision.Error())
+	default:
 		return x, err
 	}
-	x.target.collision = collision
-	x.analysis.say("%s", x.target.session.Secrets.Text(collision.Error()))
-	x.analysis.Notes = append(x.analysis.Notes[:earlierNotes], collision.Error())
 	for _, mutant := range x.mutants {
 		mutant.FellBack = false
 		if mutant.Status != schema.Pending {
@@ -119,7 +123,7 @@ func (x *execution) run(ctx context.Context) (*execution, error) {
 		analysis: x.analysis, target: x.target, mutants: x.mutants, method: x.method, progress: x.progress,
 		store: x.store, disputed: x.disputed,
 	}
-	return again, again.runOnce(ctx)
+	return again.run(ctx)
 }
 
 func (x *execution) runOnce(ctx context.Context) (err error) {

@@ -39,9 +39,6 @@ type target struct {
 	lacksTests bool
 }
 
-// mutantVariable lets a test know that it runs against mutants.
-const mutantVariable = "MUTANT_UNDER_TEST=1"
-
 // openSuite makes a workspace for its tests.
 func (t *target) openSuite(ctx context.Context) (suite engine.Suite, err error) {
 	workspace, err := t.session.Store.Checkout(ctx, t.world.Snapshot, len(t.world.Setup) > 0)
@@ -52,9 +49,7 @@ func (t *target) openSuite(ctx context.Context) (suite engine.Suite, err error) 
 	if err := t.session.Setup(ctx, t.world, workspace); err != nil {
 		return suite, errors.Join(err, workspace.Close())
 	}
-	suite = t.session.Suite(t.test, workspace)
-	suite.Mutating, suite.Environ = true, append(suite.Environ, mutantVariable)
-	return suite, nil
+	return t.session.Suite(t.test, workspace).ForMutants(), nil
 }
 
 // takeSuite hands over the workspace in which the mutants were found, if it is still there.

@@ -149,6 +149,9 @@ func (x *execution) startWorker(ctx context.Context, job *job) error {
 				return err
 			}
 		}
+		if err := job.woven.suite.Ready(ctx); err != nil {
+			return err
+		}
 		worker, err := x.fast.Start(ctx, job.woven.suite)
 		if err == nil {
 			job.woven.worker = worker

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/trial"
 )
@@ -47,9 +49,14 @@ func (w *woven) write(weaving *engine.Weaving, mutated []string) error {
 // run runs one trial, and puts back whatever it wrote: a test that a mutant
 // stopped halfway must not fail the next one.
 func (w *woven) run(ctx context.Context, asked engine.Trial) (trial.Result, error) {
-	began := time.Now()
-	run, err := w.worker.Run(ctx, asked)
-	elapsed := time.Since(began)
+	var run *engine.TestRun
+	var elapsed time.Duration
+	err := w.suite.Guard(ctx, lo.Ternary(asked.Mutant == 0, engine.Unchanged, engine.Mutated), func() (_ string, err error) {
+		began := time.Now()
+		run, err = w.worker.Run(ctx, asked)
+		elapsed = time.Since(began)
+		return run.Complaint(), err
+	})
 	wrote, resetErr := w.suite.Workspace.Reset()
 	switch {
 	case ctx.Err() != nil:
@@ -64,7 +71,8 @@ func (w *woven) run(ctx context.Context, asked engine.Trial) (trial.Result, erro
 	if run.Note != "" {
 		w.notes.once("slow worker", run.Note)
 	}
-	run.Contained = run.Contained && !wrote
+	// What tests left in a server is out of any worker's sight.
+	run.Contained = run.Contained && !wrote && len(w.suite.Services) == 0
 	return trial.Result{TestRun: run, Elapsed: elapsed}, nil
 }
 
@@ -87,15 +95,40 @@ type plain struct {
 // run runs tests as the user would. mutant may be nil, and a limit of zero is the test block's.
 func (p *plain) run(ctx context.Context, mutant *Mutant, selection engine.Selection, limit time.Duration) (run trial.Result, err error) {
 	err = p.with(ctx, mutant, func() error {
-		suite, began := p.suite, time.Now()
-		if limit > 0 {
-			suite.Timeout.Duration = limit
-		}
-		run.TestRun, err = p.target.runner.Run(ctx, suite, selection)
-		run.Elapsed = time.Since(began)
-		return err
+		return p.suite.Guard(ctx, lo.Ternary(mutant == nil, engine.Unchanged, engine.Mutated), func() (_ string, err error) {
+			run, err = p.timed(ctx, selection, limit)
+			return run.Complaint(), err
+		})
+	})
+	if errors.As(err, new(*engine.Refusal)) {
+		err = trial.Undecided(err)
+	}
+	return run, err
+}
+
+// fit runs the unchanged tests, and loosens the sandbox if they need that.
+func (p *plain) fit(ctx context.Context, selection engine.Selection) (run trial.Result, err error) {
+	err = p.with(ctx, nil, func() error {
+		return p.suite.Fit(ctx, engine.OnFailure, func() (_ string, err error) {
+			if run.TestRun != nil {
+				if _, err := p.suite.Workspace.Reset(); err != nil {
+					return "", err
+				}
+			}
+			run, err = p.timed(ctx, selection, 0)
+			return run.Complaint(), err
+		})
 	})
 	return run, err
+}
+
+func (p *plain) timed(ctx context.Context, selection engine.Selection, limit time.Duration) (trial.Result, error) {
+	suite, began := p.suite, time.Now()
+	if limit > 0 {
+		suite.Timeout.Duration = limit
+	}
+	run, err := p.target.runner.Run(ctx, suite, selection)
+	return trial.Result{TestRun: run, Elapsed: time.Since(began)}, err
 }
 
 // compiles reports whether a mutant is a program at all. Only a failure outside any test raises the question.
@@ -117,6 +150,10 @@ func (p *plain) with(ctx context.Context, mutant *Mutant, work func() error) (er
 		if p.suite, err = p.target.openSuite(ctx); err != nil {
 			return err
 		}
+	}
+	// A service's seed may run the project's code.
+	if err := p.suite.Ready(ctx); err != nil {
+		return err
 	}
 	if mutant != nil {
 		text := mutant.source[:mutant.Start] + mutant.Replacement + mutant.source[mutant.End:]

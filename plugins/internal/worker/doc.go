@@ -29,7 +29,7 @@
 //	{"timeout": SECONDS}
 //	\x00cupel {"exit": CODE}
 //
-// The first answer says that the server is ready. For each further line it reads the request's
+// The server answers the first line when it is ready, and never unasked. For each further line it reads the request's
 // file and runs that trial. Whatever comes before an answer's tag is the tests' output. The type
 // reply has the other fields of an answer, all of which may be left out.
 //

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -27,7 +28,7 @@ func Pipes(ctx context.Context, spec process.Spec) (*Server, error) {
 // Socket talks over the loopback interface, for a platform that can't take the standard streams from
 // its tests. The server finds "PORT:SECRET" in CUPEL_CHANNEL, connects, and sends that text as a line.
 func Socket(ctx context.Context, spec process.Spec) (*Server, error) {
-	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	listener, err := cmp.Or(spec.Launcher, process.Direct).Listen()
 	if err != nil {
 		return nil, err
 	}

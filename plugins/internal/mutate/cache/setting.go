@@ -32,8 +32,10 @@ func Setting(ctx context.Context, from *engine.World, runner *engine.Runner, sui
 	if err != nil {
 		return nil
 	}
-	setting := sha256.Sum256(fmt.Appendf(nil, "%x %q %+v %q %s %s %q",
-		cupel, toolchain, suite.Test, from.Setup, language, installed, environment(suite, from.Snapshot, isCode)))
+	var services string
+	services, suite.Environ = suite.Setting()
+	setting := sha256.Sum256(fmt.Appendf(nil, "%x %q %+v %s %q %s %s %q",
+		cupel, toolchain, suite.Test, services, from.Setup, language, installed, environment(suite, from.Snapshot, isCode)))
 	return setting[:]
 }
 

@@ -20,6 +20,7 @@ import (
 	"testing"
 
 	"github.com/samber/lo"
+	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/tools/txtar"
 
 	"github.com/cupel/cupel/engine"
@@ -70,7 +71,7 @@ func Check(t *testing.T, subject Subject) {
 	steady := lo.Without(lo.Keys(hazards), append(lo.Keys(subject.Except), "flaky")...)
 	p.judge(t, nil, steady...)
 	p.run(t, "flaky", func(t *testing.T) {
-		p.judge(t, map[string]string{"FLAKY_COUNTER": filepath.Join(t.TempDir(), "counter")}, "flaky")
+		p.judge(t, map[string]string{"FLAKY_COUNTER": filepath.Join(p.outside, "counter")}, "flaky")
 	})
 	p.run(t, "filter", p.checkFilter)
 	p.run(t, "build", p.checkBuild)
@@ -81,6 +82,8 @@ type project struct {
 	Subject
 	session *engine.Session
 	world   *engine.World
+	// outside is a folder that tests may really change.
+	outside string
 	// files has the file of each hazard.
 	files map[string]string
 	// testID is that of any one test, once the suite has been traced.
@@ -116,7 +119,10 @@ func open(t *testing.T, subject Subject) *project {
 	}
 	registry, err := engine.NewRegistry(&language, &runner)
 	testcheck.Must(t, err)
-	p.session, err = engine.NewSession(registry, &schema.Policy{}, engine.Options{Root: root, CacheDir: filepath.Join(base, "cache"), Jobs: 1})
+	p.outside = filepath.Join(base, "outside")
+	isolation := &schema.Block{Values: map[string]cty.Value{"require": cty.StringVal("none"), "writable": cty.ListVal([]cty.Value{cty.StringVal(p.outside)})}}
+	isolation.Type = "isolation"
+	p.session, err = engine.NewSession(registry, &schema.Policy{Blocks: []*schema.Block{isolation}}, engine.Options{Root: root, CacheDir: filepath.Join(base, "cache"), Jobs: 1})
 	testcheck.Must(t, err)
 	t.Cleanup(func() { testcheck.Must(t, p.session.Close()) })
 	p.world, err = p.session.World(t.Context(), "")

@@ -89,7 +89,7 @@ func (p *plainRun) goTest(ctx context.Context, batch []groupRun) (again []groupR
 		args = slices.Concat(args, []string{"-args"}, command.Args)
 	}
 	spec := p.project.Go(batch[0].Target, "test", args...)
-	spec.Stdout = events
+	spec.Stdout, spec.Launcher = events, p.project.Process().Launcher
 	ended, err := process.Run(ctx, spec)
 	if err != nil {
 		return nil, err

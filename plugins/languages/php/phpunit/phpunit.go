@@ -73,7 +73,7 @@ var versionLine = regexp.MustCompile(`PHPUnit (\d\S*)`)
 
 func toolchain(ctx context.Context, suite engine.Suite) (map[string]string, error) {
 	const script = `$names = get_loaded_extensions(); sort($names); echo "\n", PHP_VERSION, "\n", implode(" ", $names);`
-	printed, err := process.Output(ctx, suite.Process(phpproject.Interpreter(suite.Test), "-r", script))
+	printed, err := process.Output(ctx, suite.Tool(phpproject.Interpreter(suite.Test), "-r", script))
 	if err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 		return nil, err
 	}
 	f.baseline.Store(&baseline{})
-	spec := l.Process("-c", weaveScript, f.code)
+	spec := l.Tool("-c", weaveScript, f.code)
 	spec.Stdin, spec.Timeout = bytes.NewReader(input), 0
 	output, err := process.Output(ctx, spec)
 	if err != nil {

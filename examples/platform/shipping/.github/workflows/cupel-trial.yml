@@ -142,6 +142,11 @@ jobs:
           CUPEL_CACHE_DIR: ${{ runner.temp }}/cupel-cache
         run: |
           mkdir -p "$CUPEL_CACHE_DIR" "$RUNNER_TEMP/parts/cache"; find "$RUNNER_TEMP/parts/cache" -name '*.tar' -exec tar --extract --directory "$CUPEL_CACHE_DIR" --file {} ';' -delete
+      - name: Allow the namespaces that isolate tests
+        run: |
+          if [ "${RUNNER_ENVIRONMENT:-}" = github-hosted ] && [ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns ]; then
+            sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 || true
+          fi
       - name: Run one part
         env:
           CUPEL_CACHE_DIR: ${{ runner.temp }}/cupel-cache

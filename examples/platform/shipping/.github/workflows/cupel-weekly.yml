@@ -129,6 +129,11 @@ jobs:
           restore-keys: |
             cupel-cache-cupel-weekly-${{ matrix.index }}-
             cupel-cache-
+      - name: Allow the namespaces that isolate tests
+        run: |
+          if [ "${RUNNER_ENVIRONMENT:-}" = github-hosted ] && [ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns ]; then
+            sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 || true
+          fi
       - name: Run one part
         env:
           CUPEL_CACHE_DIR: ${{ runner.temp }}/cupel-cache

@@ -122,8 +122,9 @@ func (p *Project) Path(file string) string {
 }
 
 // Go describes a call of the go command for a target, with the suite's build flags.
+// It is outside the sandbox, where it can fill the user's build cache.
 func (p *Project) Go(target Target, verb string, args ...string) process.Spec {
-	spec := p.Process(slices.Concat(p.Command.Go, []string{verb}, p.Command.Build, args)...)
+	spec := p.Tool(slices.Concat(p.Command.Go, []string{verb}, p.Command.Build, args)...)
 	spec.Dir = p.Path(target.Dir)
 	spec.Env = p.Environment(target, spec.Dir)
 	return spec

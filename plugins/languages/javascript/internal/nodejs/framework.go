@@ -65,6 +65,6 @@ func (f *Framework) Runner() *engine.Runner {
 }
 
 func toolchain(ctx context.Context, suite engine.Suite) (map[string]string, error) {
-	version, err := process.Output(ctx, suite.Process("node", "--version"))
+	version, err := process.Output(ctx, suite.Tool("node", "--version"))
 	return map[string]string{"node": strings.TrimSpace(string(version))}, err
 }

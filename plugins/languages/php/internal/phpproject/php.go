@@ -38,7 +38,7 @@ func Interpreter(test engine.Test) string {
 // Lint compiles a source without running it. It returns the compiler's
 // complaint, or "" when there is none.
 func Lint(ctx context.Context, suite engine.Suite, source []byte) (string, error) {
-	spec := suite.Process(Interpreter(suite.Test), "-d", "display_errors=1", "-d", "log_errors=0", "-l")
+	spec := suite.Tool(Interpreter(suite.Test), "-d", "display_errors=1", "-d", "log_errors=0", "-l")
 	spec.Stdin = bytes.NewReader(source)
 	result, err := process.Run(ctx, spec)
 	switch {

@@ -103,7 +103,7 @@ func (e *Env) manager() []string {
 
 // locate asks a tool, in the user's tree, where it keeps the environment.
 func (e *Env) locate(ctx context.Context, tool string) (string, error) {
-	spec := e.Suite.Process(append([]string{tool}, locators[program(tool)]...)...)
+	spec := e.Suite.Tool(append([]string{tool}, locators[program(tool)]...)...)
 	spec.Dir = filepath.Join(e.Suite.Workspace.Origin, e.Suite.Dir)
 	output, err := process.Output(ctx, spec)
 	if err != nil {

@@ -59,6 +59,11 @@ func (e *Env) Process(args ...string) process.Spec {
 	return e.Suite.Process(slices.Concat(e.Python, args)...)
 }
 
+// Tool is Process outside the sandbox, for a script of cupel's. A launcher such as uv may first have to install.
+func (e *Env) Tool(args ...string) process.Spec {
+	return e.Suite.Tool(slices.Concat(e.Python, args)...)
+}
+
 // Set sets a variable. One whose name starts with CUPEL_PYTHON_ also reaches
 // child processes that are given an environment of their own.
 func (e *Env) Set(name, value string) {
@@ -95,7 +100,7 @@ try:
     compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")
 except (SyntaxError, ValueError):
     print("invalid")`
-	output, err := process.Output(ctx, e.Process("-c", script, filepath.Join(e.Suite.Workspace.Dir, path)))
+	output, err := process.Output(ctx, e.Tool("-c", script, filepath.Join(e.Suite.Workspace.Dir, path)))
 	return !strings.Contains(string(output), "invalid"), err
 }
 

@@ -25,7 +25,7 @@ print(json.dumps({
 // Toolchain describes the interpreter and the packages outside the project: the
 // version of each, and a digest that changes when their code is edited in place.
 func (e *Env) Toolchain(ctx context.Context) (map[string]string, error) {
-	output, err := process.Output(ctx, e.Process("-c", describeScript))
+	output, err := process.Output(ctx, e.Tool("-c", describeScript))
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,6 @@
 //go:build unix && !linux
 
-package process
+package memory
 
 import (
 	"fmt"
@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// limitMemory watches the group, since macOS does not enforce a limit on mapped memory.
-func limitMemory(group int, limit uint64) (stop func()) {
+// Limit watches the group, since macOS does not enforce a limit on mapped memory.
+func Limit(group int, limit uint64) (stop func()) {
 	return every(time.Second, func() {
 		table, _ := exec.Command("/bin/ps", "-axo", "pid=,pgid=,rss=").Output()
 		for row := range strings.Lines(string(table)) {

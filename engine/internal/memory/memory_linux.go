@@ -1,7 +1,8 @@
-package process
+package memory
 
 import (
 	"bytes"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,11 +13,11 @@ import (
 
 const censusEvery = 3 * time.Second
 
-// limitMemory caps the data segment, not the address space: Go and V8 reserve
+// Limit caps the data segment, not the address space: Go and V8 reserve
 // far more of that than they use. The cap is on each process, so a group that
 // forks without end is stopped once it holds half of the machine's memory.
-func limitMemory(group int, limit uint64) (stop func()) {
-	if limit == Unlimited {
+func Limit(group int, limit uint64) (stop func()) {
+	if limit == math.MaxUint64 {
 		return func() {}
 	}
 	// This fails when the process has ended, or already has a lower cap.

@@ -1,0 +1,5 @@
+package folder
+
+import "io/fs"
+
+func keepOwner(string, fs.FileInfo) error { return nil }

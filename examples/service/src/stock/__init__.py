@@ -1,0 +1,1 @@
+"""A warehouse's stock, over HTTP."""

@@ -1,0 +1,23 @@
+package summary
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cupel/cupel/schema"
+)
+
+// describeIsolation has no headline if no test ran.
+func describeIsolation(got *schema.Isolation) (headline string, notes []string) {
+	if got == nil {
+		return "", nil
+	}
+	notes = slices.Clone(got.Notes)
+	if len(got.Writable) > 0 {
+		notes = append(notes, "Tests, and so mutants, could really change "+strings.Join(got.Writable, ", ")+".")
+	}
+	if got.Level == schema.NoIsolation {
+		return "Isolation: none. Tests ran in a copy of the project, and could change anything that you can.", notes
+	}
+	return "Isolation: " + string(got.Level) + ", with " + map[bool]string{true: "a private network.", false: "the host's network."}[got.Network == "private"], notes
+}
