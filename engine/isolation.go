@@ -144,8 +144,7 @@ var obstacles = map[schema.IsolationLevel]func() error{
 func tryLevel(level schema.IsolationLevel) error {
 	box, err := sandbox.Open(sandbox.Plan{Level: level, OwnNetwork: level == schema.Namespaces})
 	if err == nil {
-		// The kernel takes milliseconds over it.
-		go box.Close()
+		box.Close()
 	}
 	return err
 }

@@ -58,9 +58,9 @@ func Open(plan Plan) (*Box, error) {
 	go func() {
 		b.deliver()
 		channel.socket.Close()
-		_ = supervisor.Wait() // Whatever its exit code, it is gone.
 		b.watcher.note(Refusal{Supervisor, "its supervisor ended"})
 		close(b.gone)
+		_ = supervisor.Wait() // Whatever its exit code, it is gone.
 	}()
 	ready, _, err := b.ask(message{Op: opSetUp, Plan: plan, Layers: layers})
 	if err == nil {
@@ -242,7 +242,7 @@ func (b *Box) Broken() bool {
 
 // Close ends every process in the box.
 func (b *Box) Close() {
-	b.channel.socket.Close()
+	_ = b.channel.socket.CloseWrite() // It fails if the supervisor has ended.
 	<-b.gone
 	b.scratch.Close()
 }

@@ -76,6 +76,8 @@ func supervise() {
 		s.serve(request, files)
 	}
 	s.killAll()
+	// cupel need not wait for the kernel to take the mounts down.
+	channel.socket.Close()
 }
 
 func (s *supervisor) serve(request message, given []int) {
@@ -209,12 +211,9 @@ func (s *supervisor) reap() {
 	}
 }
 
-// killAll ends each child, and then those that it leaves behind. In a namespace the kernel does that.
+// killAll ends each child, and then those that it leaves behind.
 func (s *supervisor) killAll() {
 	s.mutex.Lock()
-	if s.mounts != nil {
-		return
-	}
 	for group := range s.running {
 		_ = unix.Kill(-group, unix.SIGKILL) // It may be gone already.
 	}

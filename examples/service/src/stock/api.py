@@ -21,6 +21,8 @@ def answer(method: str, sku: str, body: bytes) -> tuple[int, dict[str, object]]:
 
 
 class Handler(BaseHTTPRequestHandler):
+    timeout = 1  # The server has one thread, which a stalled client must not keep.
+
     def serve(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         status, reply = answer(self.command, self.path.removeprefix("/articles/"), body)
