@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/schema"
@@ -247,7 +248,9 @@ func TestOwnNetwork(t *testing.T) {
 	if port := inside.Addr().(*net.TCPAddr).Port; !r.Answers(port) || other.Answers(port) {
 		t.Error("the port must answer in its own box alone")
 	}
-	hostPorts.read = hostPorts.read.AddDate(-1, 0, 0)
+	hostPorts.Lock()
+	hostPorts.read = time.Time{}
+	hostPorts.Unlock()
 	r.prints(connect(host), "no")
 	r.refused(Network)
 }
