@@ -35,26 +35,24 @@ var sandboxWords = append([]string{"not permitted", "EPERM", "no new privileges"
 const maxLessons = 3
 
 // Fit is Guard for the project's own code. If the sandbox is in the tests' way, it runs them again with less
-// isolation, so tests must start each time from a clean workspace. What they need then holds for every later
-// Suite of this Test, and the result says so.
+// isolation. What they need then holds for every later Suite of this Test, and the result says so.
 func (s Suite) Fit(ctx context.Context, trust Trust, tests func() (failure string, err error)) error {
 	site := s.site
 	if site == nil {
 		_, err := tests()
 		return err
 	}
-	first := site.confinement
-	f := &fitting{Suite: s, trust: trust, tests: tests}
+	f := &fitting{Suite: s, trust: trust, tests: tests, first: site.confinement}
 	site.trying = true
 	err := f.run(ctx)
 	site.trying = false
 	if site.confinement.learning || f.gaveUp {
-		site.confine(first)
+		site.confine(f.first)
 	}
 	if isolator := site.session.isolator; isolator.permits(site.confinement) == nil {
 		isolator.record(site.confinement)
 		// Another step may have found that this suite needs more.
-		if !site.confinement.equal(first) {
+		if !site.confinement.equal(f.first) {
 			isolator.settle(site.test, site.confinement)
 		}
 	}
@@ -63,9 +61,11 @@ func (s Suite) Fit(ctx context.Context, trust Trust, tests func() (failure strin
 
 type fitting struct {
 	Suite
-	trust   Trust
-	tests   func() (string, error)
-	lessons int
+	trust Trust
+	tests func() (string, error)
+	// first is the confinement that the suite came with.
+	first          confinement
+	tries, lessons int
 	// blamed says that the tests are known to pass without a sandbox, and gaveUp that they fail there too.
 	blamed, gaveUp bool
 }
@@ -75,12 +75,17 @@ func (f *fitting) try(ctx context.Context, next confinement) (failure string, er
 		return "", err
 	}
 	f.site.confine(next)
+	// Tests start again from a clean workspace. A fuzzer goes on where it was.
+	if f.tries++; f.tries > 1 && f.trust != Never {
+		if _, err := f.Workspace.Reset(); err != nil {
+			return "", err
+		}
+	}
 	return f.attempt(ctx, lo.Ternary(f.trust == Never, Mutated, Unchanged), f.tests)
 }
 
 func (f *fitting) run(ctx context.Context) error {
-	start := f.site.confinement
-	for current := start; ; {
+	for current := f.first; ; {
 		failure, err := f.try(ctx, current)
 		refusal, refused := errors.AsType[*Refusal](err)
 		switch {
@@ -92,7 +97,7 @@ func (f *fitting) run(ctx context.Context) error {
 			current = next
 		case current.learning:
 			current.learning = false
-		case err == nil && failure == "" && f.blamed && f.trust == OnEvidence && current.equal(start):
+		case err == nil && failure == "" && f.blamed && f.trust == OnEvidence && current.equal(f.first):
 			return errors.New("the tests failed once, and then passed with nothing changed")
 		case err != nil || !f.suspects(current, failure):
 			return err
@@ -160,10 +165,10 @@ func (f *fitting) yieldTo(current confinement, refusals []sandbox.Refusal) (next
 
 // widen returns the least that lets a suite write again what it just has.
 func (f *fitting) widen(learnt []string, writes []sandbox.Refusal) []string {
-	precious := realPaths("~/", f.Workspace.Origin, os.TempDir())
+	guarded := f.site.guarded()
 	for _, write := range writes {
 		folder := filepath.Dir(write.What)
-		broad := slices.ContainsFunc(precious, func(path string) bool { return sandbox.Within(path, folder) })
+		broad := slices.ContainsFunc(guarded, func(path string) bool { return sandbox.Within(path, folder) })
 		info, err := os.Lstat(write.What)
 		switch {
 		case write.Need != sandbox.Write && write.Need != sandbox.Entry:

@@ -118,9 +118,9 @@ func (s Suite) attempt(ctx context.Context, subject Subject, tests func() (strin
 
 // Allow lets the suite's processes really change a folder. It ends those that are running.
 func (s Suite) Allow(folder string) {
-	if s.site != nil && !slices.Equal(s.site.writable, []string{folder}) {
+	if s.site != nil && s.site.allowed != folder {
 		s.site.stop()
-		s.site.writable = []string{folder}
+		s.site.allowed = folder
 	}
 }
 

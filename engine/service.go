@@ -30,11 +30,11 @@ type service struct {
 	// problem keeps it from starting, for good.
 	problem error
 
-	// alive is the run's context, which ends the server.
+	// alive is the context of the latest tests, for the reset that follows them.
 	alive  context.Context
 	server *process.Process
 	log    *serviceLog
-	// prepared says that setup has run, and used that tests have since the last reset.
+	// prepared says that pristine is filled, and used that tests have run since the last reset.
 	prepared, used bool
 }
 
@@ -108,7 +108,7 @@ func (s *service) start(ctx context.Context) error {
 }
 
 func (s *service) prepare(ctx context.Context) error {
-	if s.prepared && len(s.Reset) == 0 {
+	if s.prepared {
 		return folder.Sync(s.pristine, s.dir)
 	}
 	if err := folder.Empty(s.dir); err != nil {

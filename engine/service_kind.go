@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 
-	"github.com/samber/lo"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/cupel/cupel/schema"
@@ -35,7 +33,12 @@ func isCommand(command cty.Value) error {
 }
 
 func areCommands(commands cty.Value) error {
-	return cmp.Or(append(lo.Map(commands.AsValueSlice(), func(command cty.Value, _ int) error { return isCommand(command) }), nil)...)
+	for _, command := range commands.AsValueSlice() {
+		if err := isCommand(command); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type serviceSettings struct {

@@ -34,8 +34,8 @@ type site struct {
 	mutex       sync.Mutex
 	confinement confinement
 	box         *sandbox.Box
-	// writable has what a stage lets its processes change.
-	writable []string
+	// allowed is a folder that a stage lets its processes change, or empty.
+	allowed string
 	// cachesFilled says that tests have used the caches' layers since the caches were last shared.
 	cachesFilled bool
 	// mutating guards the installed dependencies too. Other stages switch or edit them.
@@ -54,13 +54,16 @@ func (s *Session) newSite(test Test, workspace *world.Workspace) *site {
 	return place
 }
 
+// guarded returns the folders that hold most of what the user would miss.
+func (s *site) guarded() []string { return realPaths("~/", s.workspace.Origin, os.TempDir()) }
+
 func (s *site) plan() sandbox.Plan {
 	w, isolator := s.workspace, s.session.isolator
 	plan := sandbox.Plan{
 		Level: s.confinement.level, OwnNetwork: s.confinement.ownNetwork, Learn: s.confinement.learning, Servers: len(s.services) > 0,
-		Own:      realPaths(slices.Concat([]string{filepath.Dir(w.Dir), w.Scratch, w.Cache, w.Temp}, s.writable)...),
+		Own:      realPaths(filepath.Dir(w.Dir), w.Scratch, w.Cache, w.Temp, s.allowed),
 		Writable: realPaths(slices.Concat(isolator.Writable, s.confinement.learnt)...),
-		Guarded:  realPaths("~/", w.Origin, os.TempDir()),
+		Guarded:  s.guarded(),
 		Caches:   isolator.Caches,
 	}
 	if s.mutating {

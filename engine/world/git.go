@@ -70,8 +70,7 @@ func (s *Store) CaptureRef(ctx context.Context, ref string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Among the objects, pruning clears what a killed run leaves.
-	scratch, err := os.MkdirTemp(filepath.Join(s.Dir, "objects"), temporary)
+	scratch, err := s.makeScratch()
 	if err != nil {
 		return nil, err
 	}

@@ -179,3 +179,8 @@ func (s *Store) neededObjects() (map[string]bool, error) {
 	}
 	return needed, nil
 }
+
+// makeScratch makes a temporary folder among the objects, where pruning clears what a killed run leaves.
+func (s *Store) makeScratch() (string, error) {
+	return os.MkdirTemp(filepath.Join(s.Dir, "objects"), temporary)
+}

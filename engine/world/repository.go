@@ -35,8 +35,7 @@ func (s *Store) captureRepository() repository {
 	if err != nil {
 		return repository{}
 	}
-	// Among the objects, pruning clears what a killed run leaves.
-	scratch, err := os.MkdirTemp(filepath.Join(s.Dir, "objects"), temporary)
+	scratch, err := s.makeScratch()
 	if err != nil {
 		return repository{}
 	}

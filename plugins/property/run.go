@@ -16,7 +16,6 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
-	"github.com/cupel/cupel/plugins/internal/project/paths"
 	"github.com/cupel/cupel/plugins/internal/render/cmdline"
 	"github.com/cupel/cupel/schema"
 )
@@ -90,7 +89,7 @@ func (b *block) suites(snapshot *world.Snapshot) ([]*suite, error) {
 			return nil, fmt.Errorf("the %s runner can't run property tests: name the test framework with `runner`", test.Runner)
 		}
 		files := slices.DeleteFunc(slices.Clone(snapshot.Files()), func(file string) bool {
-			return b.call.Plugins.LanguageOf(file) != language || !paths.Within(file, test.Dir)
+			return b.call.Plugins.LanguageOf(file) != language || !test.Holds(file)
 		})
 		for _, tool := range b.engines {
 			uses := func(file string) bool {
@@ -120,14 +119,7 @@ func (b *block) runSuite(ctx context.Context, from *engine.World, s *suite, seed
 		Suite: b.call.Suite(s.test, workspace), Runner: b.call.Plugins.Runner(s.test.Runner),
 		Files: s.files, Seed: seed, Examples: b.Examples,
 	}
-	ran := false
 	return job.Suite.Fit(ctx, engine.OnEvidence, func() (string, error) {
-		if ran {
-			if _, err := workspace.Reset(); err != nil {
-				return "", err
-			}
-		}
-		ran = true
 		run, checks, err := s.engine.Run(ctx, job)
 		if err == nil {
 			s.result = judge(s.engine.Name, run, checks)

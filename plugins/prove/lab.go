@@ -123,11 +123,6 @@ func (l *lab) execute(ctx context.Context, suite *suite, selection engine.Select
 	var took time.Duration
 	placed := l.call.Suite(test, l.workspace)
 	tests := func() (_ string, err error) {
-		if testRun != nil {
-			if _, err := l.workspace.Reset(); err != nil {
-				return "", err
-			}
-		}
 		started := time.Now()
 		testRun, err = suite.runner.Run(ctx, placed, selection)
 		took = time.Since(started)

@@ -19,5 +19,9 @@ func describeIsolation(got *schema.Isolation) (headline string, notes []string) 
 	if got.Level == schema.NoIsolation {
 		return "Isolation: none. Tests ran in a copy of the project, and could change anything that you can.", notes
 	}
-	return "Isolation: " + string(got.Level) + ", with " + map[bool]string{true: "a private network.", false: "the host's network."}[got.Network == "private"], notes
+	network := "the host's network."
+	if got.Network == "private" {
+		network = "a private network."
+	}
+	return "Isolation: " + string(got.Level) + ", with " + network, notes
 }

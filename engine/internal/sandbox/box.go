@@ -3,7 +3,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -131,9 +130,11 @@ func (s servers) Launch(command process.Command) (process.Child, error) {
 
 func (b *Box) launch(c process.Command, server bool) (process.Child, error) {
 	defer runtime.KeepAlive(c.Stdio)
-	here, _ := os.Getwd() // Without it, the process starts at the root.
+	if c.Dir == "" {
+		c.Dir, _ = os.Getwd() // Without it, the process starts at the root.
+	}
 	started, answers, err := b.ask(
-		message{Op: opLaunch, Path: c.Path, Dir: cmp.Or(c.Dir, here), Args: c.Args, Env: c.Env, Memory: c.Memory, User: c.User, Server: server},
+		message{Op: opLaunch, Path: c.Path, Dir: c.Dir, Args: c.Args, Env: c.Env, Memory: c.Memory, User: c.User, Server: server},
 		int(c.Stdio[0].Fd()), int(c.Stdio[1].Fd()), int(c.Stdio[2].Fd()))
 	for _, listener := range started.files {
 		b.watcher.listen(listener)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/samber/lo"
 	"golang.org/x/sys/unix"
 
 	"github.com/cupel/cupel/schema"
@@ -114,7 +115,7 @@ func (w *watcher) allowsSignal(target int, signal uint64) bool {
 	if target == 0 || target != -1 && !w.isOutside(pid) {
 		return true
 	}
-	w.note(Refusal{Signal, map[bool]string{false: fmt.Sprint("process ", pid), true: "every process"}[target == -1]})
+	w.note(Refusal{Signal, lo.Ternary(target == -1, "every process", fmt.Sprint("process ", pid))})
 	// A namespace would let it through to the box's other processes, and so would a kernel before 6.12.
 	return signal == 0
 }

@@ -110,11 +110,6 @@ func (p *plain) run(ctx context.Context, mutant *Mutant, selection engine.Select
 func (p *plain) fit(ctx context.Context, selection engine.Selection) (run trial.Result, err error) {
 	err = p.with(ctx, nil, func() error {
 		return p.suite.Fit(ctx, engine.OnFailure, func() (_ string, err error) {
-			if run.TestRun != nil {
-				if _, err := p.suite.Workspace.Reset(); err != nil {
-					return "", err
-				}
-			}
 			run, err = p.timed(ctx, selection, 0)
 			return run.Complaint(), err
 		})
