@@ -40,7 +40,7 @@ func (c *Call) DefaultTests() []*schema.Block { return c.Plugins.defaultTests(c.
 func (r *Registry) defaultTests(policy *schema.Policy, stage *schema.Block) []*schema.Block {
 	blocks := slices.DeleteFunc(slices.Clone(policy.Blocks), func(block *schema.Block) bool {
 		// An importer must not choose the command of a locked stage.
-		return block.Type != "test" || stage != nil && stage.Locked && !block.Locked
+		return block.Type != "test" || stage != nil && !policy.Admits(stage, "test", block)
 	})
 	named := map[string]int{}
 	for _, block := range policy.Blocks {

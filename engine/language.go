@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"regexp"
 
 	"github.com/spf13/afero"
 
@@ -22,6 +23,10 @@ type Language struct {
 	// IsTestSide reports whether a file, of any type, is by this language's
 	// conventions a test, a test helper or a fixture.
 	IsTestSide func(path string) bool
+	// TestDeclaration matches where a file declares a test, from the start of the line, with
+	// the name in a group. A match without one passes over what only looks like a test.
+	// It tells which tests were left out of a run, and may be nil.
+	TestDeclaration *regexp.Regexp
 	// FolderScope says that the files of one folder use each other's names without an
 	// import, and that nothing else can use those of a test file.
 	FolderScope bool
@@ -82,6 +87,8 @@ type Findings struct {
 	Comments map[string][][2]int
 	// Notes name what was skipped, such as a region that does not parse.
 	Notes []string
+	// Exits are the files and regions that were not searched.
+	Exits []schema.Exit
 	// Weave prepares the fast path for the mutants with these numbers.
 	Weave func(ctx context.Context, numbers []int) (*Weaving, error)
 }

@@ -36,6 +36,10 @@ type Stage struct {
 	// survivors, only those of some classes count as findings or failures. Each may be nil.
 	Findings func(results *Results, name string, classes []schema.Class) ([]Finding, error)
 	Cases    func(results *Results, name string, classes []schema.Class) ([]Case, error)
+	// WorstCase gives, in their JSON form, the outputs of one block that would be worse had the
+	// project left nothing out, and a sentence that says why. A locked verdict must pass on
+	// those too. It returns nil if there are none, and may itself be nil.
+	WorstCase func(results *Results, name string) (outputs any, reason string, err error)
 	// Files gives the files that all blocks of the stage share, by name in the
 	// output folder. It may be nil.
 	Files func(*Results) (map[string][]byte, error)

@@ -96,6 +96,9 @@ func readOutputs(result json.RawMessage, types map[string]cty.Type) (cty.Value, 
 
 func (e *execution) judge(ctx context.Context, call *Call) (failure string, err error) {
 	verdict, err := e.Plugins.verdict(call.Block).Judge(ctx, call, e.known())
+	if err == nil {
+		verdict, err = e.judgeWorstCase(ctx, call, verdict)
+	}
 	if err != nil {
 		return "", err
 	}

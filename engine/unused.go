@@ -50,7 +50,7 @@ func (r *Registry) takenByDefault(policy *schema.Policy, stage *schema.Block) []
 		blocks = r.defaultTests(policy, stage)
 	}
 	for _, block := range policy.Blocks {
-		if block.Type == "mutator" && leftOut("mutators") {
+		if block.Type == "mutator" && leftOut("mutators") && policy.Admits(stage, "mutators", block) {
 			blocks = append(blocks, block)
 		}
 	}

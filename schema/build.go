@@ -27,6 +27,9 @@ func (e *evaluator) build(d *declaration, key string, each *result) *instance {
 		Range: d.place(), Ranges: map[string]hcl.Range{}, Inputs: map[string][]string{},
 		Locked: slices.ContainsFunc(d.layers, func(l layer) bool { return l.lock != nil }),
 	}}}
+	if b.Locked {
+		b.Unlocked = slices.DeleteFunc(d.kind.names(), func(name string) bool { return lockOn(name, d.layers) != nil })
+	}
 	b.Values = b.fields(d.kind.allFields(), d.layers, "")
 	for _, section := range d.kind.Sections {
 		b.Values[section.Name] = b.section(section)

@@ -83,7 +83,7 @@ func (e *evaluator) declareBlock(f *file, block *hclsyntax.Block) {
 		}
 	}
 	e.checkBody(block.Body, kind)
-	e.addLayer(key{address: address}, layer{f, block.Body, block.DefRange(), e.readLock(block.Body, kind.names())}).kind = kind
+	e.addLayer(key{address: address}, layer{f, block.Body, block.DefRange(), e.readLock(f, block.Body, kind.names())}).kind = kind
 }
 
 // addLayer declares an address, or adds to what an imported file declared.

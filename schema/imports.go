@@ -52,13 +52,21 @@ func (r *reader) readImport(from *file, block *hclsyntax.Block) *file {
 		r.fail(at, "Too many imports", "Imports may go %d deep, and a policy may have %d in all.", maxImportDepth, maxImports)
 		return nil
 	}
-	if target.text, err = r.fetch(target); err != nil {
+	if target.git != nil && r.options.Draft != nil {
+		target.text, err = r.options.Draft(*target.git)
+	}
+	if target.text != nil {
+		pin = Checksum(target.text)
+	} else if err == nil {
+		target.text, err = r.fetch(target)
+	}
+	if err != nil {
 		r.fail(at, "Can't read the import", "%s", sentence(err.Error()))
 		return nil
 	}
 	sum := Checksum(target.text)
 	if pin != "" && pin != sum {
-		r.fail(block.Body.Attributes["sha256"].Expr.Range(), "The import has changed", "Its sha256 is now %q. Review the change before you put that here.", sum)
+		r.fail(block.Body.Attributes["sha256"].Expr.Range(), "The import has changed", "Its sha256 is now %q. `cupel update --check` shows the change. Review it before you put that here.", sum)
 		return nil
 	}
 	if pin == "" && target.git != nil && !target.git.IsCommit() {

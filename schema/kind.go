@@ -32,6 +32,9 @@ type Kind struct {
 	Sections []Section
 	// Outputs are the attributes that other blocks can read once this one has run.
 	Outputs map[string]cty.Type
+	// Harmless names the fields and sections that stay free when the block is locked
+	// only because a locked one depends on it.
+	Harmless []string
 	// Check finds faults that span fields. It runs only when every value is known.
 	// A *FieldError points at one field.
 	Check func(*Block) error

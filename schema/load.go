@@ -19,7 +19,7 @@ func Load(fsys afero.Fs, path string, options Options) (*Policy, hcl.Diagnostics
 	}
 	reader := newReader(fsys, options)
 	reader.readRoot(path)
-	policy := &Policy{Files: reader.parsed, Imports: reader.imports}
+	policy := &Policy{Files: reader.parsed, Imports: reader.imports, files: reader.files}
 	if reader.HasErrors() {
 		// Whatever the unread text declares would be reported as missing.
 		return policy, reader.sorted()
@@ -29,12 +29,16 @@ func Load(fsys afero.Fs, path string, options Options) (*Policy, hcl.Diagnostics
 	for _, file := range reader.files {
 		e.declare(file)
 	}
+	e.spreadLocks()
 	e.checkGivenVariables()
 	for _, declaration := range e.declared {
 		e.evaluate(declaration, declaration.place())
 	}
 	policy.Blocks, policy.Variables, policy.planned = e.blocks, e.sortedVariables(), e
 	policy.Digest = digest(reader.files, options.Variables)
+	if !e.HasErrors() {
+		e.checkAdditions(policy)
+	}
 	return policy, e.sorted()
 }
 

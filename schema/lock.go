@@ -17,9 +17,20 @@ type lock struct {
 	at hcl.Range
 	// except names the fields and sections that stay free.
 	except []string
+	// file is the shared policy. through is the address of the locked block that
+	// depends on this one, where this one has no lock of its own.
+	file    *file
+	through string
 }
 
-func (f *faults) readLock(body *hclsyntax.Body, names []string) *lock {
+func (l *lock) place() string {
+	if l.through == "" {
+		return Place(l.at)
+	}
+	return Place(l.at) + " (" + l.through + " depends on it)"
+}
+
+func (f *faults) readLock(in *file, body *hclsyntax.Body, names []string) *lock {
 	locked, unlocked := body.Attributes["locked"], body.Attributes["unlocked"]
 	if locked == nil {
 		if unlocked != nil {
@@ -34,7 +45,7 @@ func (f *faults) readLock(body *hclsyntax.Body, names []string) *lock {
 	if !value.RawEquals(cty.True) {
 		return nil
 	}
-	held := &lock{at: locked.SrcRange}
+	held := &lock{at: locked.SrcRange, file: in}
 	if unlocked != nil {
 		value, diagnostics := unlocked.Expr.Value(nil)
 		list, err := convertTo(value, Strings)
@@ -62,7 +73,7 @@ func lockOn(name string, layers []layer) *lock {
 }
 
 func (f *faults) failLocked(at hcl.Range, held *lock, what, leeway string) {
-	f.fail(at, "Locked by a shared policy", "%s is locked at %s, and %s. Remove this, or ask the owners of that file.", what, Place(held.at), leeway)
+	f.fail(at, "Locked by a shared policy", "%s is locked at %s, and %s. Remove this, or ask the owners of that file.", what, held.place(), leeway)
 }
 
 // allows reports whether a locked value may become another.

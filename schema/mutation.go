@@ -170,6 +170,14 @@ type Mutation struct {
 	Audited       int            `json:"audited"`
 	Disagreements []Disagreement `json:"disagreements"`
 
+	// Exits are the places where code or tests stay out of the run. ExitCounts counts
+	// them by kind, and NewExits those that the change adds.
+	Exits      []Exit           `json:"exits"`
+	ExitCounts map[ExitKind]int `json:"exit_counts,omitempty"`
+	NewExits   int              `json:"new_exits"`
+	// WorstCase is set for a locked block with exits that its allow_exits does not list.
+	WorstCase *WorstCase `json:"worst_case,omitempty"`
+
 	// Functions has every function with a mutant, most logic survivors first.
 	Functions []Function `json:"functions"`
 	// Baseline is set when the tests fail without any mutant.

@@ -23,6 +23,9 @@ type Options struct {
 	Getenv  func(string) string
 	// Fetch returns a file of a git repository. Without it only paths can be imported.
 	Fetch func(GitSource) ([]byte, error)
+	// Draft returns an unreleased text to use in place of a file from git, whatever
+	// its pin, or nil. It may itself be nil.
+	Draft func(GitSource) ([]byte, error)
 }
 
 // A Policy is a checked policy with every plan-time value resolved.
@@ -40,6 +43,8 @@ type Policy struct {
 
 	// planned is what Resolve starts from.
 	planned *evaluator
+	// files has each after those that it imports.
+	files []*file
 }
 
 // A Variable is a variable block with the value that it ended up with.
@@ -70,9 +75,11 @@ type Block struct {
 	Values map[string]cty.Value
 	// Needs are the addresses of the blocks that it refers to, through locals too.
 	Needs []string
-	// Locked says that a shared policy fixed this block.
-	Locked bool
-	Range  hcl.Range
+	// Locked says that a shared policy fixed this block, or one that depends on it.
+	// Unlocked are the fields and sections that it left free.
+	Locked   bool
+	Unlocked []string
+	Range    hcl.Range
 	// Ranges has the place of each field that the policy sets.
 	// A field of a section is keyed "section.field", or "section.label.field".
 	Ranges map[string]hcl.Range

@@ -53,7 +53,7 @@ func triggerOf(block *Block) Trigger {
 // TriggerKind describes the trigger block, which can run the stages among the kinds.
 func TriggerKind(kinds []Kind) Kind {
 	return Kind{
-		Type: "trigger", Role: RoleSetting, Check: checkTrigger,
+		Type: "trigger", Role: RoleSetting, Check: checkTrigger, Harmless: []string{"schedule"},
 		Doc: "Says when CI runs which stages. One run has one trigger.",
 		Fields: []Field{
 			{Name: "schedule", Type: cty.String, Check: isSchedule, Doc: "A cron schedule of five fields, in UTC."},

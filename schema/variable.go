@@ -17,7 +17,7 @@ func (e *evaluator) declareVariable(f *file, block *hclsyntax.Block) {
 		return
 	}
 	e.checkNames(block.Body, "variable blocks", []string{"default", "type", "description", "min", "max", "locked"}, []string{"validation"})
-	e.addLayer(key{address: "var." + block.Labels[0]}, layer{f, block.Body, block.DefRange(), e.readLock(block.Body, nil)})
+	e.addLayer(key{address: "var." + block.Labels[0]}, layer{f, block.Body, block.DefRange(), e.readLock(f, block.Body, nil)})
 }
 
 // declareSettings reads the `variables` of an import. Each acts as a variable

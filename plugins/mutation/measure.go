@@ -29,7 +29,7 @@ type search struct {
 func (b *block) search(ctx context.Context) (found search, err error) {
 	request := mutate.Request{
 		Session: b.call.Session, Address: b.call.Block.Address, Locked: b.call.Block.Locked,
-		Include: b.Include, Exclude: b.Exclude, Mutators: b.Mutators, Without: b.Without, SpareCalls: b.SpareCalls,
+		Include: b.Include, Exclude: b.Exclude, Mutators: b.ownMutators(), Without: b.Without, SpareCalls: b.SpareCalls,
 	}
 	if request.Tests, err = b.call.Tests(b.Test); err != nil {
 		return found, err
@@ -81,6 +81,7 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 		result.Incomplete = append(result.Incomplete, "it stopped at an error")
 	}
 	result.Notes = append(result.Notes, found.Notes...)
+	b.findExits(ctx, found, result)
 	for _, mutant := range chosen {
 		if mutant.FellBack {
 			result.Fallbacks++

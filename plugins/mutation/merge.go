@@ -109,6 +109,7 @@ func (p *piece) addTo(merged *schema.Mutation) {
 			merged.Change.Gaps = addOnce(merged.Change.Gaps, "the parts have different bases")
 		}
 	}
+	merged.Exits = append(merged.Exits, p.result.Exits...)
 	merged.Fallbacks += p.result.Fallbacks
 	merged.Cached += p.result.Cached
 	merged.Audited += p.result.Audited

@@ -31,6 +31,8 @@ var Stage = &engine.Stage{
 	Findings: findings,
 	Cases:    cases,
 	Files:    mutantview.Files,
+
+	WorstCase: readWorstCase,
 }
 
 const native = "native"
@@ -54,6 +56,7 @@ var kind = schema.Kind{
 			Doc: "The mutators to use: `builtin.default` and every `mutator` block when left out."},
 		{Name: "without", Type: schema.Strings, RefersTo: mutatorRefs, Default: noStrings, Tighter: schema.Less, Doc: "Mutators to switch off, such as `[builtin.text]`."},
 		{Name: "spare_calls", Type: schema.Strings, Default: noStrings, Tighter: schema.Less, Doc: "Patterns for calls in which nothing is mutated, such as `log.$METHOD($$$ARGS)`."},
+		allowExits,
 		{Name: "since", Type: cty.String, Doc: "A git ref: only the mutants on lines changed since the merge base with it are tested. `--since` wins."},
 		{Name: "time_limit", Type: cty.String, Check: schema.IsDuration, Tighter: schema.More, Doc: "When a run or a part stops, keeping what it has."},
 		{Name: "audit", Type: cty.Number, Default: cty.Zero, Check: schema.IsCountOrZero, Tighter: schema.More, Doc: "How many results, picked at random, are checked again on the reference path."},
@@ -70,7 +73,9 @@ var kind = schema.Kind{
 			{Name: "expires", Type: cty.String, Check: isDate, Doc: "The last day on which this holds, as `2027-03-31`."},
 		}},
 	},
+	Harmless: []string{"accept", "sharding"},
 	Outputs: map[string]cty.Type{
+		"exits": exitsOutput, "exit_counts": exitCountsOutput, "new_exits": cty.Number,
 		"complete": cty.Bool, "score": cty.Number, "logic_score": cty.Number, "total_score": cty.Number, "engine_score": cty.Number,
 		"score_without_accepted": cty.Number, "logic_score_without_accepted": cty.Number, "total_score_without_accepted": cty.Number,
 		"mutants": cty.Number, "detected": cty.Number, "killed": cty.Number, "timed_out": cty.Number, "survived": cty.Number,
@@ -130,6 +135,7 @@ type block struct {
 	MaxPerLine          int `json:"max_survivors_per_line"`
 	Sharding            sharding
 	Accept              map[string]acceptance
+	AllowExits          []schema.ExitKind `json:"allow_exits"`
 }
 
 func decode(call *engine.Call) (*block, error) {

@@ -20,6 +20,7 @@ func (b *block) conclude(result *schema.Mutation, mutants *schema.Mutants) engin
 	}
 	tally(result, mutants)
 	scoreWithoutAccepted(result, mutants.List)
+	b.countExits(result, mutants.List)
 	if result.Change != nil {
 		countChange(result.Change, mutants.List)
 	}

@@ -45,6 +45,9 @@ type Analysis struct {
 
 	targets []*target
 	tests   testNumbers
+	scopes  []scope
+	exits   []schema.Exit
+	base    *Analysis
 }
 
 // A Mutant is one that was found, with its place in lines.
@@ -77,6 +80,7 @@ func Find(ctx context.Context, request Request) (*Analysis, error) {
 	if err != nil {
 		return nil, errors.Join(err, analysis.Close())
 	}
+	analysis.noteExits()
 	return analysis, nil
 }
 

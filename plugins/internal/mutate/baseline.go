@@ -67,6 +67,8 @@ func runBaseline(ctx context.Context, job *job, selection engine.Selection) (tim
 		err = advise(redBaseline(run.TestRun), runner, job.plain.suite, run.TestRun)
 	case run.Ran+len(run.Tests) == 0 && runner.Language != "":
 		err = advise(noTests{runner.Name, job.target.test.Dir}, runner, job.plain.suite, run.TestRun)
+	default:
+		job.target.saw(selection, run.TestRun)
 	}
 	return run.Elapsed, err
 }

@@ -28,6 +28,7 @@ type Change struct {
 // Since compares an analysis with that of its base. Both must cover all files.
 func (a *Analysis) Since(base *Analysis) *Change {
 	change := &Change{head: a, base: base, files: a.World.Snapshot.Changed(base.World.Snapshot, false), failures: map[*target]error{}}
+	a.base = base
 	change.pair()
 	return change
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -37,6 +38,8 @@ type target struct {
 	collision *flaky.Collision
 	// lacksTests is set once a comparison has found that its suite is empty.
 	lacksTests bool
+	// ran is set once its whole suite has run.
+	ran atomic.Pointer[[]engine.TestResult]
 }
 
 // openSuite makes a workspace for its tests.
@@ -81,6 +84,7 @@ func (a *Analysis) divide() error {
 			if err != nil {
 				return err
 			}
+			a.scopes = append(a.scopes, scope{language, wanted})
 			next := &target{session: a.Session, world: a.World, test: test, suite: suite, runner: runner, language: language}
 			own := where(files, func(file string) bool { return !taken[file] && next.isCode(file) && wanted(file) })
 			for _, file := range own {
@@ -102,6 +106,7 @@ func (a *Analysis) fits(file string) bool {
 	entry, _ := a.World.Snapshot.Entry(file)
 	if entry.Size > maxSource {
 		a.Notes = append(a.Notes, fmt.Sprintf("%s: it is larger than %d MiB, and has no mutants.", file, maxSource>>20))
+		a.exits = append(a.exits, schema.Exit{Kind: schema.ExitUnread, File: file, Reason: "it is too large"})
 	}
 	return entry.Size <= maxSource
 }

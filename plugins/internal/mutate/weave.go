@@ -190,6 +190,7 @@ func (x *execution) trace(ctx context.Context, job *job) error {
 	if len(run.Tests) == 0 {
 		return errors.New("the woven suite ran no test")
 	}
+	x.target.saw(engine.Selection{}, run.TestRun)
 	x.coverage = coverage.New(run, x.lastMark(), x.analysis.tests.number)
 	x.order = newTestOrder(x.coverage)
 	if broken := x.coverage.BrokenByWeaving; len(broken) > 0 {

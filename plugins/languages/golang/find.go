@@ -13,6 +13,7 @@ import (
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/weave"
+	"github.com/cupel/cupel/schema"
 )
 
 // A finder gathers the mutants of a search.
@@ -86,10 +87,13 @@ func (f *finder) searchFiles(ctx context.Context, loaded *program.Program, paths
 			excluded = append(excluded, path)
 		case file == nil:
 			unbuilt = append(unbuilt, path)
-		case !ast.IsGenerated(file.Syntax):
+		case ast.IsGenerated(file.Syntax):
+			f.Exits = append(f.Exits, schema.Exit{Kind: schema.ExitGenerated, File: path, Reason: "it says that it is generated"})
+		default:
 			if len(file.Errors) > 0 {
 				first := file.Errors[0]
 				f.Notes = append(f.Notes, fmt.Sprintf("%s:%d: %s. Declarations that do not compile have no mutants.", path, file.Line(first.Offset), first.Message))
+				f.Exits = append(f.Exits, schema.Exit{Kind: schema.ExitUnread, File: path, Line: file.Line(first.Offset), Reason: "it does not compile"})
 			}
 			if err := f.searchFile(ctx, file); err != nil {
 				return err
@@ -102,6 +106,9 @@ func (f *finder) searchFiles(ctx context.Context, loaded *program.Program, paths
 }
 
 func (f *finder) note(sentence string, paths []string) {
+	for _, path := range paths {
+		f.Exits = append(f.Exits, schema.Exit{Kind: schema.ExitUnread, File: path, Reason: "it is not in the build"})
+	}
 	if len(paths) > 0 {
 		f.Notes = append(f.Notes, sentence+": "+strings.Join(paths, ", ")+".")
 	}

@@ -17,16 +17,17 @@ import (
 
 // Language is Go.
 var Language = &engine.Language{
-	Name:        name,
-	Extensions:  []string{".go"},
-	Ecosystem:   ecosystem,
-	FolderScope: true,
-	IsTestSide:  isTestSide,
-	Sources:     sources,
-	Mutators:    catalogue,
-	CheckRule:   dialect.Check,
-	Find:        find,
-	Compiles:    compiles,
+	Name:            name,
+	Extensions:      []string{".go"},
+	Ecosystem:       ecosystem,
+	FolderScope:     true,
+	IsTestSide:      isTestSide,
+	TestDeclaration: testDeclaration,
+	Sources:         sources,
+	Mutators:        catalogue,
+	CheckRule:       dialect.Check,
+	Find:            find,
+	Compiles:        compiles,
 }
 
 const name = "go"

@@ -28,11 +28,12 @@ var Language = &engine.Language{
 			"**/node_modules/.pnpm/lock.yaml", "**/node_modules/.yarn-integrity", "**/node_modules/.yarn-state.yml",
 		},
 	},
-	IsTestSide: nodejs.IsTestSide,
-	Sources:    sources,
-	Mutators:   catalogue,
-	CheckRule:  dialect.Check,
-	Find:       find,
+	IsTestSide:      nodejs.IsTestSide,
+	TestDeclaration: testDeclaration,
+	Sources:         sources,
+	Mutators:        catalogue,
+	CheckRule:       dialect.Check,
+	Find:            find,
 }
 
 var grammar = &syntax.Grammar{

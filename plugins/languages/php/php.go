@@ -27,12 +27,13 @@ var Language = &engine.Language{
 		// These list the project's own classes and commit, which are no dependency.
 		Volatile: []string{"**/composer/autoload_*.php", "**/composer/installed.php"},
 	},
-	IsTestSide: phpproject.IsTestSide,
-	Sources:    sources,
-	Mutators:   catalogue,
-	CheckRule:  dialect.Check,
-	Find:       find,
-	Compiles:   compiles,
+	IsTestSide:      phpproject.IsTestSide,
+	TestDeclaration: testDeclaration,
+	Sources:         sources,
+	Mutators:        catalogue,
+	CheckRule:       dialect.Check,
+	Find:            find,
+	Compiles:        compiles,
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/source/pattern"
 	"github.com/cupel/cupel/plugins/internal/source/syntax"
 	"github.com/cupel/cupel/plugins/languages/python/internal/mutmutconfig"
+	"github.com/cupel/cupel/schema"
 )
 
 var grammar = syntax.Grammar{
@@ -27,10 +28,12 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 
 func findIn(ctx context.Context, search engine.Search, project afero.Fs) (*engine.Findings, error) {
 	var notes []string
+	var exits []schema.Exit
 	found, err := grammar.FindIn(ctx, search, func(path string) ([]byte, error) {
 		source, err := afero.ReadFile(project, path)
 		if !utf8.Valid(source) {
 			notes = append(notes, path+" is not UTF-8, and has no mutants.")
+			exits = append(exits, schema.Exit{Kind: schema.ExitUnread, File: path, Reason: "it is not UTF-8"})
 			return nil, err
 		}
 		return source, err
@@ -38,7 +41,7 @@ func findIn(ctx context.Context, search engine.Search, project afero.Fs) (*engin
 	if err != nil {
 		return nil, err
 	}
-	found.Notes = append(found.Notes, notes...)
+	found.Notes, found.Exits = append(found.Notes, notes...), append(found.Exits, exits...)
 
 	settings := &mutmutconfig.Settings{}
 	if search.OwnSettings {

@@ -13,16 +13,17 @@ const name = "python"
 
 // Language is Python.
 var Language = &engine.Language{
-	Name:       name,
-	Extensions: []string{".py"},
-	Ecosystem:  ecosystem,
-	Layout:     layout,
-	IsTestSide: pyenv.IsTestSide,
-	Sources:    sources,
-	Mutators:   mutators,
-	CheckRule:  dialect.Check,
-	Find:       find,
-	Compiles:   compiles,
+	Name:            name,
+	Extensions:      []string{".py"},
+	Ecosystem:       ecosystem,
+	Layout:          layout,
+	IsTestSide:      pyenv.IsTestSide,
+	TestDeclaration: testDeclaration,
+	Sources:         sources,
+	Mutators:        mutators,
+	CheckRule:       dialect.Check,
+	Find:            find,
+	Compiles:        compiles,
 }
 
 var layout = world.Layout{

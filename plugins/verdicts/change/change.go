@@ -25,6 +25,10 @@ var Verdict = &engine.Verdict{
 			limit("max_survivors", "The most logic survivors that the base did not have."),
 			limit("max_uncovered", "The most uncovered logic mutants that the base did not have."),
 			limit("max_lost", "The most logic mutants that were detected at the base, and no longer are."),
+			{
+				Name: "max_exits", Doc: "The most exits that the change adds, such as a pragma or an accepted survivor. Left out, they are only listed.",
+				Type: cty.Number, Check: schema.IsCountOrZero, Tighter: schema.Less,
+			},
 		},
 	},
 	Judge: judge,
@@ -36,9 +40,10 @@ func limit(name, doc string) schema.Field {
 
 type config struct {
 	Of, Severity string
-	MaxSurvivors int `json:"max_survivors"`
-	MaxUncovered int `json:"max_uncovered"`
-	MaxLost      int `json:"max_lost"`
+	MaxSurvivors int  `json:"max_survivors"`
+	MaxUncovered int  `json:"max_uncovered"`
+	MaxLost      int  `json:"max_lost"`
+	MaxExits     *int `json:"max_exits"`
 }
 
 func judge(_ context.Context, call *engine.Call, results *engine.Results) (schema.Verdict, error) {
@@ -63,6 +68,9 @@ func judge(_ context.Context, call *engine.Call, results *engine.Results) (schem
 	switch {
 	case change.NewSurvivors > settings.MaxSurvivors || change.NewUncovered > settings.MaxUncovered || change.Lost > settings.MaxLost:
 		return schema.Verdict{Status: schema.Fail, Message: block.Headline() + settings.allowance()}, nil
+	case settings.MaxExits != nil && block.NewExits > *settings.MaxExits:
+		message := fmt.Sprintf("This change adds %s, and the policy allows %d.", english.Plural(block.NewExits, "exit", ""), *settings.MaxExits)
+		return schema.Verdict{Status: schema.Fail, Message: message}, nil
 	case len(gaps) > 0:
 		return settings.uncompared(gaps)
 	case change.Uncompared > 0:

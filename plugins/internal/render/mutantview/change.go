@@ -152,16 +152,21 @@ func (b *Block) inheritedLine() string {
 // Lead gives what a change did, for the top of summary.md.
 func Lead(results *engine.Results, name string) (string, error) {
 	block, err := ReadBlock(results, name)
-	if err != nil || block.Change == nil || block.Baseline != nil {
+	if err != nil || block.Baseline != nil || block.Change == nil && block.NewExits == 0 {
 		return "", err
 	}
 	var page document
+	if block.Change == nil {
+		page.addedExits(block)
+		return page.String(), nil
+	}
 	headline := "**" + markdown.Text(block.Headline()) + "**"
 	if len(results.Names("mutation")) > 1 {
 		headline = markdown.Code("mutation."+name) + ": " + headline
 	}
 	page.Add(headline)
 	page.harms(block, leadSpots)
+	page.addedExits(block)
 	return page.String(), nil
 }
 

@@ -48,6 +48,7 @@ func Markdown(results *engine.Results, name string) (string, error) {
 		page.reasonTable("Accepted survivors", block, block.accepted())
 		page.reasonTable("Undecided mutants", block, block.withStatus(schema.RuntimeError))
 	}
+	page.exits(block)
 	page.notes(block.Remarks())
 	return page.String(), nil
 }

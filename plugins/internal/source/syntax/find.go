@@ -78,7 +78,11 @@ func (g *Grammar) FindIn(ctx context.Context, search engine.Search, read func(pa
 		}
 		if err := w.file.Root.CheckDepth(); err != nil {
 			w.found.Notes = append(w.found.Notes, fmt.Sprintf("%s: %v.", path, err))
+			w.found.Exits = append(w.found.Exits, schema.Exit{Kind: schema.ExitUnread, File: path, Reason: err.Error()})
 			continue
+		}
+		if g.Skip != nil && g.Skip(w.file.Root) {
+			w.found.Exits = append(w.found.Exits, schema.Exit{Kind: schema.ExitGenerated, File: path, Reason: "it says that it is generated"})
 		}
 		w.found.Files = append(w.found.Files, w.file)
 		w.found.Comments[path] = w.file.Comments
@@ -159,6 +163,7 @@ func (w *walker) markBroken() {
 		}
 		if !slices.Contains(w.found.Notes, note) {
 			w.found.Notes = append(w.found.Notes, note)
+			w.found.Exits = append(w.found.Exits, schema.Exit{Kind: schema.ExitUnread, File: w.file.Path, Line: first, Reason: "it does not parse"})
 		}
 	}
 }
