@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/worker"
 )
@@ -22,6 +24,10 @@ type baseline struct {
 	Plain, Read []string
 	// Hazard says that collecting made a thread, process or file, which forks can't share.
 	Hazard bool
+	// ReachedOut says that collecting dealt with another process.
+	ReachedOut bool
+	// Warm is nil if the first test does what forks can't share.
+	Warm *warmth
 	// OwnEnding says that the project has hooks that run after the last test.
 	OwnEnding bool
 	// Unwatchable says that the state that tests share costs too much to read.
@@ -37,6 +43,8 @@ type baseline struct {
 	Shadow string
 
 	tests []engine.TestResult
+	// early counts, by file, the mutants that run before the tests are loaded.
+	early map[string]int
 	// durations are those of the tests, by ID.
 	durations map[string]time.Duration
 	// disturbing has the IDs of the tests that change shared state.
@@ -57,7 +65,10 @@ func (w *warmWorker) trace(ctx context.Context, trial engine.Trial) (*engine.Tes
 		return nil, err
 	}
 	began := time.Now()
-	log, err := w.runOnce(ctx, w.process(trial, trial.Timeout), request{Request: worker.Request{Trace: true, FailFast: trial.FailFast}, Woven: true})
+	asked := request{Request: worker.Request{Trace: true, FailFast: trial.FailFast}, Woven: true}
+	// What watching the shared state can save grows with the number of mutants.
+	asked.WatchSeconds = min(0.2+0.01*float64(w.count), 10)
+	log, err := w.runOnce(ctx, w.process(trial, trial.Timeout), asked)
 	if err != nil {
 		return nil, err
 	}
@@ -82,6 +93,12 @@ func (w *warmWorker) trace(ctx context.Context, trial engine.Trial) (*engine.Tes
 	found.ReachedAfter(worker.NewProcess, found.Early)
 	found.ReachedAfter(worker.Started, found.Configuring)
 	found.ReachedAfter(worker.Configured, found.Collecting)
+	found.early = map[string]int{}
+	for _, number := range slices.Concat(found.Configuring, found.Collecting) {
+		if number <= len(w.mutants) {
+			found.early[w.mutants[number-1].File]++
+		}
+	}
 	startup := slices.Concat(found.Early, found.Configuring, found.Collecting, found.Shared)
 	for _, body := range w.bodies {
 		// A function that could not be marked may have run at any time.
@@ -109,6 +126,10 @@ func (b *baseline) note() string {
 		return "The state that the tests share is too large or can't be read, so the whole suite runs before a mutant survives, which is slower."
 	}
 	return ""
+}
+
+func (b *baseline) ids() []string {
+	return lo.FilterMap(b.tests, func(test engine.TestResult, _ int) (string, bool) { return test.ID, test.Status != engine.TestFailed })
 }
 
 func (b *baseline) durationOf(ids []string) (total time.Duration) {

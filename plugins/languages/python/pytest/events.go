@@ -34,6 +34,8 @@ type event struct {
 	Disturbs bool
 	Baseline *baseline
 	State    *state
+	// Warmed has what ran while a server warmed up.
+	Warmed []int
 }
 
 // An eventLog is what the events of one process say.
@@ -48,6 +50,7 @@ type eventLog struct {
 	disturbing map[string]bool
 	baseline   *baseline
 	state      *state
+	warmed     []int
 }
 
 func (l *launcher) readEvents() (*eventLog, error) {
@@ -76,6 +79,7 @@ func parseEvents(text []byte) (*eventLog, error) {
 func (l *eventLog) add(next event) {
 	l.loaded = l.loaded || next.Loaded
 	l.unknown = append(l.unknown, next.Unknown...)
+	l.warmed = append(l.warmed, next.Warmed...)
 	l.baseline, l.state = cmp.Or(next.Baseline, l.baseline), cmp.Or(next.State, l.state)
 	switch {
 	case next.Started != nil:

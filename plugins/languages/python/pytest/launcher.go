@@ -40,11 +40,14 @@ type request struct {
 	Mutating bool     `json:"mutating"`
 
 	// These are for the fast path, which sets Woven.
-	Woven      bool     `json:"woven"`
-	Direct     bool     `json:"direct"`
-	Modules    []string `json:"modules"`
-	Patterns   [][]any  `json:"patterns"`
-	Deselected []string `json:"deselected"`
+	Woven        bool     `json:"woven"`
+	Direct       bool     `json:"direct"`
+	Before       string   `json:"before"`
+	Warm         *warmth  `json:"warm"`
+	WatchSeconds float64  `json:"watchSeconds"`
+	Modules      []string `json:"modules"`
+	Patterns     [][]any  `json:"patterns"`
+	Deselected   []string `json:"deselected"`
 }
 
 func newLauncher(ctx context.Context, suite engine.Suite) (*launcher, error) {

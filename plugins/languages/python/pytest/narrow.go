@@ -5,12 +5,11 @@ import (
 	"fmt"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 // runNarrow collects only the files of a trial's tests. It runs the whole suite
 // if the mutant renames them, or if the one that fails needs the other files.
-func (w *warmWorker) runNarrow(ctx context.Context, from worker.StartPoint, trial engine.Trial, baseline *baseline) (*eventLog, error) {
+func (w *warmWorker) runNarrow(ctx context.Context, from start, trial engine.Trial, baseline *baseline) (*eventLog, error) {
 	log, err := w.runFrom(ctx, from, trial, baseline)
 	if err != nil {
 		return nil, err
@@ -28,8 +27,8 @@ func (w *warmWorker) runNarrow(ctx context.Context, from worker.StartPoint, tria
 	return w.runFrom(ctx, from, baseline.Widen(trial, nil), baseline)
 }
 
-func (w *warmWorker) passesNarrow(ctx context.Context, from worker.StartPoint, control engine.Trial, baseline *baseline) bool {
-	return w.rehearsals.Trusted(fmt.Sprint("narrow ", hash(control.Tests)), w.suite.Workspace, func() bool {
+func (w *warmWorker) passesNarrow(ctx context.Context, from start, control engine.Trial, baseline *baseline) bool {
+	return w.rehearsals.Trusted(fmt.Sprint(from, hash(control.Tests)), w.suite.Workspace, func() bool {
 		log, err := w.runFrom(ctx, from, control, baseline)
 		return err == nil && !log.failed() && len(log.unknown) == 0
 	})

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 // A state describes what some tests left behind for others. They report none
@@ -23,6 +22,9 @@ type state struct {
 // forkCost is about what a trial takes beside its tests.
 const forkCost = 15 * time.Millisecond
 
+// maxFruitless is by how many the probes that tell nothing may outnumber the others, before a worker stops probing.
+const maxFruitless = 6
+
 var seed = maphash.MakeSeed()
 
 func hash(ids []string) uint64 { return maphash.String(seed, strings.Join(ids, "\n")) }
@@ -31,8 +33,8 @@ func hash(ids []string) uint64 { return maphash.String(seed, strings.Join(ids, "
 // its mutant: not if the tests leave the same state behind as they do without it.
 func (w *warmWorker) probe(ctx context.Context, trial engine.Trial, baseline *baseline) (*eventLog, error) {
 	trial.Probe = !baseline.Unwatchable && !baseline.OwnEnding && !baseline.Shared.has(w.mark(trial))
-	if !trial.Probe {
-		return w.runFrom(ctx, worker.Loaded, trial, baseline)
+	if trial.Probe = trial.Probe && w.fruitless < maxFruitless; !trial.Probe {
+		return w.runLoaded(ctx, trial, baseline)
 	}
 	if w.probedWith != trial.Mutant {
 		w.probed, w.probedWith = map[string]bool{}, trial.Mutant
@@ -53,7 +55,7 @@ func (w *warmWorker) probe(ctx context.Context, trial engine.Trial, baseline *ba
 	var err error
 	cheap := baseline.durationOf(wider.Tests) > 2*baseline.durationOf(trial.Tests)+forkCost
 	if len(trial.Tests) == 1 || cheap || slices.ContainsFunc(trial.Tests, func(id string) bool { return !slices.Contains(wider.Tests, id) }) {
-		asked, err = w.runFrom(ctx, worker.Loaded, trial, baseline)
+		asked, err = w.runLoaded(ctx, trial, baseline)
 		if err != nil || asked.failed() || w.leftFiles() {
 			return asked, err
 		}
@@ -66,7 +68,7 @@ func (w *warmWorker) probe(ctx context.Context, trial engine.Trial, baseline *ba
 	if asked != nil {
 		return asked, nil
 	}
-	return w.runFrom(ctx, worker.Loaded, trial, baseline)
+	return w.runLoaded(ctx, trial, baseline)
 }
 
 // runWatched needs the state without the mutant too, even if nothing changed with
@@ -75,17 +77,19 @@ func (w *warmWorker) runWatched(ctx context.Context, trial engine.Trial, baselin
 	if known, ok := w.controls[hash(trial.Tests)]; ok && known.Digest == "" {
 		trial.Probe = false
 	}
-	log, err := w.runFrom(ctx, worker.Loaded, trial, baseline)
+	log, err := w.runLoaded(ctx, trial, baseline)
 	if err != nil || log.failed() || !trial.Probe || w.leftFiles() {
 		return log, err
 	}
 	if log.state == nil {
+		w.fruitless++
 		// Most likely these tests always make such a call, and watching them again would only cost time.
 		if _, ok := w.controls[hash(trial.Tests)]; !ok {
 			w.controls[hash(trial.Tests)] = state{}
 		}
 		return log, nil
 	}
+	w.fruitless--
 	log.Contained = *log.state == w.control(ctx, trial, baseline, log.state.Server)
 	return log, nil
 }
@@ -121,7 +125,7 @@ func (w *warmWorker) control(ctx context.Context, trial engine.Trial, baseline *
 	}
 	trial.Mutant = 0
 	w.controls[key] = state{Server: server}
-	if log, err := w.runFrom(ctx, worker.Loaded, trial, baseline); err == nil && !w.leftFiles() && log.state != nil {
+	if log, err := w.runLoaded(ctx, trial, baseline); err == nil && !w.leftFiles() && log.state != nil {
 		w.controls[key] = *log.state
 	}
 	return w.controls[key]

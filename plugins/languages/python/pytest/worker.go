@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"time"
@@ -26,15 +25,17 @@ type warmWorker struct {
 	// suite is as the stage gave it.
 	suite engine.Suite
 	// marks is the file in which its processes note what they run.
-	marks   string
-	servers worker.Pool
-	// direct says that plain tests run without pytest's hooks.
-	direct bool
+	marks string
+	// further has the servers that wait past their point.
+	servers, further worker.Pool
+	shortcuts
 	// controls has the state that tests leave without a mutant, by a hash of their IDs.
 	controls map[uint64]state
 	// probed has the tests that were probed with the mutant numbered probedWith.
 	probed     map[string]bool
 	probedWith int
+	// fruitless counts the probes that told nothing, less those that did.
+	fruitless int
 }
 
 func (f *fastPath) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
@@ -51,6 +52,7 @@ func (f *fastPath) start(ctx context.Context, suite engine.Suite) (engine.Worker
 
 func (w *warmWorker) Close() error {
 	w.servers.Close()
+	w.further.Close()
 	return nil
 }
 
@@ -59,7 +61,7 @@ func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestR
 		return w.trace(ctx, trial)
 	}
 	baseline := w.baseline.Load()
-	w.direct = w.mayRunDirect(ctx, baseline)
+	w.chooseShortcuts(ctx, baseline)
 	if trial.Whole {
 		trial.Tests = nil
 	}
@@ -68,13 +70,15 @@ func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestR
 	}
 
 	log, err := w.follow(trial, baseline, func() (*eventLog, error) {
-		server, err := w.serverAt(ctx, w.startPoint(trial, baseline), baseline)
-		switch from := server.Point(); {
+		from := w.startOf(trial, baseline)
+		server, err := w.serverAt(ctx, from, baseline)
+		// A trial that starts elsewhere than its controls do needs one of its own.
+		switch usual := server.Point() == worker.Loaded && from.warm == w.warm; {
 		case err != nil:
 			return nil, err
-		case from == worker.Loaded && trial.Probe && len(trial.Tests) > 0:
+		case usual && trial.Probe && len(trial.Tests) > 0:
 			return w.probe(ctx, trial, baseline)
-		case from != worker.Loaded && trial.Mutant != 0 && len(trial.Tests) > 0:
+		case !usual && trial.Mutant != 0 && len(trial.Tests) > 0:
 			return w.runNarrow(ctx, from, trial, baseline)
 		default:
 			return w.runFrom(ctx, from, trial, baseline)
@@ -87,46 +91,18 @@ func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestR
 	return &log.TestRun, log.checkKnown()
 }
 
+// runLoaded runs a trial from where those without a mutant start.
+func (w *warmWorker) runLoaded(ctx context.Context, trial engine.Trial, baseline *baseline) (*eventLog, error) {
+	return w.runFrom(ctx, start{point: worker.Loaded, warm: w.warm}, trial, baseline)
+}
+
 // mark is reached wherever a trial's mutant can make a difference.
 func (f *fastPath) mark(trial engine.Trial) int {
 	return cmp.Or(f.watches[trial.Mutant].Mark, trial.Mutant)
 }
 
-// startPoint returns the latest from which a trial gives what a new process would.
-func (w *warmWorker) startPoint(trial engine.Trial, baseline *baseline) worker.StartPoint {
-	point := baseline.StartPoint(w.mark(trial))
-	// A fork of the collected tests would share with its server what the project's own ending takes down.
-	toTheEnd := len(trial.Tests) == 0
-	switch {
-	case baseline.Hazard || toTheEnd && baseline.OwnEnding:
-		return min(point, worker.Started)
-	case toTheEnd && baseline.Shared.has(w.mark(trial)):
-		return min(point, worker.Configured)
-	}
-	return point
-}
-
-// canFork is false too once a server was given up: a command that does not pass on its streams fails at every point.
-func (w *warmWorker) canFork() bool { return runtime.GOOS != "windows" && w.servers.Note == "" }
-
-func (w *warmWorker) serverAt(ctx context.Context, point worker.StartPoint, baseline *baseline) (*worker.Server, error) {
-	return w.servers.Latest(ctx, group, point, func(point worker.StartPoint) (*worker.Server, error) {
-		if !w.canFork() {
-			return nil, nil
-		}
-		err := w.post(request{
-			Request: worker.Request{ServeAt: point, FailFast: true},
-			Woven:   true, Modules: baseline.Modules, Patterns: baseline.Patterns, Deselected: baseline.Deselected,
-		})
-		if err != nil {
-			return nil, err
-		}
-		return worker.Start(ctx, "pytest", w.command(), worker.Pipes)
-	})
-}
-
-func (w *warmWorker) runFrom(ctx context.Context, point worker.StartPoint, trial engine.Trial, baseline *baseline) (*eventLog, error) {
-	server, err := w.serverAt(ctx, point, baseline)
+func (w *warmWorker) runFrom(ctx context.Context, from start, trial engine.Trial, baseline *baseline) (*eventLog, error) {
+	server, err := w.serverAt(ctx, from, baseline)
 	if err != nil {
 		return nil, err
 	}

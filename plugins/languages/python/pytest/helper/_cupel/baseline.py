@@ -12,21 +12,23 @@ from typing import Any
 
 import pytest
 
-from . import lean, reach, switch
+from . import ahead, options, reach, switch
 from .events import emit
 from .failures import project_path
 from .hazards import Hazards
 from .objects import namespace
 from .probe import Disturbance
+from .request import Request
 from .selection import function_of, name_of
-from .tracer import Tracer, numbers
+from .switch import numbers
+from .tracer import Tracer
 
 
 class Baseline(Tracer):
-    def __init__(self) -> None:
+    def __init__(self, request: Request) -> None:
         super().__init__()
         self.hazards = Hazards()
-        self.disturbance = Disturbance(self.fixtures)
+        self.disturbance = Disturbance(self.fixtures, request.watch_seconds)
         self.notes: dict[str, Any] = {}
         self.deselected: set[str] = set()
         self.process = os.getpid()
@@ -50,10 +52,24 @@ class Baseline(Tracer):
             "Collecting": numbers(set(reach.take())),
             "Deselected": sorted(self.deselected - {function_of(name_of(item)) for item in session.items}),
             "Hazard": self.hazards.found(),
-            "OwnEnding": any(project_path(getattr(ending.plugin, "__file__", "<>")) for ending in endings),
+            "ReachedOut": self.hazards.reached_out,
+            "OwnEnding": any(project_path(getattr(ending.plugin, "__file__", "<>")) for ending in endings)
+            or options.counts_warnings(session.config),
         }
         self.disturbance.start(session.config)
+        self.imported = set(sys.modules)
         yield
+
+    def pytest_runtest_logfinish(self) -> None:
+        """What the first test sets up for the whole session, or has a library import, is there for all others."""
+        if self.hazards.written is not None and not self.hazards.reached_out and not self.hazards.found():
+            lasting = [each for each in self.fixtures if each.scope == "session" and not each.params]
+            modules = [name for name, module in list(sys.modules.items()) if name not in self.imported and "-packages" in file_of(module)]
+            self.notes["Warm"] = {
+                "Fixtures": [each.argname for each in lasting],
+                "Modules": [name for name in modules if name.partition(".")[0] in self.imported],
+            }
+        self.hazards.stop()
 
     def disturbed(self) -> bool:
         return self.disturbance.happened()
@@ -71,7 +87,7 @@ class Baseline(Tracer):
                 "Steps": self.steps_taken(),
                 "Unwatchable": self.disturbance.gave_up,
                 "Modules": [name for name, module in list(sys.modules.items()) if is_standard(module)],
-                "Patterns": lean.compiled_patterns(),
+                "Patterns": ahead.compiled_patterns(),
                 "Shadow": None if switch.loaded else installed_copy(),
             }
         )

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
-from .selection import file_of
+from .failures import file_of
 
 # These change only the objects that they are given, or what a snapshot or cupel looks at.
 MODULES = """

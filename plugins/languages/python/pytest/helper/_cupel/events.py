@@ -12,5 +12,17 @@ PATH = os.environ.pop("CUPEL_PYTEST_EVENTS", os.devnull)
 _log = os.open(PATH, os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0))
 
 
+def encode(**event: Any) -> bytes:
+    return dumps(event).encode() + b"\n"
+
+
+def log(line: bytes) -> None:
+    write(_log, line)
+
+
 def emit(**event: Any) -> None:
-    write(_log, dumps(event).encode() + b"\n")
+    log(encode(**event))
+
+
+def ended(result: dict[str, Any]) -> None:
+    log(b'{"Ended":{"Status":"passed"}}\n' if result == {"Status": "passed"} else encode(Ended=result))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import sys
 import traceback
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 import pytest
@@ -19,22 +20,31 @@ WRONG_PARAMETERS = re.compile(
 )
 
 
+real_folder = functools.lru_cache(maxsize=None)(os.path.realpath)
+
+
 def project_path(path: object) -> str | None:
     """Return a file's path in the project, unless it is outside or is an installed dependency."""
-    real = os.path.realpath(str(path))
+    folder, name = os.path.split(str(path))
+    real = (
+        os.path.realpath(str(path)) if os.path.islink(str(path)) or not os.path.isabs(folder) else os.path.join(real_folder(folder), name)
+    )
     if not real.startswith(WORKSPACE + os.sep) or str(path).startswith("<"):
         return None
     parts = real[len(WORKSPACE) + 1 :].split(os.sep)
-    environment = os.path.realpath(sys.prefix)
+    environment = real_folder(sys.prefix)
     if "site-packages" in parts or (environment.startswith(WORKSPACE + os.sep) and real.startswith(environment + os.sep)):
         return None
     return "/".join(parts)
 
 
+file_of = functools.lru_cache(maxsize=None)(project_path)
+
+
 def describe(error: BaseException) -> dict[str, Any]:
     error = unwrap(error)
     frames = project_frames(error)
-    stack = [{"File": project_path(frame.f_code.co_filename), "Line": line} for frame, line in frames]
+    stack = [{"File": file_of(frame.f_code.co_filename), "Line": line} for frame, line in frames]
     if isinstance(error, SyntaxError) and project_path(error.filename or "<>"):
         stack.insert(0, {"File": project_path(error.filename), "Line": error.lineno})
     return {"Kind": kind(error, frames), "Message": message(error)[:MESSAGE_LIMIT], "Stack": stack}
@@ -58,8 +68,14 @@ def unwrap(error: BaseException) -> BaseException:
 def project_frames(error: BaseException) -> list[tuple[FrameType, int]]:
     """Return them innermost first."""
     frames = list(traceback.walk_tb(error.__traceback__))
-    inside = {name: project_path(name) for name in {frame.f_code.co_filename for frame, _ in frames}}
-    return [(frame, line or 0) for frame, line in reversed(frames) if inside[frame.f_code.co_filename]]
+    return [(frame, line or 0) for frame, line in reversed(frames) if file_of(frame.f_code.co_filename)]
+
+
+def locate_ahead() -> None:
+    """Look up the loaded files before a fork, so that each fork need not."""
+    for module in list(sys.modules.values()):
+        if type(module) is ModuleType and isinstance(path := vars(module).get("__file__"), str) and path.endswith(".py"):
+            file_of(path)
 
 
 def kind(error: BaseException, frames: list[tuple[FrameType, int]]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import gc
 import json
@@ -9,10 +10,23 @@ import mmap
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
+from types import FunctionType, GeneratorType
 from typing import Any
 
-from .recorder import Request
+from . import switch
+from .events import emit
+from .failures import file_of
+from .request import Request
+
+
+def limit_steps(limit: int) -> None:
+    def end() -> None:
+        emit(Failure={"Kind": "endless", "Message": f"loops ran for more than {limit} steps"})
+        os._exit(1)
+
+    switch.limit_steps(limit or sys.maxsize, end)
 
 
 class Server:
@@ -91,3 +105,20 @@ class Server:
         self.end_trial()
         self.running[0] = 0
         return ending
+
+
+def end_early(status: int) -> None:
+    """Do all that can still fail a process, and end it. Freeing each object would take longer than many a suite does.
+
+    It returns if freeing one of this trial's objects would run code of the project.
+    """
+    gc.collect()
+    alive = gc.get_objects()
+    finalisers = [vars(base).get("__del__") for cls in set(map(type, alive)) for base in cls.__mro__]
+    code = [each.__code__ for each in finalisers if type(each) is FunctionType]
+    code += [each.gi_code for each in alive if type(each) is GeneratorType and each.gi_frame]
+    if any(file_of(each.co_filename) for each in code):
+        return
+    vars(threading)["_shutdown"]()
+    atexit._run_exitfuncs()
+    os._exit(status)

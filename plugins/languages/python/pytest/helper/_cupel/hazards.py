@@ -13,25 +13,44 @@ from typing import Any
 from .failures import project_path
 
 
-class Hazards:
+REACHING_OUT = {"socket.connect", "socket.sendto", "subprocess.Popen", "os.fork", "os.forkpty", "os.system", "os.posix_spawn"}
+
+
+class Holdings:
+    """The threads, children and open files of this process."""
+
     def __init__(self) -> None:
         self.descriptors = open_files()
+
+    def grew(self) -> bool:
+        return threading.active_count() > 1 or has_children() or not open_files() <= self.descriptors
+
+
+class Hazards:
+    def __init__(self) -> None:
+        self.holdings = Holdings()
+        self.reached_out = False
+        """Whether it has dealt with another process, which no fork can undo."""
         self.temporary = set(os.listdir(tempfile.gettempdir()))
         self.written: list[str] | None = []
         sys.addaudithook(self.audit)
 
     def audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if self.written is None or event not in ("open", "os.mkdir", "sqlite3.connect"):
+        if self.written is None:
+            return
+        self.reached_out = self.reached_out or event in REACHING_OUT
+        if event not in ("open", "os.mkdir", "sqlite3.connect"):
             return
         if isinstance(args[0], (str, os.PathLike)) and (event != "open" or args[2] & (os.O_WRONLY | os.O_RDWR)):
             self.written.append(os.path.abspath(args[0]))
 
+    def stop(self) -> None:
+        self.written = None
+
     def found(self) -> bool:
-        written, self.written = self.written or [], None
+        written = list(self.written or ())
         return (
-            threading.active_count() > 1
-            or has_children()
-            or not open_files() <= self.descriptors
+            self.holdings.grew()
             or not set(os.listdir(tempfile.gettempdir())) <= self.temporary
             or any(os.path.exists(path) and project_path(path) and not is_cache(path) for path in written)
         )

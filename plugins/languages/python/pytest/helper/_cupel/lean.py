@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
-import importlib
-import re
-import warnings
+import sys
+from collections.abc import Generator
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -16,6 +14,7 @@ from _pytest import fixtures
 from _pytest.assertion import rewrite
 
 from . import switch
+from .direct import has_only_known
 from .failures import WORKSPACE
 from .selection import function_of, name_of
 
@@ -48,40 +47,21 @@ def spare_search_for_fixtures() -> None:
     setattr(fixtures.FixtureManager, "pytest_plugin_registered", pytest_plugin_registered)  # noqa: B010
 
 
-def import_ahead(modules: list[str]) -> None:
-    """Import once the standard modules that tests would import in each trial."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for name in modules:
-            with contextlib.suppress(Exception):
-                importlib.import_module(name)
-
-
-def compiled_patterns() -> list[tuple[str, int]]:
-    return [(key[1], int(key[2])) for key in getattr(re, "_cache", ()) if key[0] is str and key[1].isascii()]
-
-
-def compile_ahead(patterns: list[tuple[str, int]]) -> None:
-    """Fill the cache of the module re, but leave a pattern that warns to the test that may expect it."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        for pattern, flags in patterns:
-            with contextlib.suppress(Exception):
-                re.compile(pattern, flags)
-
-
 class Narrowing:
     """Collects only what a trial runs. A function's parameters can make thousands of tests."""
 
     def __init__(self, deselected: list[str]) -> None:
-        self.deselected = set(deselected)
+        self.deselected, self.function = set(deselected), ""
         self.narrow([])
 
     def narrow(self, tests: list[str]) -> None:
-        self.functions = set(map(function_of, tests))
+        self.tests, self.functions = set(tests), set(map(function_of, tests))
+        self.classes = {name.rsplit("::", depth)[0] for name in self.functions for depth in range(name.count("::"))}
         files = {Path(WORKSPACE, test.partition("::")[0]) for test in tests}
         self.paths = {path for file in files for path in (file, *file.parents)}
         self.names = {path.name for path in self.paths}
+        if tests and (doctest := sys.modules.get("doctest")):
+            narrow_doctests(doctest, {test.partition("::")[2] for test in tests})
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
@@ -92,10 +72,37 @@ class Narrowing:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str, obj: object) -> list[pytest.Item] | None:
-        if type(obj) is not FunctionType:
+        if type(obj) is not FunctionType and not isinstance(obj, type):
             return None
-        function = f"{name_of(collector).removesuffix('::')}::{name}"
-        return [] if function in self.deselected or (self.functions and function not in self.functions) else None
+        self.function = f"{name_of(collector).removesuffix('::')}::{name}"
+        return [] if self.function in self.deselected or (self.tests and self.function not in self.classes) else None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
+        """A fork that was taken in the midst of collecting has its list of files already."""
+        if self.paths and isinstance(collector, pytest.Module) and collector.path.name not in {*self.names, "__init__.py"}:
+            return None if collector.path.is_symlink() else pytest.CollectReport(collector.nodeid, "passed", None, [])
+        return None
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_generate_tests(self, metafunc: Any) -> Generator[None, Any, None]:
+        yield
+        if self.tests:
+            # Where a plugin or cupel renames tests, all stay.
+            wanted = [call for call in metafunc._calls if f"{self.function}[{call.id}]" in self.tests]
+            if len(wanted) == sum(function_of(test) == self.function for test in self.tests) > 0:
+                metafunc._calls = wanted
+
+
+def narrow_doctests(doctest: Any, names: set[str]) -> None:
+    """pytest parses every docstring of a module, which takes longer than to import it."""
+    original = doctest.DocTestFinder._find
+
+    def find(finder: Any, found: Any, subject: Any, name: str, *more: Any) -> None:
+        if type(finder).__module__ != "_pytest.doctest" or any(f"{wanted}.".startswith(f"{name}.") for wanted in names):
+            original(finder, found, subject, name, *more)
+
+    doctest.DocTestFinder._find = find
 
 
 def trim(session: pytest.Session) -> None:
@@ -107,9 +114,17 @@ def trim(session: pytest.Session) -> None:
                 setattr(implementation, "function", ignore)  # noqa: B010
     # Which conftest.py applies to a file is settled by now.
     vars(session)["gethookproxy"] = functools.cache(session.gethookproxy)
+    unheard = has_only_known(session.config, "runtest_logreport", "runtest_makereport")
     for item in session.items:
         # Formatting a traceback takes longer than many a test.
         vars(item).update(repr_failure=brief, _repr_failure_py=brief)
+        if unheard and hasattr(item, "addSubTest"):
+            vars(item)["addSubTest"] = functools.partial(report_if_failed, item.addSubTest)
+
+
+def report_if_failed(report: Any, case: object, subtest: object, failure: object) -> None:
+    if failure is not None:
+        report(case, subtest, failure)
 
 
 def look_up_ahead(session: pytest.Session) -> None:

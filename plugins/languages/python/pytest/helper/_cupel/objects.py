@@ -11,7 +11,7 @@ import types
 import warnings
 from typing import Any
 
-from .selection import file_of
+from .failures import file_of
 
 
 class Kind(enum.Enum):

@@ -50,3 +50,10 @@ def neutralise(config: pytest.Config, *, mutating: bool, fail_fast: bool) -> Non
         options["randomly_seed"] = 1
     if options.get("hypothesis_seed", "") is None:
         options["hypothesis_seed"] = "1"
+
+
+def counts_warnings(config: pytest.Config) -> bool:
+    """Report whether too many warnings fail the run, at its end."""
+    return hasattr(config.option, "max_warnings") and (
+        config.option.max_warnings is not None or config.getini("max_warnings") not in (None, "")
+    )

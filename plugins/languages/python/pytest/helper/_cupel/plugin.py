@@ -10,7 +10,8 @@ import pytest
 
 from . import failures, options
 from .events import emit
-from .recorder import Recorder, Request
+from .recorder import Recorder
+from .request import Request
 
 
 def take_request() -> str | None:
@@ -22,7 +23,7 @@ def take_request() -> str | None:
 
 
 def join_fast_path(recorder: Recorder, config: pytest.Config, request_path: str) -> None:
-    from . import lean, switch, trials
+    from . import forking, lean, switch, trials
 
     # Child processes get each trial's mutant from the module switch.
     os.environ.pop(switch.TRIAL, None)
@@ -34,10 +35,10 @@ def join_fast_path(recorder: Recorder, config: pytest.Config, request_path: str)
     elif request.trace:
         from .baseline import Baseline
 
-        config.pluginmanager.register(Baseline())
+        config.pluginmanager.register(Baseline(request))
     else:
-        trials.limit_steps(request.step_limit)
-        trials.Trial(request, config).begin(request.tests)
+        forking.limit_steps(request.step_limit)
+        trials.Trial(recorder, config).begin(request.tests)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

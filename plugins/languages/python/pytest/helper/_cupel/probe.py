@@ -51,13 +51,16 @@ class Probe:
         self.digest.update(ascii(found).encode())
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, None]:
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
         outcome = yield
         if is_shared(fixturedef) and not outcome.excinfo:
-            self.fixtures[fixturedef] = outcome.get_result()
-            # Files in a folder that tests share are state too.
-            self.readable = self.readable and not {"tmp_path_factory", "tmpdir_factory"} & set(fixturedef.argnames)
-            request.addfinalizer(lambda: self.look_last_at(fixturedef))
+            self.watch(fixturedef, outcome.get_result())
+
+    def watch(self, fixturedef: Any, value: object) -> None:
+        self.fixtures[fixturedef] = value
+        # Files in a folder that tests share are state too.
+        self.readable = self.readable and not {"tmp_path_factory", "tmpdir_factory"} & set(fixturedef.argnames)
+        fixturedef.addfinalizer(lambda: self.look_last_at(fixturedef))
 
     def look_last_at(self, fixturedef: Any) -> None:
         """The fixture is about to end, but in the whole suite it may live on."""
@@ -67,6 +70,9 @@ class Probe:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
         yield
+        self.after(item)
+
+    def after(self, item: pytest.Item) -> None:
         if item in self.followed_by_others:
             self.look()
 
@@ -78,13 +84,15 @@ class Probe:
 class Disturbance:
     """Tells which tests change the shared state without any mutant. It gives up if that costs too much."""
 
-    def __init__(self, fixtures: dict[Any, Any]) -> None:
-        self.fixtures = fixtures
+    def __init__(self, fixtures: dict[Any, Any], seconds: float) -> None:
+        self.fixtures, self.seconds = fixtures, seconds
         self.gave_up = True
 
     def start(self, config: pytest.Config) -> None:
         self.config, self.began, self.spent = config, time.process_time(), 0.0
         self.renew()
+        # Servers start from this state, and can't probe unless they can read it.
+        self.gave_up = self.gave_up or not self.snapshot.complete
 
     def renew(self) -> None:
         try:
@@ -109,5 +117,5 @@ class Disturbance:
         if self.last is None or self.described > len(self.snapshot.known):
             self.renew()
         self.spent += time.process_time() - began
-        self.gave_up = self.gave_up or self.spent > 10 + 0.8 * (time.process_time() - self.began)
+        self.gave_up = self.gave_up or self.spent > self.seconds * (1 + (time.process_time() - self.began) / 12)
         return changed

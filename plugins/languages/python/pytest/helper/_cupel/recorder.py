@@ -4,49 +4,13 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Generator
-from dataclasses import dataclass, field
-from io import FileIO
-from json import loads
 from typing import Any
 
 import pytest
 
 from . import failures, options, selection
 from .events import emit
-
-FIELD_NAMES = {"failFast": "fail_fast", "serveAt": "serve_at", "stepLimit": "step_limit"}
-
-
-@dataclass
-class Request:
-    """What to run. Without files or tests it is all that the command collects."""
-
-    files: list[str] = field(default_factory=list)
-    tests: list[str] = field(default_factory=list)
-    done: list[str] = field(default_factory=list)
-    unsafe: list[str] = field(default_factory=list)
-    mutating: bool = False
-    fail_fast: bool = False
-
-    woven: bool = False
-    """Set on the fast path, which the rest is for."""
-    serve_at: str = ""
-    """For a server, where it forks: "started", "configured" or "loaded"."""
-    mutant: int = 0
-    trace: bool = False
-    follow: bool = False
-    probe: bool = False
-    direct: bool = False
-    step_limit: int = 0
-    modules: list[str] = field(default_factory=list)
-    patterns: list[tuple[str, int]] = field(default_factory=list)
-    deselected: list[str] = field(default_factory=list)
-
-    @classmethod
-    def read(cls, path: str) -> Request:
-        with FileIO(path) as file:
-            fields = loads(file.readall())
-        return cls(**{FIELD_NAMES.get(name, name): value for name, value in fields.items() if value is not None})
+from .request import Request
 
 
 class Recorder:

@@ -11,9 +11,7 @@ from typing import Any
 import pytest
 import sitecustomize
 
-from .failures import project_path
-
-file_of = functools.lru_cache(maxsize=None)(project_path)
+from .failures import file_of
 
 
 def name_of(node: pytest.Item | pytest.Collector) -> str:

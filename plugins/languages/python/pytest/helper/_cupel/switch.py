@@ -19,7 +19,7 @@ import sitecustomize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from types import CodeType
     from typing import Any
 
@@ -122,6 +122,15 @@ def select(mutant: int) -> None:
         _off[site_of[mutant]] = False
     vars(builtins).update(_cupel_off=_off, _cupel_mutant=mutant)
     sitecustomize.SETTINGS[TRIAL] = str(mutant)
+
+
+def is_off(site: int) -> bool:
+    return _off[site]
+
+
+def numbers(sites: Iterable[int]) -> list[int]:
+    """Return those that some sites report."""
+    return sorted(itertools.chain.from_iterable(map(mutants_at.__getitem__, sites)))
 
 
 def limit_steps(limit: int, on_excess: Callable[[], object]) -> None:

@@ -11,13 +11,10 @@ from typing import Any
 
 import pytest
 
-from . import reach, switch
+from . import reach
 from .events import emit
 from .probe import is_shared
-
-
-def numbers(sites: set[int]) -> list[int]:
-    return sorted(itertools.chain.from_iterable(map(switch.mutants_at.__getitem__, sites)))
+from .switch import numbers
 
 
 class Tracer:

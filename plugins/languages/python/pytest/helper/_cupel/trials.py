@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from collections.abc import Generator
 from os import _exit
@@ -10,48 +11,71 @@ from typing import Any
 
 import pytest
 from _pytest import unraisableexception
+from _pytest.warnings import catch_warnings_for_item
 
-from . import failures, lean, reach, switch
-from .direct import Direct
+from . import ahead, failures, forking, lean, reach, switch
+from .direct import Direct, has_only_known
 from .events import emit
-from .forking import Server
-from .probe import Probe, take_snapshot
-from .recorder import Recorder, Request
+from .hazards import Holdings
+from .probe import Probe, is_shared, take_snapshot
+from .recorder import Recorder
+from .request import Request
 from .state import Snapshot
 from .tracer import Tracer
 
 
-def limit_steps(limit: int) -> None:
-    def end() -> None:
-        emit(Failure={"Kind": "endless", "Message": f"loops ran for more than {limit} steps"})
-        _exit(1)
+class Loop:
+    """Runs the collected tests, and ends the process as soon as nothing can change the outcome."""
 
-    switch.limit_steps(limit or sys.maxsize, end)
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder, self.direct = recorder, Direct(recorder)
+        self.wants_direct = False
+        self.probe: Probe | None = None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        if not (self.wants_direct and self.direct.possible) or session.testsfailed:
+            return None
+        self.direct.run(session, self.probe.after if self.probe else None)
+        return True
+
+    def finish(self, session: pytest.Session, *, failed: bool) -> None:
+        failed = failed or bool(session.testsfailed or session.shouldfail or session.shouldstop)
+        if self.probe and not failed:
+            self.probe.report()
+        if failed or self.recorder.request.tests:
+            _exit(int(not tear_down(session) or failed))
+        # After the whole suite, a thread, an exit handler or a plugin can still fail the process.
+        if self.wants_direct and self.direct.possible and session.items and has_plain_ending(session.config):
+            forking.end_early(int(not tear_down(session)))
 
 
 class Trial:
     """Runs in a process that has had the mutant on since before its first use."""
 
-    def __init__(self, request: Request, config: pytest.Config) -> None:
-        self.narrowing, self.direct = lean.Narrowing(request.deselected), Direct()
-        for plugin in (self.narrowing, self.direct, self):
+    def __init__(self, recorder: Recorder, config: pytest.Config) -> None:
+        self.narrowing, self.loop = lean.Narrowing(recorder.request.deselected), Loop(recorder)
+        self.begun = False
+        for plugin in (self.narrowing, self.loop, self):
             config.pluginmanager.register(plugin)
 
     def begin(self, tests: list[str], *, direct: bool = False) -> None:
         self.narrowing.narrow(tests)
-        self.to_the_end, self.direct.wanted = not tests, direct
+        self.begun, self.loop.wants_direct = True, direct
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         vars(collector)["repr_failure"] = lean.brief
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
+        if not self.begun:
+            yield
+            return
         lean.trim(session)
-        if self.direct.wanted:
-            self.direct.look_at(session)
+        if self.loop.wants_direct:
+            self.loop.direct.look_at(session)
         outcome = yield
-        if session.testsfailed or not self.to_the_end:
-            leave(session, failed=bool(outcome.excinfo))
+        self.loop.finish(session, failed=bool(outcome.excinfo))
 
 
 class Forks:
@@ -59,57 +83,85 @@ class Forks:
 
     def __init__(self, recorder: Recorder, config: pytest.Config, request_path: str) -> None:
         self.recorder, self.request, self.config = recorder, recorder.request, config
-        self.server = Server(request_path)
+        self.server = forking.Server(request_path)
+        self.holdings = Holdings()
         self.snapshot: Snapshot | None = None
-        if self.request.serve_at == "started":
+        self.fixtures: dict[Any, Any] = {}
+        """The values of the shared fixtures that the server has set up."""
+        self.trial = Trial(recorder, config)
+        if self.request.before:
+            self.work_ahead()
+            ahead.just_before(self.request.before, self.fork_early)
+        elif self.request.serve_at == "started":
             self.fork_early()
-        elif self.request.serve_at == "loaded":
-            config.pluginmanager.register(lean.Narrowing(self.request.deselected))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection(self) -> Generator[None, Any, None]:
-        if self.request.serve_at == "configured":
+        if self.request.serve_at == "configured" and not self.request.before:
             self.fork_early()
         yield
 
     def fork_early(self) -> None:
-        plugin = Trial(self.request, self.config)
+        if not self.request.before:
+            self.work_ahead()
+        elif self.holdings.grew():
+            _exit(1)
         trial = self.fork()
-        plugin.begin(trial.tests, direct=trial.direct)
+        self.trial.begin(trial.tests, direct=trial.direct)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
-        if self.request.serve_at != "loaded":
+        if self.trial.begun:
             yield
             return
-        if session.testsfailed:
+        if session.testsfailed or self.request.before:
             _exit(1)
         successors = dict(zip(session.items, session.items[1:]))
         lean.trim(session)
         lean.look_up_ahead(session)
-        direct = Direct()
-        direct.look_at(session)
-        self.config.pluginmanager.register(direct)
+        self.work_ahead()
+        if self.request.warm:
+            self.warm_up(session.items[0])
+        loop = self.trial.loop
+        loop.direct.look_at(session)
         trial = self.fork()
-        direct.wanted = trial.direct
+        loop.wants_direct = trial.direct
 
         session.items = self.recorder.pick(self.request.tests)
-        probe = None
         if trial.probe and self.snapshot and self.snapshot.complete:
             picked = set(session.items)
-            probe = Probe(self.snapshot, {item for item in picked if successors.get(item) not in picked})
-            self.config.pluginmanager.register(probe)
+            loop.probe = Probe(self.snapshot, {item for item in picked if successors.get(item) not in picked})
+            for fixturedef, value in self.fixtures.items():
+                loop.probe.watch(fixturedef, value)
+            self.config.pluginmanager.register(loop.probe)
         outcome = yield
-        if probe and not session.testsfailed:
-            probe.report()
-        # The whole suite runs to the end of its process, where a thread or an exit handler can still fail it.
-        if session.testsfailed or self.request.tests:
-            leave(session, failed=bool(outcome.excinfo))
+        loop.finish(session, failed=bool(outcome.excinfo))
+
+    def work_ahead(self) -> None:
+        ahead.import_ahead(self.request.modules)
+        ahead.compile_ahead(self.request.patterns)
+
+    def warm_up(self, first: Any) -> None:
+        """Set up what the suite's first test does for the whole session."""
+        session, capture = first.session, self.config.pluginmanager.getplugin("capturemanager")
+        request = type(first._request)(first, _ispytest=True)
+        with ahead.noting_reach() as reached, catch_warnings_for_item(self.config, self.config.hook, "runtest", None):
+            if capture:
+                capture.resume_global_capture()
+            session._setupstate.setup(session)
+            for name in self.request.warm["Fixtures"]:
+                request.getfixturevalue(name)
+            ahead.import_ahead(self.request.warm["Modules"])
+            if capture:
+                capture.suspend_global_capture()
+        self.fixtures = {each: each.cached_result[0] for each in request._fixture_defs.values() if is_shared(each)}
+        if self.holdings.grew() or any(each.scope != "session" for each in request._fixture_defs.values()):
+            _exit(1)
+        emit(Warmed=reached)
 
     def fork(self) -> Request:
         """Serve trials, and return in the fork of each, with its mutant on."""
-        lean.import_ahead(self.request.modules)
-        lean.compile_ahead(self.request.patterns)
+        failures.locate_ahead()
         trial = self.server.next_trial(self.prepare)
         self.request.tests, self.request.fail_fast = trial.tests, trial.fail_fast
         self.config.option.maxfail = int(trial.fail_fast)
@@ -118,7 +170,7 @@ class Forks:
             self.config.pluginmanager.register(Tracer())
         else:
             switch.select(trial.mutant)
-            limit_steps(trial.step_limit)
+            forking.limit_steps(trial.step_limit)
         return trial
 
     def prepare(self, trial: Request) -> None:
@@ -130,8 +182,18 @@ class Forks:
             gc.freeze()
 
 
-def leave(session: pytest.Session, *, failed: bool) -> None:
-    """End at once, after the checks with which pytest could still fail the run."""
+def has_plain_ending(config: pytest.Config) -> bool:
+    """Report whether only pytest's own code, and what unblocks Django's database, runs between the last test and the exit."""
+    closing = [each for each in config.hook.pytest_unconfigure.get_hookimpls() if each.plugin_name != "django"]
+    return (
+        has_only_known(config, "sessionfinish", "terminal_summary")
+        and all(str(each.function.__module__).startswith("_pytest.") for each in closing)
+        and os.path.normpath(sys.argv[0]).endswith((os.sep + "pytest", os.path.join("pytest", "__main__.py")))
+    )
+
+
+def tear_down(session: pytest.Session) -> bool:
+    """Make the checks with which pytest could still fail the run, and report whether they pass."""
     try:
         session._setupstate.teardown_exact(None)
         if not session.testsfailed and hasattr(unraisableexception, "collect_unraisable"):
@@ -140,4 +202,5 @@ def leave(session: pytest.Session, *, failed: bool) -> None:
                 unraisableexception.collect_unraisable(session.config)
     except BaseException as error:
         emit(Failure=failures.describe(error))
-    _exit(int(failed or bool(session.testsfailed)))
+        return False
+    return True
