@@ -12,7 +12,6 @@ from typing import Any
 
 from .failures import project_path
 
-
 REACHING_OUT = {"socket.connect", "socket.sendto", "subprocess.Popen", "os.fork", "os.forkpty", "os.system", "os.posix_spawn"}
 
 
