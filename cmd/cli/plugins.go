@@ -22,6 +22,7 @@ import (
 	"github.com/cupel/cupel/plugins/languages/python/hypothesis"
 	"github.com/cupel/cupel/plugins/languages/python/mutmut"
 	"github.com/cupel/cupel/plugins/languages/python/pytest"
+	"github.com/cupel/cupel/plugins/languages/python/unittest"
 	"github.com/cupel/cupel/plugins/mutation"
 	"github.com/cupel/cupel/plugins/property"
 	"github.com/cupel/cupel/plugins/prove"
@@ -51,7 +52,7 @@ var plugins = []engine.Plugin{
 	property.Stage(propertyLibraries...),
 
 	golang.Language, gotest.Runner,
-	python.Language, pytest.Runner, mutmut.Tool,
+	python.Language, unittest.Runner, pytest.Runner, mutmut.Tool,
 	javascript.Language, node.Runner, vitest.Runner, jest.Runner, mocha.Runner,
 	php.Language, phpunit.Runner, infection.Tool,
 	command.Runner,

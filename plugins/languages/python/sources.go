@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,9 +18,15 @@ import (
 
 // notShipped are the modules and folders at a project's root that serve its developers.
 var notShipped = []string{
-	"setup.py", "noxfile.py", "toxfile.py", "fabfile.py", "dodo.py", "manage.py", "versioneer.py", "hatch_build.py",
+	"setup.py", "noxfile.py", "toxfile.py", "fabfile.py", "dodo.py", "manage.py", "runshell.py", "versioneer.py", "hatch_build.py",
 	"bench", "benchmarks", "build", "dist", "doc", "docs", "examples", "fuzz", "mutants", "node_modules", "scripts",
 }
+
+var (
+	// migration matches Django's and Alembic's.
+	migration      = regexp.MustCompile(`(^|/)(migrations/\d[^/]*|(migrations|alembic)/(env\.py|versions/.*))$`)
+	djangoSettings = regexp.MustCompile(`(^|/)((\w+_)?settings(_\w+)?\.py|settings/[^/]*|[aw]sgi\.py)$`)
+)
 
 func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string) bool, error) {
 	settings := &mutmutconfig.Settings{}
@@ -30,6 +37,10 @@ func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string)
 		}
 	}
 	roots := settings.Sources
+	isDjango, _ := afero.FileContainsBytes(project, path.Join(test.Dir, "manage.py"), []byte("django"))
+	leftAlone := func(file string) bool {
+		return len(settings.Sources) == 0 && (migration.MatchString(file) || isDjango && djangoSettings.MatchString(file))
+	}
 	if len(roots) == 0 {
 		roots = defaultRoots(project, test.Dir)
 	} else if !slices.ContainsFunc(roots, func(root string) bool { return hasPython(project, path.Join(test.Dir, root)) }) {
@@ -41,7 +52,7 @@ func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string)
 		within := func(root string) bool {
 			return root == "." && filepath.IsLocal(inner) || inner == root || strings.HasPrefix(inner, root+"/")
 		}
-		return err == nil && slices.ContainsFunc(roots, within) && !pyenv.IsTestSide(inner) && settings.Allows(inner)
+		return err == nil && slices.ContainsFunc(roots, within) && !pyenv.IsTestSide(inner) && !leftAlone(inner) && settings.Allows(inner)
 	}, nil
 }
 

@@ -15,7 +15,7 @@ func TestACommandThatLoadsNoPluginIsExplained(t *testing.T) {
 	suite := bareSuite(t, "-- a.py --\n")
 	for script, want := range map[string]string{
 		"echo No module named pytest": "pytest is not installed", "echo 'ERROR: usage'": "pytest refused its settings", "true": "did not start pytest with cupel's plugin",
-		`echo '{' >"$CUPEL_PYTEST_EVENTS"`: "can't read what the pytest plugin wrote",
+		`echo '{' >"$CUPEL_HELPER_EVENTS"`: "can't read what cupel's helper wrote",
 	} {
 		suite.Command = []string{"sh", "-c", script}
 		_, err := Runner.Run(t.Context(), suite, engine.Selection{})
@@ -42,17 +42,17 @@ func TestMutationRunsTakeMutmutsArgumentsAndAFixedHashSeed(t *testing.T) {
 	t.Parallel()
 	suite := bareSuite(t, "-- pyproject.toml --\n[tool.mutmut]\npytest_add_cli_args = ['-x']\n")
 	suite.Command = nil
-	fixture.StandIn(t, &suite, "python", `[ -f "${PYTHONPATH%%:*}/_cupel/plugin.py" ] && echo '{"Loaded": true}' >"$CUPEL_PYTEST_EVENTS"; echo "$* $PYTEST_PLUGINS seed=$PYTHONHASHSEED"`)
+	fixture.StandIn(t, &suite, "python", `[ -f "${PYTHONPATH%%:*}/_cupel/for_pytest/plugin.py" ] && echo '{"Loaded": true}' >"$CUPEL_HELPER_EVENTS"; echo "$* $PYTEST_PLUGINS seed=$PYTHONHASHSEED"`)
 	output := func() string {
 		got, err := Runner.Run(t.Context(), suite, engine.Selection{})
 		testcheck.Must(t, err)
 		return strings.TrimSpace(got.Output)
 	}
-	fixture.Equal(t, output(), "-m pytest _cupel.plugin seed=")
+	fixture.Equal(t, output(), "-m pytest _cupel.for_pytest.plugin seed=")
 	suite.Mutating = true
-	fixture.Equal(t, output(), "-m pytest -x _cupel.plugin seed=0")
+	fixture.Equal(t, output(), "-m pytest -x _cupel.for_pytest.plugin seed=0")
 	suite.Environ = append(suite.Environ, "PYTHONHASHSEED=7", "PYTEST_PLUGINS=own")
-	fixture.Equal(t, output(), "-m pytest -x _cupel.plugin,own seed=7")
+	fixture.Equal(t, output(), "-m pytest -x _cupel.for_pytest.plugin,own seed=7")
 
 	testcheck.Must(t, suite.Workspace.Write("pyproject.toml", []byte("[tool.mutmut")))
 	_, err := Runner.Run(t.Context(), suite, engine.Selection{})

@@ -27,11 +27,11 @@ var (
 func loaded(tree engine.Tree, test engine.Test) []string {
 	set := loads.New(tree, test)
 	words := set.Words("PYTEST_ADDOPTS")
-	files := slices.Collect(maps.Keys(settings))
+	files := slices.Collect(maps.Keys(pyenv.PytestSettings))
 	if test.Runner == "pytest" || slices.Contains(words, "pytest") {
 		for _, name := range loads.Values(words, "-c", "--config-file") {
 			// Other tools read the shared files too.
-			if settings[path.Base(name)] == "" {
+			if pyenv.PytestSettings[path.Base(name)] == "" {
 				set.Add(name)
 			}
 			files = append(files, name)

@@ -55,7 +55,7 @@ func TestATestFileIsNamedSoOrDeclaresTestsAmongThem(t *testing.T) {
 		{"test_a.py", "", true}, {"shop/tests.py", test, true}, {"tests/helper.py", "def make(): pass", false}, {"shop/a.py", test, false},
 		{"tests/conftest.py", test, false}, {"tests/notes.txt", test, false}, {"tests/fixtures/test_a.py", test, false}, {"testdata/test_a.py", test, false},
 	} {
-		if isTestFile(c.file, []byte(c.text)) != c.want {
+		if Runner.IsTestFile(c.file, []byte(c.text)) != c.want {
 			t.Errorf("%s: it is %t", c.file, !c.want)
 		}
 	}

@@ -2,13 +2,15 @@ package pyenv
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	testFolders = []string{"test", "tests", "testdata", "test_data", "__snapshots__"}
-	testFiles   = []string{"conftest.py", "tests.py", "test.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
+	declaresTest = regexp.MustCompile(`(?m)^\s*(async\s+)?def\s+test|^class\s+Test`)
+	testFolders  = []string{"test", "tests", "testdata", "test_data", "__snapshots__"}
+	testFiles    = []string{"conftest.py", "tests.py", "test.py", "runtests.py", "run_tests.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
 )
 
 // IsTestSide reports whether a file is, by convention, a test or only serves tests.
@@ -23,4 +25,13 @@ func IsTestSide(file string) bool {
 func IsTestModule(file string) bool {
 	name, isPython := strings.CutSuffix(path.Base(file), ".py")
 	return isPython && (strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test"))
+}
+
+// IsTestFile reports whether a file holds tests, rather than a helper or a fixture.
+func IsTestFile(file string, text []byte) bool {
+	if slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool { return part == "testdata" || part == "fixtures" }) {
+		return false
+	}
+	// Tests may have other names, such as tests.py.
+	return IsTestModule(file) || path.Ext(file) == ".py" && path.Base(file) != "conftest.py" && IsTestSide(file) && declaresTest.Match(text)
 }

@@ -89,8 +89,10 @@ func (e *Env) Install(modules fs.FS) error {
 	})
 }
 
-// Preload has each Python process import an installed module before all else.
-func (e *Env) Preload(module string) { e.Set("CUPEL_PYTHON_PRELOAD", module) }
+// Preload has each Python process import an installed module before all else, and before those of earlier calls.
+func (e *Env) Preload(module string) {
+	e.Set("CUPEL_PYTHON_PRELOAD", strings.TrimSpace(module+" "+e.Getenv("CUPEL_PYTHON_PRELOAD")))
+}
 
 // Compiles reports whether a file of the project is valid Python.
 func (e *Env) Compiles(ctx context.Context, path string) (bool, error) {

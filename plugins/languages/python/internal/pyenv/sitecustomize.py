@@ -139,9 +139,9 @@ def is_helpers(entry: str) -> bool:
 
 if ORIGIN:
     sys.dont_write_bytecode = True
-    preload = SETTINGS.get("CUPEL_PYTHON_PRELOAD")
+    preload = SETTINGS.get("CUPEL_PYTHON_PRELOAD", "").split()
     if lead_into_workspace() or preload:
         carry_into_children()
-    if preload:
-        __import__(preload)
+    for module in preload:
+        __import__(module)
 run_shadowed()

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 )
 
@@ -21,6 +22,15 @@ print(json.dumps({
     "version": sys.implementation.name + " " + sys.version,
     "path": [p for p in sys.path if p and (p.endswith("-packages") or not p.startswith(standard))],
 }))`
+
+// Toolchain is that of a suite's environment.
+func Toolchain(ctx context.Context, suite engine.Suite) (map[string]string, error) {
+	env, err := Find(ctx, suite)
+	if err != nil {
+		return nil, err
+	}
+	return env.Toolchain(ctx)
+}
 
 // Toolchain describes the interpreter and the packages outside the project: the
 // version of each, and a digest that changes when their code is edited in place.

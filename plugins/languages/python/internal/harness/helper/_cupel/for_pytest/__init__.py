@@ -1,0 +1,1 @@
+"""The half of the helper that knows pytest."""

@@ -1,0 +1,48 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+const (
+	// Beside tests that take longer on average, pytest's own work does not matter.
+	smallTest = 20 * time.Millisecond
+	// Fewer mutants would not pay for the rehearsal.
+	manyMutants = 20
+)
+
+// shortcuts spare trials some work. The whole suite must first pass with them.
+type shortcuts struct {
+	// direct says that plain tests run without pytest's hooks, as in helper/_cupel/direct.py.
+	direct bool
+	// warm says that trials may start from a warm server.
+	warm bool
+}
+
+// chooseShortcuts takes the most that the suite allows.
+func (w *warmWorker) chooseShortcuts(ctx context.Context, baseline *baseline) {
+	if w.count >= manyMutants && w.tool == Pytest && w.canFork() {
+		direct := baseline.Duration-baseline.Startup <= smallTest*time.Duration(len(baseline.tests))
+		warm := baseline.Warm != nil && len(baseline.Warm.Fixtures)+len(baseline.Warm.Modules) > 0 && !baseline.Hazard
+		for _, w.shortcuts = range []shortcuts{{direct, warm}, {direct, false}, {false, warm}} {
+			if w.shortcuts != (shortcuts{}) && w.passRehearsal(ctx, baseline) {
+				return
+			}
+		}
+	}
+	w.shortcuts = shortcuts{}
+}
+
+func (w *warmWorker) passRehearsal(ctx context.Context, baseline *baseline) bool {
+	return w.rehearsals.Trusted(fmt.Sprint(w.shortcuts), w.suite.Workspace, func() bool {
+		trial := baseline.Rehearsal()
+		if w.warm {
+			// A warm server starts for some tests too, where the whole suite would not use it.
+			trial.Tests = baseline.ids()
+		}
+		log, err := w.runFrom(ctx, w.startOf(trial, baseline), trial, baseline)
+		return err == nil && !log.failed()
+	})
+}
