@@ -34,6 +34,9 @@ type Language struct {
 	// what the project's own settings say, else the language's defaults. A locked
 	// block asks for the defaults alone.
 	Sources func(project afero.Fs, test Test, ownSettings bool) (func(path string) bool, error)
+	// TestCommand returns the command with which a folder says that it is tested, for the
+	// "command" runner, where no other runner is detected. It may be nil, or return nothing.
+	TestCommand func(project afero.Fs, dir string) []string
 	// Mutators is the built-in catalogue.
 	Mutators []Mutator
 	// CheckRule rejects a pattern that is not of this language. A pattern for

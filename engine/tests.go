@@ -82,8 +82,10 @@ func (s *Session) Tests(address string) ([]Test, error) {
 		return nil, fmt.Errorf("%s: can't tell which framework runs the tests in %q: %s", address, test.Dir, s.runnerHint("write it"))
 	}
 	var tests []Test
-	for _, runner := range detected {
-		test.Runner = runner.Name
+	for _, found := range detected {
+		if test.Runner = found.Runner; len(test.Command) == 0 {
+			test.Command = found.Command
+		}
 		tests = append(tests, test)
 	}
 	return tests, nil
@@ -100,10 +102,7 @@ func (r *Registry) Detect(project afero.Fs) []Test {
 }
 
 func (r *Registry) detectBelow(project afero.Fs, dir string, depth int) []Test {
-	var tests []Test
-	for _, runner := range r.detectIn(project, dir) {
-		tests = append(tests, Test{Runner: runner.Name, Dir: dir})
-	}
+	tests := r.detectIn(project, dir)
 	// Below a project, other languages are its examples, docs and tools.
 	if len(tests) > 0 || depth == detectionDepth {
 		return tests
@@ -129,12 +128,19 @@ func (r *Registry) mayHoldProject(project afero.Fs, folder string) bool {
 	})
 }
 
-func (r *Registry) detectIn(project afero.Fs, dir string) []*Runner {
+func (r *Registry) detectIn(project afero.Fs, dir string) []Test {
 	var served []string
-	var found []*Runner
+	var found []Test
 	for _, runner := range r.Runners {
 		if runner.Detect != nil && !slices.Contains(served, runner.Language) && runner.Detect(project, dir) {
-			found, served = append(found, runner), append(served, runner.Language)
+			found, served = append(found, Test{Runner: runner.Name, Dir: dir}), append(served, runner.Language)
+		}
+	}
+	for _, language := range r.Languages {
+		if len(found) == 0 && language.TestCommand != nil && slices.Contains(r.runnerNames(), "command") {
+			if command := language.TestCommand(project, dir); len(command) > 0 {
+				found = append(found, Test{Runner: "command", Dir: dir, Command: command})
+			}
 		}
 	}
 	return found

@@ -27,4 +27,10 @@ packages node24 node@24.24.0
 packages mocha mocha@11.8.0
 packages jest jest@29.7.0 ts-jest@29.4.15 typescript@5.9.3 @types/jest@29.5.14
 packages vitest vitest@3.2.7 vite@6.4.6
+# The oldest and the newest major version of each runner.
+packages oldest mocha@8.2.1 jest@27.5.1 vitest@1.6.1
+packages newest mocha@12.0.3 jest@30.5.2 vitest@5.1.2 vite@8.4.6 typescript@7.1.2 \
+  vue@3.5.48 @vitejs/plugin-vue@6.1.2 svelte@5.63.0 @sveltejs/vite-plugin-svelte@7.4.0
+# Some of those need a newer Node than the system may have.
+ln -sf "$tools/node24/node_modules/.bin/node" "$tools/newest/node_modules/.bin/node"
 packages lint eslint@9.39.5 @eslint/js@9.39.5 typescript-eslint@8.77.0 globals@17.15.1 typescript@5.9.3 @types/node@22.20.8

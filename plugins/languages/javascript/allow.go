@@ -12,7 +12,7 @@ import (
 // ones, those that change nothing or that no test could miss.
 func allow(c change) bool {
 	n := c.Node
-	if joinsLineBefore(c) || isTarget(wrapped(n)) && !n.Is("member_expression", "subscript_expression") {
+	if holdsMarkup(n) || joinsLineBefore(c) || isTarget(wrapped(n)) && !n.Is("member_expression", "subscript_expression") {
 		return false
 	}
 	if c.Mutator.Custom() {

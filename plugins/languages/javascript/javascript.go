@@ -3,6 +3,9 @@ package javascript
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
@@ -13,7 +16,7 @@ import (
 // Language is the language "javascript".
 var Language = &engine.Language{
 	Name:       nodejs.Language,
-	Extensions: nodejs.Extensions,
+	Extensions: slices.Concat(nodejs.Extensions, nodejs.Components),
 	Ecosystem:  ecosystem,
 	Layout: world.Layout{
 		Installed: func(name string, _ func(string) bool) bool { return name == "node_modules" },
@@ -31,6 +34,7 @@ var Language = &engine.Language{
 	IsTestSide:      nodejs.IsTestSide,
 	TestDeclaration: testDeclaration,
 	Sources:         sources,
+	TestCommand:     nodejs.TestCommand,
 	Mutators:        catalogue,
 	CheckRule:       dialect.Check,
 	Find:            find,
@@ -41,7 +45,14 @@ var grammar = &syntax.Grammar{
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
-	found, err := grammar.Find(ctx, search)
+	markup := map[string][]byte{}
+	found, err := grammar.FindIn(ctx, search, func(name string) ([]byte, error) {
+		source, err := os.ReadFile(filepath.Join(search.Suite.Workspace.Dir, filepath.FromSlash(name)))
+		if nodejs.IsComponent(name) {
+			source, markup[name] = hideMarkup(source)
+		}
+		return source, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +60,13 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 		honourStryker(found)
 	}
 	found.Weave = func(_ context.Context, numbers []int) (*engine.Weaving, error) {
-		return weave(found, numbers), nil
+		weaving := weave(found, numbers)
+		for name, woven := range weaving.Files {
+			if nodejs.IsComponent(name) {
+				weaving.Files[name] = showMarkup(woven, markup[name])
+			}
+		}
+		return weaving, nil
 	}
 	return &found.Findings, nil
 }

@@ -34,7 +34,7 @@ func newParsers(d *pattern.Dialect) func(file string) *syntax.Parser {
 	untyped := slices.Concat(standIns, []syntax.StandIn{comparisons})
 	return func(file string) *syntax.Parser {
 		parser := &syntax.Parser{Language: nodejs.Grammar(file), StandIns: standIns, Binds: binds, Mend: mendAssertion, Misread: isMisreadType}
-		if !strings.Contains(path.Ext(file), "ts") {
+		if !strings.Contains(path.Ext(file), "ts") && !nodejs.IsComponent(file) {
 			parser.StandIns, parser.Misread = untyped, isMisread
 		}
 		return parser

@@ -11,7 +11,7 @@ func siteOf(c change) *node {
 	optional := strings.Contains(c.Node.Text, "?.") || strings.Contains(c.Text, "?.")
 	for n := c.Node; n != nil; n = n.Parent {
 		switch {
-		case callsSuper(n):
+		case callsSuper(n), placesRune(n):
 			return nil
 		case isExpression(n) && isValue(n, optional):
 			return n

@@ -16,15 +16,15 @@ import (
 
 var (
 	// Below src/ or lib/, a folder of such a name is the product's own.
-	sideFolder   = regexp.MustCompile(`(^|/)(dist|build|out|coverage|vendor|docs?|examples?|demos?|bench(marks?)?|perf|fuzz|scripts|playground|fixtures?|website)/`)
+	sideFolder   = regexp.MustCompile(`(^|/)(dist|build|out|coverage|vendor|docs?|examples?|samples?|demos?|[\w-]+[-_.]tests?|(tests?|e2e)[-_.][\w-]+|storybook-static|bench(marks?)?|perf|fuzz|scripts|playground|fixtures?|website)/`)
 	sourceFolder = regexp.MustCompile(`(^|/)(src|lib)/.*`)
-	sideFile     = regexp.MustCompile(`(^|/)(\.|node_modules/|([Gg](ulp|runt)file|bench(marks?)?)\.\w+$)|\.(d|min|config|conf|stories|bench)\.[cm]?[jt]sx?$`)
+	sideFile     = regexp.MustCompile(`(^|/)(\.|node_modules/|([Gg](ulp|runt)file|bench(marks?)?)\.\w+$)|\.(d|min|config|conf|stories|story|bench)\.([cm]?[jt]sx?|vue|svelte)$`)
 	lineRange    = regexp.MustCompile(`:\d+(:\d+)?-\d+(:\d+)?$`)
 	oneOf        = regexp.MustCompile(`[@+]\(([^)]*)\)`)
 )
 
 // sources picks the files that Stryker's settings name, or else all of the
-// suite's folder but tests, tooling and build output.
+// suite's folder but tests, tooling, build output and what the package does not ship.
 func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string) bool, error) {
 	var mutate []string
 	if ownSettings {
@@ -37,6 +37,7 @@ func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string)
 	// It is the compiler's business if this file is broken.
 	_, _ = readSettings(project, path.Join(test.Dir, "tsconfig.json"), &tsconfig)
 	built := path.Clean(tsconfig.CompilerOptions.OutDir) + "/"
+	isShipped := shipped(project, test.Dir)
 
 	return func(file string) bool {
 		name, inside := strings.CutPrefix(file, test.Dir+"/")
@@ -46,7 +47,7 @@ func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string)
 		case len(mutate) > 0:
 			return matchesLast(mutate, name)
 		}
-		return !sideFile.MatchString(name) && !sideFolder.MatchString(sourceFolder.ReplaceAllString(name, "/")) && !strings.HasPrefix(name, built)
+		return !sideFile.MatchString(name) && !sideFolder.MatchString(sourceFolder.ReplaceAllString(name, "/")) && !strings.HasPrefix(name, built) && isShipped(name)
 	}, nil
 }
 

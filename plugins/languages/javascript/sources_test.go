@@ -48,3 +48,18 @@ func TestStrykersPatternsChooseSourcesWhereTheyCanBeRead(t *testing.T) {
 	_, err := sources(cases.Project(t, map[string]string{"stryker.config.json": "{"}), engine.Test{Dir: "."}, true)
 	fixture.Refused(t, err, "stryker.config.json")
 }
+
+func TestWhatAPackageShipsIsItsProduct(t *testing.T) {
+	t.Parallel()
+	files := strings.Fields("index.js release.js src/a.js src/ab-test/b.vue bin/cli.js tools/c.js samples/d.js system-test/e.js")
+	for manifest, want := range map[string]string{
+		`{}`: "index.js release.js src/a.js src/ab-test/b.vue bin/cli.js tools/c.js",
+		`{"files": ["src/"], "bin": {"x": "./bin/cli.js"}}`:  "index.js src/a.js src/ab-test/b.vue bin/cli.js",
+		`{"files": ["dist"], "scripts": {"build": "tsc"}}`:   "index.js release.js src/a.js src/ab-test/b.vue",
+		`{"files": ["/tools"], "exports": ["./release.js"]}`: "index.js release.js src/a.js src/ab-test/b.vue tools/c.js",
+	} {
+		chosen, err := sources(cases.Project(t, map[string]string{"package.json": manifest, "src/a.js": ""}), engine.Test{Dir: "."}, true)
+		testcheck.Must(t, err)
+		fixture.Equal(t, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !chosen(file) }), strings.Fields(want))
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
 )
 
 var (
@@ -18,11 +20,11 @@ var (
 
 // staticCode returns the outermost nodes that a compiler reads without running them.
 // A switch in or around one would hide it, so they stay as they are.
-func staticCode(root *node) []*node {
-	macros := macroNames(root)
+func staticCode(file *syntax.File) []*node {
+	root, macros, own := file.Root, macroNames(file.Root), componentCode(file)
 	var found []*node
 	root.Walk(func(n *node) bool {
-		static := isStatic(n, macros)
+		static := isStatic(n, macros) || slices.Contains(own, n)
 		if static {
 			found = append(found, n)
 		}

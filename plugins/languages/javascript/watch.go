@@ -3,75 +3,80 @@ package javascript
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cupel/cupel/plugins/internal/source/pattern"
+	"github.com/cupel/cupel/plugins/internal/source/syntax"
 	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 )
 
 // maxWatched bounds the text that a watch repeats.
 const maxWatched = 200
 
-// watched are the mutators that often leave a value as it was, and that read no
-// operand which the original does not have.
-var watched = []pattern.Name{
+// oftenSame are the mutators that often leave the value of their own site as it was.
+// The others are watched only in a wider expression, which may hide their change.
+var oftenSame = []pattern.Name{
 	pattern.Arithmetic, pattern.Bitwise, pattern.Boundary, pattern.Logical, pattern.Condition, pattern.ReturnValue, pattern.Fallback,
+	pattern.SwapCall, pattern.UnwrapCall, pattern.DropArgument,
 }
 
-// canWatch reports whether a traced run can evaluate a site again, with and without its change.
-func canWatch(c change, site *node) bool {
-	if c.Mutator.Custom() || !slices.Contains(watched, pattern.Name(c.Mutator.Name)) || len(site.Text) > maxWatched || isLiteral(site) {
-		return false
-	}
-	_, pure := operands(site, false)
-	return pure
+// A watcher compares one mutant with the original, in a traced run.
+type watcher struct {
+	number, mark int
+	// at is the expression that is compared, and text the inert form of it with the mutant.
+	at   *node
+	text string
 }
 
-// operands lists what an expression reads, as helpers/difference.cjs takes it. It
-// fails for anything but literals, variables, their properties and operators.
-func operands(n *node, converted bool) (list []string, pure bool) {
-	switch operator := n.Operator(); {
-	case n.Is("number", "string", "true", "false", "null", "undefined"):
-		return nil, true
-	case n.Is("identifier", "this", "member_expression"):
-		path := ""
-		for ; n.Is("member_expression") && n.Child("property").Is("property_identifier"); n = n.Child("object") {
-			path = "," + strconv.Quote(n.Child("property").Text) + path
-		}
-		return []string{fmt.Sprintf("[%t,%s%s]", converted, n.Text, path)}, n.Is("identifier", "this") && !strings.Contains(path, `\`)
-	case n.Is("parenthesized_expression"), isShortCircuit(n):
-	case !n.Is("binary_expression", "unary_expression") || slices.Contains([]string{"in", "instanceof", "delete"}, operator):
-		return nil, false
-	default:
-		withNull := (operator == "==" || operator == "!=") && n.Child("right").Is("null", "undefined")
-		converted = !withNull && !slices.Contains([]string{"===", "!==", "!", "typeof", "void"}, operator)
+// watcherOf returns false for a mutant that is sure to differ, or that can't be compared.
+func watcherOf(site syntax.Site, place *node) (watcher, bool) {
+	if site.Mutator.Custom() || !isExpression(place) || isReactive(site.File.Path) {
+		return watcher{}, false
 	}
-	for _, child := range n.Named() {
-		more, pure := operands(child, converted)
-		if !pure {
-			return nil, false
-		}
-		list = append(list, more...)
+	at := place
+	// A survivor's reason says what no test has, which must be true of the site itself.
+	if differsWhen(site.Change) == "" {
+		at = widest(place)
 	}
-	return list, true
+	alwaysDiffers := bare(at) == bare(place) && (isLiteral(bare(at)) || !slices.Contains(oftenSame, pattern.Name(site.Mutator.Name)))
+	if alwaysDiffers || len(at.Text) > maxWatched || inert(at).never {
+		return watcher{}, false
+	}
+	parsed, err := parserFor(site.File.Path).Parse("", []byte("("+changed(site, at)+"\n)"))
+	if err != nil || len(parsed.Errors) > 0 {
+		return watcher{}, false
+	}
+	mutated := inert(parsed.Root.Children[0].Children[0])
+	return watcher{at: at, text: mutated.text}, !mutated.never
 }
 
-// watchCall returns the call that compares a site's watched mutants, and a comma.
-func watchCall(site *node, branches []branch) string {
-	mutants := ""
-	for _, b := range branches {
-		if b.mark != 0 {
-			mutants += fmt.Sprintf(",[%d,()=>(%s)]", b.mark, b.text)
+// widest returns the largest expression around a site that can always be evaluated again.
+func widest(site *node) *node {
+	for n := site.Parent; len(n.Text) <= maxWatched; n = n.Parent {
+		// A call decides for its arguments and for the method that it names.
+		if n.Is("arguments") || n.Is("member_expression") && n.Field == "function" {
+			continue
+		}
+		if !isExpression(n) || inert(n).partial {
+			break
+		}
+		if isValue(n, strings.Contains(n.Text, "?.")) {
+			site = n
 		}
 	}
-	if mutants == "" {
+	return site
+}
+
+// watchCall returns the call that compares an expression's watched mutants, and a comma.
+func watchCall(at *node, watchers []watcher) string {
+	if len(watchers) == 0 {
 		return ""
 	}
-	list, _ := operands(site, false)
-	slices.Sort(list)
-	return fmt.Sprintf("%s.watch?.(%t,()=>[%s],()=>(%s)%s),",
-		nodejs.Runtime, isCondition(site), strings.Join(slices.Compact(list), ","), oneLine(site), mutants)
+	mutants := ""
+	for _, w := range watchers {
+		mutants += fmt.Sprintf(",[%d,%d,%s=>%s]", w.number, w.mark, tools, w.text)
+	}
+	return fmt.Sprintf("%s.watch?.(%t,%s=>%s%s),", nodejs.Runtime, isCondition(at), tools, inert(at).text, mutants)
 }
 
 // isCondition reports whether only the truth of an expression counts.
@@ -92,6 +97,7 @@ func differsWhen(c change) string {
 	switch {
 	case pattern.Name(c.Mutator.Name) == pattern.Boundary:
 		return oneLine(n.Child("left")) + " === " + oneLine(n.Child("right"))
+	case !slices.Contains(oftenSame, pattern.Name(c.Mutator.Name)):
 	case c.Text == "false":
 		return oneLine(n)
 	case c.Text == "true":

@@ -13,8 +13,6 @@ import (
 type branch struct {
 	number int
 	text   string
-	// mark is that of its Watch, or zero.
-	mark int
 }
 
 // weave puts each mutant behind a switch. An expression becomes
@@ -53,10 +51,12 @@ type fileWeaver struct {
 	placed []int
 	places map[int]*node
 	texts  map[int]string
+	// watchers has those of them that can be compared with the original.
+	watchers map[int]watcher
 }
 
 func newFileWeaver(found *syntax.Found, file *syntax.File, numbers []int) *fileWeaver {
-	f := &fileWeaver{file: file, sites: found.Sites, static: staticCode(file.Root), places: map[int]*node{}, texts: map[int]string{}}
+	f := &fileWeaver{file: file, sites: found.Sites, static: staticCode(file), places: map[int]*node{}, texts: map[int]string{}, watchers: map[int]watcher{}}
 	for _, number := range numbers {
 		site := f.sites[number-1]
 		at := siteOf(site.Change)
@@ -65,6 +65,9 @@ func newFileWeaver(found *syntax.Found, file *syntax.File, numbers []int) *fileW
 		}
 		if text, ok := branchText(site, at); ok {
 			f.placed, f.places[number], f.texts[number] = append(f.placed, number), at, text
+			if watching, ok := watcherOf(site, at); ok && !slices.ContainsFunc(f.static, overlapping(watching.at)) {
+				f.watchers[number] = watching
+			}
 		}
 	}
 	return f
@@ -72,14 +75,16 @@ func newFileWeaver(found *syntax.Found, file *syntax.File, numbers []int) *fileW
 
 // weave adds the file to a weaving, with some of the placed mutants. It returns the last mark that is then taken.
 func (f *fileWeaver) weave(weaving *engine.Weaving, numbers []int, lastMark int) int {
-	w := writer{branches: map[*node][]branch{}, entries: map[*node]int{}, static: f.static}
+	w := writer{branches: map[*node][]branch{}, watchers: map[*node][]watcher{}, entries: map[*node]int{}, static: f.static}
 	for _, number := range numbers {
-		change, at, next := f.sites[number-1].Change, f.places[number], branch{number: number, text: f.texts[number]}
-		if canWatch(change, at) {
+		at := f.places[number]
+		w.branches[at] = append(w.branches[at], branch{number, f.texts[number]})
+		if next, ok := f.watchers[number]; ok {
 			lastMark++
-			next.mark, weaving.Watches[number] = lastMark, engine.Watch{Mark: lastMark, Condition: differsWhen(change)}
+			next.number, next.mark = number, lastMark
+			w.watchers[next.at] = append(w.watchers[next.at], next)
+			weaving.Watches[number] = engine.Watch{Mark: lastMark, Condition: differsWhen(f.sites[number-1].Change)}
 		}
-		w.branches[at] = append(w.branches[at], next)
 	}
 	for _, body := range outermostBodies(f.file.Root, w.branches, f.static) {
 		lastMark++
@@ -91,9 +96,14 @@ func (f *fileWeaver) weave(weaving *engine.Weaving, numbers []int, lastMark int)
 	return lastMark
 }
 
+// changed returns the text of a node that holds a mutant.
+func changed(site syntax.Site, at *node) string {
+	return at.Slice(at.Start, site.Node.Start) + site.Text + at.Slice(site.Node.End, at.End)
+}
+
 // branchText returns a site with its mutant in place, on one line.
 func branchText(site syntax.Site, at *node) (string, bool) {
-	text := at.Slice(at.Start, site.Node.Start) + site.Text + at.Slice(site.Node.End, at.End)
+	text := changed(site, at)
 	if isPlain(site, text) {
 		return text, true
 	}

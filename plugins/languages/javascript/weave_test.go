@@ -62,9 +62,9 @@ func TestWovenText(t *testing.T) {
 		{"a.jsx", `f(<a b="c">{"d"}</a>)`, `f(<a b={__cupel(1)?(""):("c")}>{(__cupel(2)?(""):("d"))}</a>)`, "string"},
 		{"a.jsx", `f(<a b="&lt;" />)`, `f((__cupel(1)?(<a b="" />):(<a b="&lt;" />)))`, "string"},
 		// The grammar reads this as (a - b)!.c.
-		{"a.ts", `f(a - b!.c * d)`, `f((__cupel(1)?(a + b!.c * d):(a - (__cupel(2)?(b!.c / d):(b!.c * d)))))`, "arithmetic"},
+		{"a.ts", `f(a - b!.c() * d)`, `f((__cupel(1)?(a + b!.c() * d):(a - (__cupel(2)?(b!.c() / d):(b!.c() * d)))))`, "arithmetic"},
 		{"a.js", `f(a.b)`, `f((__cupel(1)?((a.c)):(a.b)))`, "$A.b -> $A.c"},
-		{"a.js", `f(a < b.c)`, `f((__cupel(1)?(a <= b.c):(__cupel_get().watch?.(false,()=>[[true,a],[true,b,"c"]],()=>(a < b.c),[2,()=>(a <= b.c)]),a < b.c)))`, "boundary"},
+		{"a.js", `f(a < 1)`, `f((__cupel_get().watch?.(false,__i=>(__i.value(a) < 1),[1,2,__i=>(__i.value(a) <= 1)]),__cupel(1)?(a <= 1):(a < 1)))`, "boundary"},
 		{"a.js", `function f() { 'use strict'; g(() => 1) }`, `function f() { 'use strict'; __cupel_get().enter(2); g(() => (__cupel(1)?(2):(1))) }`, "number"},
 		// An await may be an error here, which would stop every other mutant too.
 		{"a.js", `f(a.b)`, `f(a.b)`, "$A.b -> await $A"},
@@ -112,7 +112,13 @@ func TestAMutantIsWatchedOnlyWhereItsOperandsCanBeReadTwice(t *testing.T) {
 		{"condition", "while ('a') b", "-"},
 		{"arithmetic", "a + '" + strings.Repeat("b", 200) + "'.c", "-"},
 		{"arithmetic", "a + " + strings.Repeat("b", 200), "-"},
-		{"arithmetic", "a + b(); a + b[c]; a + b().c; a + b.#c; a + b.\\u0063", "-", "-", "-", "-", "-"},
+		{"arithmetic", "a + b(); a + b().c; a + b.#c; a + b.\\u0063", "-", "-", "-", "-"},
+		{"arithmetic", "a + b[c]; a + Math.abs(b); a + b.trim()", "", "", ""},
+		// These are compared with the whole of what they are in.
+		{"number", "f(a[i - 1] > b); f(2); f(g() + 3)", "", "-", "-"},
+		{"comparison", "a < b && c", ""},
+		// This is compared whenever the call is not reached.
+		{"condition", "while (a && f());", "a && f()"},
 		{"condition", "while (a in b); while (a instanceof b); while (delete a.b); while (a++);", "-", "-", "-", "-"},
 	} {
 		found := search(t, "a.js", row[1], row[0])

@@ -12,6 +12,7 @@ import (
 type writer struct {
 	strings.Builder
 	branches map[*node][]branch
+	watchers map[*node][]watcher
 	// entries has the mark of each outermost function, by its body.
 	entries map[*node]int
 	// static are the nodes that must stay as they are.
@@ -38,7 +39,7 @@ func (w *writer) write(n *node) {
 		defer w.WriteString(")")
 	}
 	switch branches := w.branches[n]; {
-	case len(branches) == 0:
+	case !w.wraps(n):
 		w.writeOriginal(n)
 	case isStatement(n):
 		w.WriteString("{")
@@ -56,16 +57,18 @@ func (w *writer) write(n *node) {
 	}
 }
 
+func (w *writer) wraps(n *node) bool { return len(w.branches[n])+len(w.watchers[n]) > 0 }
+
 func (w *writer) writeExpression(n *node, branches []branch) {
 	open, shut := "(", ")"
 	if n.Parent.Is("jsx_attribute") {
 		open, shut = "{", "}"
 	}
-	w.WriteString(open)
+	w.WriteString(open + watchCall(n, w.watchers[n]))
 	for _, b := range branches {
 		fmt.Fprintf(w, "%s(%d)?(%s):", nodejs.Switch, b.number, b.text)
 	}
-	w.WriteString("(" + watchCall(n, branches))
+	w.WriteString("(")
 	w.writeOriginal(n)
 	w.WriteString(")" + shut)
 	w.switches++
@@ -99,7 +102,7 @@ func (w *writer) writeOriginal(n *node) {
 
 func (w *writer) startsWithSwitch(statement *node) bool {
 	for n := statement.Children[0]; n.Start == statement.Start; n = n.Children[0] {
-		if len(w.branches[n]) > 0 {
+		if w.wraps(n) {
 			return true
 		}
 		if len(n.Children) == 0 {

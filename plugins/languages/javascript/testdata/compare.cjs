@@ -3,20 +3,21 @@
 'use strict';
 
 const vm = require('node:vm');
-const { differs, isInert } = require('../internal/nodejs/helpers/difference.cjs');
+const { sameAs } = require('../internal/nodejs/helpers/difference.cjs');
 
 async function outcome(source, mutant, hits = new Set()) {
   const lines = [];
+  const suspects = new Map();
   let steps = 0;
   const sandbox = {
-    __cupel: (number) => hits.add(number) && number === mutant,
+    __cupel: (number) => hits.add(number).add(suspects.get(number)) && number === mutant,
     __cupel_get: () => ({
       enter() {},
       step() {
         if (++steps > 1000) throw new EvalError();
       },
-      watch(asCondition, operands, original, ...mutants) {
-        for (const [mark, mutated] of mutants) if (!isInert(operands) || differs(original, mutated, asCondition)) hits.add(mark);
+      watch(asCondition, original, ...mutants) {
+        for (const [number, mark, mutated] of mutants) if (!sameAs(original, asCondition)(mutated)) suspects.set(number, mark);
       },
     }),
   };

@@ -36,6 +36,8 @@ type eventLog struct {
 	startupSteps int64
 	// cutShort says that a process ended in the middle of a test.
 	cutShort bool
+	// spent says why the process can't take another trial.
+	spent string
 
 	launcher *launcher
 	step     int
@@ -112,6 +114,8 @@ func (l *eventLog) add(e event) {
 		l.fail(l.launcher.failure(e.Error, false))
 	case "uncaught":
 		l.uncaught = e.Error
+	case "spent":
+		l.spent = e.Name
 	case "reached":
 		l.reached = true
 	case "entered":

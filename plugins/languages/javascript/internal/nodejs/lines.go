@@ -23,7 +23,7 @@ var (
 // not TypeScript's <T>value.
 func Grammar(file string) *sitter.Language {
 	switch path.Ext(file) {
-	case ".ts", ".cts", ".mts":
+	case ".ts", ".cts", ".mts", ".vue", ".svelte":
 		return grammarTS
 	}
 	return grammarTSX

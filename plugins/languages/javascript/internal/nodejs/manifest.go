@@ -21,7 +21,8 @@ type manifest struct {
 	Dependencies    map[string]string
 	DevDependencies map[string]string
 	// Bin is one path, or one for each name.
-	Bin any
+	Bin        any
+	Workspaces any
 }
 
 func readManifest(project afero.Fs, dir string) (manifest, error) {

@@ -11,7 +11,7 @@ var Extensions = []string{".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", 
 
 var (
 	testFolder   = regexp.MustCompile(`(^|/)(tests?|spec|e2e|cypress|test-d|__(tests|mocks|snapshots|fixtures)__)/`)
-	testName     = regexp.MustCompile(`(^|/)(tests?|test-[^/]*|[^/]*([._-]test|\.spec|\.test-d|\.cy))\.[cm]?[jt]sx?$`)
+	testName     = regexp.MustCompile(`(^|/)(tests?|test-[^/]*|[^/]*([._-]test|\.spec|\.test-d|\.cy|[.-]e2e(-spec)?))\.[cm]?[jt]sx?$`)
 	plainlyTest  = regexp.MustCompile(`\.(test|spec)\.\w+$`)
 	testSettings = regexp.MustCompile(`(^|/)((jest|vitest)[.-](config|setup|workspace)[^/]*|\.mocharc[^/]*|\.borp\.ya?ml|setupTests\.[jt]sx?|[^/]*\.(snap|snapshot))$`)
 	dataFolder   = regexp.MustCompile(`(^|/)(node_modules|testdata|_*(fixtures?|mocks|snapshots)_*)/`)

@@ -87,7 +87,7 @@ func (l *launcher) link(ctx context.Context, weaving *engine.Weaving) ([]int, er
 		if compiled && strings.Contains(path.Ext(name), "ts") {
 			text = withoutTypeCheck(text)
 		}
-		if err := l.suite.Workspace.Write(name, fmt.Appendf(slices.Clip(text), footer, runtime)); err != nil {
+		if err := l.suite.Workspace.Write(name, withFooter(name, text, fmt.Appendf(nil, footer, runtime))); err != nil {
 			return nil, err
 		}
 	}

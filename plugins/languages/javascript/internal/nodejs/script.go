@@ -122,7 +122,9 @@ func afterFlags(args []string) []string {
 }
 
 func (p *scriptReader) coverage(args, env []string, script string) {
-	at := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(wrapped, programName(arg)) })
+	at := slices.IndexFunc(args, func(arg string) bool {
+		return slices.Contains(wrapped, programName(arg)) || slices.Contains(otherRunners, programName(arg))
+	})
 	if at < 0 {
 		return
 	}

@@ -30,7 +30,7 @@ var (
 		"prettier", "dprint", "stylelint", "markdownlint", "markdownlint-cli2", "remark", "cspell", "knip", "publint", "attw", "depcheck",
 		"tsd", "tstyche", "dtslint", "flow", "vue-tsc", "svelte-check", "size-limit", "codecov", "coveralls", "echo", "exit",
 	}
-	otherRunners = []string{"ava", "tap", "tape", "uvu", "karma", "jasmine", "playwright", "cypress", "react-scripts", "ng", "qunit", "lab", "bun", "deno"}
+	otherRunners = []string{"ava", "tap", "tape", "uvu", "karma", "jasmine", "playwright", "cypress", "react-scripts", "ng", "qunit", "lab", "bun", "deno", "craco", "vue-cli-service"}
 )
 
 // framework names the runner that a step starts, if it is one of cupel's.

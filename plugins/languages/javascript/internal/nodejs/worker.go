@@ -16,6 +16,8 @@ import (
 const (
 	spareSteps       = 5_000_000
 	serverStartLimit = 2 * time.Minute
+	// After so many trials in a row that each cost a process, the user is told why.
+	maxSpentInARow = 4
 )
 
 // A warmWorker runs trials in a server where that is sound, and else in a new process. It has
@@ -26,8 +28,10 @@ type warmWorker struct {
 	servers worker.Pool
 	// preloaded has the mutants that its servers reached before they were ready.
 	preloaded []int
-	// note names a group that failed its rehearsal.
+	// note says why trials are slower than they could be.
 	note string
+	// spentInARow counts the latest trials after which a server could not go on.
+	spentInARow int
 }
 
 func (w *warmWorker) Close() error {
@@ -152,11 +156,19 @@ func (w *warmWorker) runInServer(ctx context.Context, step int, trial engine.Tri
 		return nil, err
 	}
 	log, err := w.readEvents(step)
+	if err != nil {
+		return nil, err
+	}
 	// A server's exit code is not that of the tests, so only the clock adds to the events.
-	if err == nil && result.TimedOut && !log.failed() {
+	if result.TimedOut && !log.failed() {
 		log.conclude(result)
 	}
-	return log, err
+	if log.spent == "" {
+		w.spentInARow = 0
+	} else if w.spentInARow++; w.spentInARow == maxSpentInARow {
+		w.note = cmp.Or(w.note, fmt.Sprintf("Many trials need a new process of %s, which is slower, because %s.", w.Name, log.spent))
+	}
+	return log, nil
 }
 
 // startServer traces the start, since a preload or a file of settings may run the project's code.

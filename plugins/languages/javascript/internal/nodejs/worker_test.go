@@ -14,10 +14,13 @@ import (
 func traced(t *testing.T, script, files string) (engine.Worker, *engine.TestRun) {
 	testcheck.Slow(t)
 	t.Parallel()
-	suite := scripted(t, script, files+"\n-- lib.js --\n")
+	return trace(t, node.Runner, scripted(t, script, files+"\n-- lib.js --\n"))
+}
+
+func trace(t *testing.T, runner *engine.Runner, suite engine.Suite) (engine.Worker, *engine.TestRun) {
 	suite.Mutating = true
 	weaving := &engine.Weaving{Files: map[string][]byte{"lib.js": []byte("exports.on = (number) => __cupel(number)")}}
-	fast, err := node.Runner.Prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: weaving})
+	fast, err := runner.Prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: weaving})
 	testcheck.Must(t, err)
 	worker, err := fast.Start(t.Context(), suite)
 	testcheck.Must(t, err)
@@ -57,6 +60,24 @@ func TestAFileThatFailsInAUsedServerGetsNewProcesses(t *testing.T) {
 		if note := expectTrial(t, worker, mutant, mutant == 2); !strings.Contains(note, "such as those of a.js, do not pass in a process that was used before") {
 			t.Errorf("the note is %q", note)
 		}
+	}
+}
+
+func TestAServerOutlivesWhatItCanUndoAndNamesWhatItCannot(t *testing.T) {
+	for code, want := range map[string]string{
+		"await import('node:process')": "",
+		"new (require('node:worker_threads').Worker)('setInterval(() => {}, 99)', { eval: true }).unref()": "",
+		"require('node:net').createServer().listen(0, '127.0.0.1').unref()":                                "",
+		"Object.freeze(Math)": "Many trials need a new process of node, which is slower, because the tests freeze a global or a built-in.",
+	} {
+		t.Run(code, func(t *testing.T) {
+			worker, _ := traced(t, "node --test a.js", testFile+`test('x', async () => { `+code+`; assert.ok(!on(1)); });`)
+			note := ""
+			for range 4 {
+				note = expectTrial(t, worker, 1, true)
+			}
+			fixture.Equal(t, note, want)
+		})
 	}
 }
 

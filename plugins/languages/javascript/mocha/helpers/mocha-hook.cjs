@@ -78,8 +78,8 @@ cli.runMocha = (template, given) => {
       }
       ended = true;
     };
-    const drained = await runUntilExit(report, state, trial, Boolean(given.exit));
+    await runUntilExit(report, state, trial, Boolean(given.exit));
     if (ended) report.leave(report.request.root);
-    return drained && ended && state.reset();
+    return ended && state.reset();
   });
 };

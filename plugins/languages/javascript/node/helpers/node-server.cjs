@@ -25,7 +25,8 @@ serve(async () => {
   const drained = await runUntilExit(report, state, () => Module.runMain(file));
   finish(Number(process.exitCode ?? 0));
 
-  if (!drained || !reusable || !state.reset()) return false;
+  if (!reusable) report.spent('the script preloads code of the project, or mocks modules');
+  if (!drained || !reusable || !(await state.reset())) return false;
   internals.forgetBuiltin('internal/test_runner/harness');
   internals.forgetBuiltin('test');
   return true;

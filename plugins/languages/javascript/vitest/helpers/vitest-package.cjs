@@ -14,5 +14,8 @@ const forImport = (target) => (typeof target === 'string' ? target : forImport(t
 /** @param {string} entry A key of its exports, such as "./node". */
 exports.importVitest = (entry) => import(pathToFileURL(path.join(folder, forImport(require(manifest).exports[entry]))).href);
 
-/** @param {string} name */
-exports.importDependency = (name) => import(pathToFileURL(createRequire(manifest).resolve(name)).href);
+/** Imports the module with startTests, which was a package of its own before Vitest 5. */
+exports.importStarter = () =>
+  require(manifest).dependencies['@vitest/runner']
+    ? import(pathToFileURL(createRequire(manifest).resolve('@vitest/runner')).href)
+    : exports.importVitest('./internal/browser');

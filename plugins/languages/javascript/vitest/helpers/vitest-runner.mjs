@@ -9,7 +9,7 @@ const { Channel } = /** @type {typeof import('./channel.cjs')} */ (require('./ch
 const { noteRead } = /** @type {typeof import('./reading.cjs')} */ (require('./reading.cjs'));
 const { saveState } = /** @type {typeof import('./state.cjs')} */ (require('./state.cjs'));
 const { Report } = /** @type {typeof import('./report.cjs')} */ (require('./report.cjs'));
-const { importDependency, importVitest } = /** @type {typeof import('./vitest-package.cjs')} */ (require('./vitest-package.cjs'));
+const { importStarter, importVitest } = /** @type {typeof import('./vitest-package.cjs')} */ (require('./vitest-package.cjs'));
 
 const { vi, TestRunner } = await importVitest('.');
 const VitestRunner = TestRunner ?? (await importVitest('./runners')).VitestTestRunner;
@@ -139,9 +139,9 @@ export default class extends VitestRunner {
   /** @param {import('./channel.cjs').Channel} channel */
   async #serve(channel) {
     this.#looping = true;
-    const { startTests } = await importDependency('@vitest/runner');
+    const { startTests } = await importStarter();
     for (;;) {
-      const clean = this.#reset();
+      const clean = await this.#reset();
       channel.send(clean ? 'clean' : 'spent');
       if (!clean || !(await channel.receive())) break;
       this.#report = new Report();
@@ -155,7 +155,10 @@ export default class extends VitestRunner {
   /** Does what Vitest does between files, and more. A document can't be made new. */
   #reset() {
     const { workerState, config } = this;
-    if (workerState.environment.name !== 'node' || String(config.pool).startsWith('vm')) return false;
+    if (workerState.environment.name !== 'node' || String(config.pool).startsWith('vm')) {
+      this.#report.spent(`Vitest's environment ${workerState.environment.name} can't be made new in its pool ${config.pool}`);
+      return false;
+    }
     vi.useRealTimers().resetConfig();
     vi.restoreAllMocks().unstubAllEnvs().unstubAllGlobals().resetModules();
     workerState.mockMap?.clear();

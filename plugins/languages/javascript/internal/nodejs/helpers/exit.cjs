@@ -2,6 +2,7 @@
 'use strict';
 
 const { setImmediate, setInterval } = require('node:timers');
+const { ignored } = require('./stall.cjs');
 
 // How long a trial that has failed may take to wind down, in milliseconds.
 const GRACE = 100;
@@ -24,10 +25,12 @@ exports.runUntilExit = async (report, state, start, forceExit) => {
 
   const drained = await new Promise((resolve) => {
     let waited = false;
-    setInterval(() => {
+    const giveUp = () => {
       if (waited) resolve(false);
       waited = report.stopped;
-    }, GRACE).unref();
+    };
+    ignored.add(giveUp);
+    setInterval(giveUp, GRACE).unref();
     // The tests' own listeners get the first turn, and may start more work.
     process.once('beforeExit', () => {
       process.once('beforeExit', () => resolve(true));

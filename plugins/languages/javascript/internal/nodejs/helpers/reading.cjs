@@ -116,4 +116,5 @@ exports.watch = (workspace, global) => {
   });
 };
 
+exports.callers = callers;
 exports.noteRead = noteRead;

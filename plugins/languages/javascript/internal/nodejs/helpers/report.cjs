@@ -171,6 +171,11 @@ class Report {
     emit({ event: 'uncaught', error: describe(error) });
   }
 
+  /** @param {string} why This process can't take another trial, in words for the user. */
+  spent(why) {
+    emit({ event: 'spent', name: why });
+  }
+
   markFailed() {
     if (this.request.failFast && !this.failed) writeFileSync(failedMarker, '');
     this.failed = true;

@@ -32,7 +32,15 @@ const events = openSync(path.join(__dirname, 'events.jsonl'), 'a');
 /** @returns {Request} */
 exports.read = () => parse(readFileSync(requestFile, 'utf8'));
 
+let muted = false;
+
 /** @param {{ event: string } & Record<string, unknown>} event */
 exports.emit = (event) => {
-  writeSync(events, `${stringify(event)}\n`);
+  if (!muted) writeSync(events, `${stringify(event)}\n`);
+};
+
+/** @param {() => Promise<void>} work Its events are dropped. */
+exports.quietly = (work) => {
+  muted = true;
+  return work().finally(() => (muted = false));
 };

@@ -2,7 +2,7 @@
 // reached, and counts loop steps.
 'use strict';
 
-const { differs, isInert } = require('./difference.cjs');
+const { sameAs } = require('./difference.cjs');
 const { emit, read } = require('./request.cjs');
 
 const kill = process.kill.bind(process, process.pid, 'SIGKILL');
@@ -22,6 +22,8 @@ let stepLimit = Infinity;
 let buffered = false;
 /** @type {Set<number>} */
 const hits = new Set();
+/** @type {Map<number, number>} The mark of each mutant that may give another value, should it be reached. */
+const suspects = new Map();
 
 /** @param {import('./request.cjs').Request} request */
 function load(request) {
@@ -31,6 +33,14 @@ function load(request) {
   reached = false;
   steps = comparisons = 0;
   hits.clear();
+  suspects.clear();
+}
+
+/** @param {number} mark */
+function hit(mark) {
+  if (hits.has(mark)) return;
+  hits.add(mark);
+  if (!buffered) emit({ event: 'hits', hits: [mark] });
 }
 
 /**
@@ -38,9 +48,9 @@ function load(request) {
  * @param {number} number
  */
 function is(number) {
-  if (tracing && !hits.has(number)) {
-    hits.add(number);
-    if (!buffered) emit({ event: 'hits', hits: [number] });
+  if (tracing) {
+    hit(number);
+    hit(suspects.get(number) ?? number);
   }
   if (number !== mutant) return false;
   if (!reached) emit({ event: 'reached' });
@@ -53,24 +63,23 @@ function is(number) {
  * @param {number} mark
  */
 function enter(mark) {
-  if (tracing) is(mark);
+  if (tracing) hit(mark);
   if (!following || hits.has(mark)) return;
   hits.add(mark);
   emit({ event: 'entered', hits: [mark] });
 }
 
 /**
- * Reaches the mark of each mutant that would give another value here.
+ * Notes each mutant that would give another value to the expression that comes next.
  * @param {boolean} asCondition Whether only the truth of the value counts.
- * @param {() => import('./difference.cjs').Operand[]} operands
- * @param {() => unknown} original
- * @param {[mark: number, mutated: () => unknown][]} mutants
+ * @param {import('./difference.cjs').Expression} original
+ * @param {[number: number, mark: number, mutated: import('./difference.cjs').Expression][]} mutants
  */
-function watch(asCondition, operands, original, ...mutants) {
-  const open = mutants.filter(([mark]) => !hits.has(mark));
-  const comparable = open.length > 0 && ++comparisons < MAX_COMPARISONS && isInert(operands);
-  for (const [mark, mutated] of open) {
-    if (!comparable || differs(original, mutated, asCondition)) is(mark);
+function watch(asCondition, original, ...mutants) {
+  const open = mutants.filter(([number]) => !suspects.has(number));
+  const same = open.length > 0 && ++comparisons < MAX_COMPARISONS ? sameAs(original, asCondition) : undefined;
+  for (const [number, mark, mutated] of open) {
+    if (!same?.(mutated)) suspects.set(number, mark);
   }
 }
 
@@ -87,6 +96,7 @@ function flush() {
   if (!tracing || (hits.size === 0 && steps === 0)) return;
   emit({ event: 'hits', hits: [...hits], steps });
   hits.clear();
+  suspects.clear();
   steps = comparisons = 0;
 }
 

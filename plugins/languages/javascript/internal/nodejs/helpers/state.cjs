@@ -2,15 +2,21 @@
 'use strict';
 
 const { createHook } = require('node:async_hooks');
+const { subscribe } = require('node:diagnostics_channel');
 const Module = require('node:module');
 const { clearImmediate, clearTimeout } = require('node:timers');
 const { getHeapStatistics } = require('node:v8');
 // On loading, this wraps process.chdir for good.
 require('node:worker_threads');
-const { HANDLES } = require('./handles.cjs');
+const { reuseCompiled } = require('./compiled.cjs');
+const { HANDLES, isOpen } = require('./handles.cjs');
 const internals = require('./internals.cjs');
+const { closeLeftovers } = require('./leftovers.cjs');
 const { Properties } = require('./properties.cjs');
+const { callers } = require('./reading.cjs');
+const { emit } = require('./request.cjs');
 const { noticeSetters, sealedSettings } = require('./setters.cjs');
+const { Stalls } = require('./stall.cjs');
 
 // Node never frees an ES module, so a process is retired when it has grown.
 const MAX_GROWTH = 384 << 20;
@@ -34,18 +40,25 @@ class ProcessState {
   #argv = [...process.argv];
   #settings = sealedSettings();
   #heap = 0;
-  #spoiled = !internals.available;
+  #spoiled = false;
   #listeners;
   #outputListeners;
   #keep;
   /** @type {Map<any, string>} */
   #resources = new Map();
+  /** @type {import('node:worker_threads').Worker[]} */
+  #threads = [];
 
   /** @param {(name: string) => boolean} [keep] Picks further modules that stay loaded. */
   constructor(keep = () => false) {
     const loaded = new Set(internals.modules().filter((name) => !isProjectCode(name)));
     this.#keep = (/** @type {string} */ name) => name.startsWith('node:') || loaded.has(name) || keep(name);
     this.#noticeLoaderHooks();
+    this.#noticeThreads();
+    reuseCompiled();
+    const stalls = new Stalls(this.#resources);
+    // On its first use this calls its own setter, as every import of node:process would make it.
+    void process.allowedNodeEnvironmentFlags;
 
     const spoil = () => (this.#spoiled = true);
     noticeSetters(process, spoil);
@@ -66,8 +79,17 @@ class ProcessState {
       init: (_id, type, _trigger, resource) => {
         if (type === 'PROMISE') return;
         if (type === 'Timeout' || type === 'Immediate' || HANDLES.test(type)) this.#resources.set(resource, type);
+        if (type === 'Timeout') stalls.notice(resource);
       },
     }).enable();
+  }
+
+  /** A thread is the trial's own unless a module that stays loaded, such as a compiler, has started it. */
+  #noticeThreads() {
+    subscribe('worker_threads', (/** @type {any} */ { worker }) => {
+      const starter = callers().find((name) => !name.startsWith('node:') && !name.startsWith(__dirname));
+      if (starter && !(this.#keep(starter) && internals.modules().includes(starter))) this.#threads.push(worker);
+    });
   }
 
   /** Hooks of the module loader can't be taken back. */
@@ -93,18 +115,31 @@ class ProcessState {
     return /** @type {(() => void)[]} */ (emitter.rawListeners(name).filter((listener) => !known?.includes(listener)));
   }
 
-  /** @returns {boolean} Whether the process is as good as new. */
-  reset() {
+  /** @returns {Promise<boolean>} Whether the process is as good as new. */
+  async reset() {
+    this.#resetProcess();
+    await closeLeftovers(this.#resources, this.#threads);
+    const obstacle = this.#restore();
+    if (obstacle) emit({ event: 'spent', name: obstacle });
+    return !obstacle;
+  }
+
+  /** @returns {string | undefined} What can't be undone, in words for the user. */
+  #restore() {
     const properties = this.#properties.restore();
-    if (properties === 'stuck' || this.#spoiled || this.#listenersDiffer() || sealedSettings() !== this.#settings) return false;
+    if (!internals.available) return 'this version of Node cannot forget a module';
+    if (properties === 'stuck') return 'the tests freeze a global or a built-in';
+    if (this.#spoiled || sealedSettings() !== this.#settings) return 'the tests change a setting of the process, or hook into the module loader';
+    if (this.#listenersDiffer()) return 'the tests change the listeners of the process or of its output';
     if (properties === 'restored') Module.syncBuiltinESMExports();
     this.#resetProcess();
     for (const name of internals.modules()) {
       if (!this.#keep(name)) internals.forget(name);
     }
+    if (!this.#release()) return 'the tests leave a child process, a socket or a watcher open';
     const heap = getHeapStatistics().used_heap_size;
     this.#heap ||= heap;
-    return this.#release() && heap < this.#heap + MAX_GROWTH;
+    return heap < this.#heap + MAX_GROWTH ? undefined : 'the tests keep much memory';
   }
 
   /** Only those that were added to the process itself can be taken away again. */
@@ -128,16 +163,12 @@ class ProcessState {
     process.exitCode = undefined;
   }
 
-  /** Cancels the trial's timers, and tells whether it closed all that it opened. */
+  /** Cancels the trial's timers, and tells whether all that it opened is closed. */
   #release() {
     for (const [resource, type] of this.#resources) {
       if (type === 'Timeout') clearTimeout(resource);
       else if (type === 'Immediate') clearImmediate(resource);
-      else {
-        // Only a handle that is open takes a reference.
-        resource.ref();
-        if (resource.hasRef()) return false;
-      }
+      else if (isOpen(resource)) return false;
     }
     this.#resources.clear();
     return true;

@@ -15,17 +15,20 @@ const path = require('node:path');
  * @property {string[]} roots
  * @property {(file: string) => boolean} reports
  * @property {number[]} ignored Codes of errors that the tool lets pass.
+ *
+ * @typedef {{ tsc: string, project: string }} ProgramSettings For a TypeScript that is no library.
  */
 
 const requireOwn = createRequire(path.resolve('package.json'));
 
-/** @type {(checker: Checker) => Settings | undefined} */
+/** @type {(checker: Checker) => Settings | ProgramSettings | undefined} */
 function tsc({ project }) {
   const named = path.resolve(project);
   const file = statSync(named).isDirectory() ? path.join(named, 'tsconfig.json') : named;
   if (!existsSync(file)) return undefined;
   /** @type {typeof import('typescript')} */
   const ts = requireOwn('typescript');
+  if (!ts.createProgram) return { tsc: path.join(requireOwn.resolve('typescript/package.json'), '../bin/tsc'), project: file };
   const parsed = ts.getParsedCommandLineOfConfigFile(file, {}, { ...ts.sys, onUnRecoverableConfigFileDiagnostic() {} });
   return parsed && { ts, options: parsed.options, roots: parsed.fileNames, reports: () => true, ignored: [] };
 }
@@ -59,5 +62,5 @@ function tsJest({ jest }, files) {
   return undefined;
 }
 
-/** @type {(checker: Checker, files: string[]) => Settings | undefined} */
+/** @type {(checker: Checker, files: string[]) => Settings | ProgramSettings | undefined} */
 exports.settingsOf = (checker, files) => ({ tsc, 'ts-node': tsNode, 'ts-jest': tsJest })[checker.tool](checker, files);
