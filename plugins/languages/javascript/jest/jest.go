@@ -31,6 +31,9 @@ func command(launch nodejs.Launch) (args, env []string) {
 	// The helper waits for what tests leave open, where Jest would under the project's own flags.
 	given, _ := json.Marshal(launch.Args)
 	env = []string{"CUPEL_JEST_ARGS=" + string(given)}
+	if launch.Serves {
+		own = append(own, "--reporters="+launch.Helper("jest-reporter.cjs"))
+	}
 	return slices.Concat(launch.Node(launch.Executable), own, []string{
 		"--runner=" + launch.Helper("jest-runner.cjs"),
 		"--cacheDirectory=" + filepath.Join(launch.Suite.Workspace.Cache, cache),

@@ -3,6 +3,7 @@ package nodejs_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
@@ -28,10 +29,10 @@ func TestTheOldestAndNewestVersionsTakeSeveralTrialsInOneProcess(t *testing.T) {
 				t.Parallel()
 				suite := scripted(t, runner.Name+" "+flags, "-- lib.js --\n-- test/a.test.js --\n"+showsItsProcess)
 				suite.Environ = append(suite.Environ, "PATH="+pathWith(t, set))
-				worker, run := trace(t, runner, suite)
+				worker, run := startTraced(t, runner, suite)
 				fixture.Expect(t, fixture.Outcomes(run), "test/a.test.js > x passed")
 				failure := func(mutant int) *engine.Failure {
-					run, err := worker.Run(t.Context(), engine.Trial{Mutant: mutant, Tests: []string{"test/a.test.js > x"}, FailFast: true})
+					run, err := worker.Run(t.Context(), engine.Trial{Mutant: mutant, Tests: []string{"test/a.test.js > x"}, FailFast: true, Timeout: 30 * time.Second})
 					testcheck.Must(t, err)
 					fixture.Equal(t, run.Note, "")
 					_, failure := run.FirstFailure()

@@ -14,10 +14,10 @@ import (
 func traced(t *testing.T, script, files string) (engine.Worker, *engine.TestRun) {
 	testcheck.Slow(t)
 	t.Parallel()
-	return trace(t, node.Runner, scripted(t, script, files+"\n-- lib.js --\n"))
+	return startTraced(t, node.Runner, scripted(t, script, files+"\n-- lib.js --\n"))
 }
 
-func trace(t *testing.T, runner *engine.Runner, suite engine.Suite) (engine.Worker, *engine.TestRun) {
+func startTraced(t *testing.T, runner *engine.Runner, suite engine.Suite) (engine.Worker, *engine.TestRun) {
 	suite.Mutating = true
 	weaving := &engine.Weaving{Files: map[string][]byte{"lib.js": []byte("exports.on = (number) => __cupel(number)")}}
 	fast, err := runner.Prepare(t.Context(), engine.Preparation{Suite: suite, Weaving: weaving})
@@ -65,13 +65,18 @@ func TestAFileThatFailsInAUsedServerGetsNewProcesses(t *testing.T) {
 
 func TestAServerOutlivesWhatItCanUndoAndNamesWhatItCannot(t *testing.T) {
 	for code, want := range map[string]string{
-		"await import('node:process')": "",
+		"assert.equal((await import('./entry.js')).default.n, 1)":                                          "",
+		"await import('node:process')":                                                                     "",
 		"new (require('node:worker_threads').Worker)('setInterval(() => {}, 99)', { eval: true }).unref()": "",
 		"require('node:net').createServer().listen(0, '127.0.0.1').unref()":                                "",
 		"Object.freeze(Math)": "Many trials need a new process of node, which is slower, because the tests freeze a global or a built-in.",
 	} {
 		t.Run(code, func(t *testing.T) {
-			worker, _ := traced(t, "node --test a.js", testFile+`test('x', async () => { `+code+`; assert.ok(!on(1)); });`)
+			worker, _ := traced(t, "node --test a.js", testFile+`test('x', async () => { `+code+`; assert.ok(!on(1)); });
+-- entry.js --
+module.exports = require('./inner.js');
+-- inner.js --
+exports.n = 1;`)
 			note := ""
 			for range 4 {
 				note = expectTrial(t, worker, 1, true)

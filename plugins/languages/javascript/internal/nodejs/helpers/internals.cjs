@@ -36,7 +36,41 @@ exports.forget = (name) => {
 };
 
 /**
- * Does the same for one of Node's own modules.
+ * Node has a private shortcut from a request to its file. Once the file is forgotten, that makes
+ * a module which an `import` has only announced look like one in a cycle, with empty exports.
+ * @returns {() => void} Clears the shortcuts to forgotten files.
+ */
+exports.followShortcuts = () => {
+  /** @type {any} */
+  const loader = Module;
+  /** @type {[request: string, folder: string, file: string][]} */
+  const shortcuts = [];
+  const { _resolveFilename: resolve, _load: load } = loader;
+  loader._resolveFilename = function (/** @type {any[]} */ ...args) {
+    const file = resolve.apply(this, args);
+    if (args[1] && !Module.isBuiltin(file)) shortcuts.push([args[0], args[1].path, file]);
+    return file;
+  };
+  const refusal = new Error('nothing is to be loaded');
+  const refuse = () => {
+    throw refusal;
+  };
+  return () => {
+    const own = loader._resolveFilename;
+    loader._resolveFilename = refuse;
+    for (const [request, path, file] of shortcuts.splice(0)) {
+      try {
+        if (!require.cache[file]) load(request, { path });
+      } catch {
+        // Node has dropped the shortcut before it asked where the file is.
+      }
+    }
+    loader._resolveFilename = own;
+  };
+};
+
+/**
+ * Forgets one of Node's own modules.
  * @param {string} id
  */
 exports.forgetBuiltin = (id) => {

@@ -44,6 +44,7 @@ class ProcessState {
   #listeners;
   #outputListeners;
   #keep;
+  #clearShortcuts;
   /** @type {Map<any, string>} */
   #resources = new Map();
   /** @type {import('node:worker_threads').Worker[]} */
@@ -56,6 +57,7 @@ class ProcessState {
     this.#noticeLoaderHooks();
     this.#noticeThreads();
     reuseCompiled();
+    this.#clearShortcuts = internals.followShortcuts();
     const stalls = new Stalls(this.#resources);
     // On its first use this calls its own setter, as every import of node:process would make it.
     void process.allowedNodeEnvironmentFlags;
@@ -136,6 +138,7 @@ class ProcessState {
     for (const name of internals.modules()) {
       if (!this.#keep(name)) internals.forget(name);
     }
+    this.#clearShortcuts();
     if (!this.#release()) return 'the tests leave a child process, a socket or a watcher open';
     const heap = getHeapStatistics().used_heap_size;
     this.#heap ||= heap;
