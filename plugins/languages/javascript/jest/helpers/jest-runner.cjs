@@ -31,6 +31,8 @@ function switchOffTypeErrors(config) {
 
 module.exports = class {
   supportsEventEmitters = true;
+  // Jest 27's name for it.
+  __PRIVATE_UNSTABLE_API_supportsEventEmitters__ = true;
   isSerial = true;
   /** @type {Map<object, object>} */
   #configs = new Map();
@@ -93,7 +95,9 @@ module.exports = class {
       report.enter(file.path);
       this.#leftovers?.forget();
       const context = { ...file.context, config: this.#configs.get(config) };
-      await this.#runner.runTests([{ ...file, context }], watcher, { serial: true });
+      // Jest 27 has three callbacks before the options.
+      const callbacks = Array(this.#runner.runTests.length - 3).fill(undefined);
+      await this.#runner.runTests([{ ...file, context }], watcher, ...callbacks, { serial: true });
       // Some of a file's tests may leave open what the others would close.
       if (!report.failed && !report.request.tests) await this.#leftovers?.end(report);
       report.leave(file.path, this.#leftovers ? Number(process.exitCode ?? 0) : 0);
