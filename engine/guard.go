@@ -22,6 +22,8 @@ const (
 	Mutated Subject = iota
 	// Unchanged code may fill the user's caches, as the user's own runs do.
 	Unchanged
+	// Switched is Mutated code that is built already, so that its tests can have a budget of processor time.
+	Switched
 )
 
 // A Refusal is the error of a run that the sandbox kept from something. How its tests ended
@@ -102,18 +104,31 @@ func (s Suite) attempt(ctx context.Context, subject Subject, tests func() (strin
 	for _, service := range site.services {
 		service.used = true
 	}
+	site.attend(subject)
 	failure, err = tests()
+	site.attend(Unchanged)
+	// A runner that starts its processes by itself has them outside the sandbox.
+	if box != nil && (!box.Sealed() || !box.Used() && failure == "" && err == nil) {
+		site.session.isolator.exposed.Store(suiteKey(site.test), true)
+	}
 	if box == nil || ctx.Err() != nil {
 		return failure, err
 	}
 	refusals := box.Refusals()
-	if site.confinement.level == schema.Namespaces && subject == Mutated && s.readsRefused(failure) {
+	if site.confinement.level == schema.Namespaces && subject != Unchanged && s.readsRefused(failure) {
 		refusals = append(refusals, sandbox.Refusal{Need: sandbox.Write, What: "a place without an overlay, to go by the error"})
 	}
 	if len(refusals) > 0 {
 		return failure, &Refusal{refusals}
 	}
 	return failure, err
+}
+
+// Sealed reports whether a suite's tests can meet those of no other workspace: they have files
+// and a network of their own, and have so far reached for none of the host's sockets.
+func (s *Session) Sealed(test Test) bool {
+	_, exposed := s.isolator.exposed.Load(suiteKey(test))
+	return s.isolator.of(test).ownNetwork && len(s.isolator.Writable) == 0 && !exposed
 }
 
 // Allow lets the suite's processes really change a folder. It ends those that are running.

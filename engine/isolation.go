@@ -113,6 +113,8 @@ type isolator struct {
 
 	// mentioned has a func() bool for each of refusedWords that a failure had: whether the code has it too.
 	mentioned sync.Map
+	// exposed has the keys of the suites that have reached beyond their sandbox.
+	exposed sync.Map
 
 	mutex  sync.Mutex
 	suites map[string]confinement

@@ -184,6 +184,8 @@ type FastPath struct {
 	// Start starts a worker in a workspace of its own, which has the Weaving's
 	// files. The worker lives until Close or the end of the context.
 	Start func(context.Context, Suite) (Worker, error)
+	// Groups, if it names all of the suite's, lets the first trace be shared among workers: see Trial.Group.
+	Groups []string
 	// Alone has the numbers of further mutants that must take the reference path.
 	Alone []int
 	// NotViable has the compiler's message for each mutant that the suite's own
@@ -208,6 +210,8 @@ type Trial struct {
 	Mutant int
 	// Tests are the IDs to run, all of one group. Empty means the whole suite.
 	Tests []string
+	// Group, with no Tests, narrows the whole suite to one of FastPath.Groups.
+	Group string
 	// Whole says that Tests are all of their group, so no filter is needed.
 	Whole bool
 	// Trace asks for Reached, Steps and Startup. It comes only without a mutant.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cupel/cupel/schema"
 )
@@ -171,13 +172,21 @@ func TestJobSlotsAreCountedAndAWaitEndsWithItsCause(t *testing.T) {
 	session := r.session(Options{Jobs: 2})
 	release, err := session.Acquire(t.Context())
 	r.must(err)
-	r.equal([]bool{false, true}, []bool{session.slots.TryAcquire(2), session.slots.TryAcquire(1)})
-	session.slots.Release(1)
+	gets := func(acquire func(context.Context) (func(), error)) bool {
+		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+		defer cancel()
+		release, err := acquire(ctx)
+		if err == nil {
+			release()
+		}
+		return err == nil
+	}
+	r.equal([]bool{false, true}, []bool{gets(session.AcquireAll), gets(session.Acquire)})
 	release()
 	release()
 	_, err = session.AcquireAll(t.Context())
 	r.must(err)
-	r.equal(false, session.slots.TryAcquire(1))
+	r.equal(false, gets(session.Borrow))
 
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cancel(errors.New("out of time"))

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/spf13/afero"
-	"golang.org/x/sync/semaphore"
 
+	"github.com/cupel/cupel/engine/internal/slots"
 	"github.com/cupel/cupel/engine/secret"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/schema"
@@ -35,7 +35,14 @@ type Session struct {
 	// and Stdout. A plugin needs it only for what it stores itself.
 	Secrets *secret.Masker
 
-	slots    *semaphore.Weighted
+	slots *slots.Pool
+	// jobsAreCores says that the user gave no number of jobs.
+	jobsAreCores bool
+	lending      sync.Once
+	// open ends with Close.
+	open context.Context
+	end  func()
+
 	isolator *isolator
 	// snapshots has a func() (*world.Snapshot, error) for each state asked for,
 	// so that all steps see the project as it was at one moment.
@@ -57,7 +64,8 @@ type Options struct {
 	// the user is told to run.
 	Flags []string
 	Run   schema.Run
-	Jobs  int
+	// Jobs is one for each core when zero, and more while tests only wait.
+	Jobs int
 	// Part is nil for a whole run.
 	Part *schema.Part
 	// Previous is the run before, if one was given.
@@ -94,7 +102,8 @@ func (silence) Progress(string, int, int, string) {}
 
 // NewSession opens a project. It needs Root and CacheDir. Close it after use.
 func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Session, error) {
-	if options.Jobs < 1 {
+	jobsAreCores := options.Jobs < 1
+	if jobsAreCores {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
 	if options.Observer == nil {
@@ -121,6 +130,7 @@ func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Ses
 	store.Bound = int64(min(options.CacheSize, math.MaxInt64))
 	secrets := findSecrets(plugins, policy)
 	options.Stdout = secrets.Writer(options.Stdout)
+	open, end := context.WithCancel(context.Background())
 	return &Session{
 		Options:  options,
 		Plugins:  plugins,
@@ -129,28 +139,16 @@ func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Ses
 		Store:    store,
 		Secrets:  secrets,
 		isolator: isolator,
-		slots:    semaphore.NewWeighted(int64(options.Jobs)),
+		slots:    slots.New(options.Jobs),
+
+		jobsAreCores: jobsAreCores, open: open, end: end,
 	}, nil
 }
 
 // Close gives the project's cache back.
-func (s *Session) Close() error { return s.Store.Close() }
-
-// Acquire waits for one of the run's job slots. Hold it while a process works.
-func (s *Session) Acquire(ctx context.Context) (release func(), err error) {
-	return s.acquire(ctx, 1)
-}
-
-// AcquireAll waits for every job slot, for a program that runs Jobs processes itself.
-func (s *Session) AcquireAll(ctx context.Context) (release func(), err error) {
-	return s.acquire(ctx, int64(s.Jobs))
-}
-
-func (s *Session) acquire(ctx context.Context, slots int64) (release func(), err error) {
-	if err := s.slots.Acquire(ctx, slots); err != nil {
-		return nil, context.Cause(ctx)
-	}
-	return sync.OnceFunc(func() { s.slots.Release(slots) }), nil
+func (s *Session) Close() error {
+	s.end()
+	return s.Store.Close()
 }
 
 // A UsageError is a fault in what the user asked for, not in the project.

@@ -34,6 +34,8 @@ type site struct {
 	mutex       sync.Mutex
 	confinement confinement
 	box         *sandbox.Box
+	// subject is that of the tests under way, else Unchanged.
+	subject Subject
 	// allowed is a folder that a stage lets its processes change, or empty.
 	allowed string
 	// cachesFilled says that tests have used the caches' layers since the caches were last shared.
@@ -45,7 +47,7 @@ type site struct {
 }
 
 func (s *Session) newSite(test Test, workspace *world.Workspace) *site {
-	place := &site{session: s, workspace: workspace, test: test, environ: s.Environ(workspace)}
+	place := &site{session: s, workspace: workspace, test: test, environ: s.Environ(workspace), subject: Unchanged}
 	for _, address := range test.Services {
 		next := newService(place, address)
 		place.services, place.environ = append(place.services, next), append(place.environ, next.environ()...)

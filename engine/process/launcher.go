@@ -4,6 +4,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"time"
 )
 
 // A Launcher starts processes: here, or in a sandbox.
@@ -11,6 +12,12 @@ type Launcher interface {
 	Launch(Command) (Child, error)
 	// Listen opens a free TCP port on the loopback interface that its processes see.
 	Listen() (net.Listener, error)
+}
+
+// A Watcher is a Launcher that can tell early that its processes will not end within a time limit.
+type Watcher interface {
+	// Watch calls stuck if so, until stop is called.
+	Watch(limit time.Duration, stuck func()) (stop func())
 }
 
 // A Command is a process, ready to start.

@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"time"
 )
@@ -23,6 +24,9 @@ const (
 // Unlimited, as Spec.Memory, is for programs that reserve more than they use
 // and watch their own memory, such as libFuzzer.
 const Unlimited = ^uint64(0)
+
+// Never, as Spec.Timeout, is for a program that may wait for work as long as it likes.
+const Never = time.Duration(math.MaxInt64)
 
 // Tag returns an entry for a Spec's Env. On Linux, every process that inherits it is
 // ended when this program ends, even a daemon that has left its group.

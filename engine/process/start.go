@@ -108,13 +108,13 @@ func launch(ctx context.Context, path string, spec Spec, interactive bool) (*Pro
 
 	running.kill = sync.OnceFunc(running.child.Kill)
 	var timedOut atomic.Bool
-	timer := time.AfterFunc(cmp.Or(spec.Timeout, 1<<62), func() { timedOut.Store(true); running.kill() })
+	stopTimer := atLimit(spec.Launcher, cmp.Or(spec.Timeout, Never), func() { timedOut.Store(true); running.kill() })
 	unwatch := context.AfterFunc(ctx, running.kill)
 	go func() {
 		defer close(running.ended)
 		code := running.child.Wait()
 		elapsed := time.Since(began)
-		timer.Stop()
+		stopTimer()
 		unwatch()
 		running.kill()
 		pipes.drain()
@@ -154,4 +154,13 @@ func (p *Process) connect(pipes *pipes, output io.Writer, spec Spec, interactive
 		stdio[1], err = pipes.copyTo(spec.Stdout)
 	}
 	return stdio, err
+}
+
+// atLimit calls over at a time limit, or as soon as a launcher's processes are stuck, until stop is called.
+func atLimit(launcher Launcher, limit time.Duration, over func()) (stop func()) {
+	timer, unwatch := time.AfterFunc(limit, over), func() {}
+	if watcher, ok := launcher.(Watcher); ok && limit < Never {
+		unwatch = watcher.Watch(limit, over)
+	}
+	return func() { timer.Stop(); unwatch() }
 }

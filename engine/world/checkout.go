@@ -51,7 +51,8 @@ func (s *Store) Checkout(ctx context.Context, snapshot *Snapshot, private bool) 
 
 func (s *Store) freeSlot() (int, *flock.Flock, error) {
 	for number := 0; ; number++ {
-		slot := filepath.Join(s.Dir, fmt.Sprint("w", number))
+		// Paths of one length let a runner move a program from one workspace to another.
+		slot := filepath.Join(s.Dir, fmt.Sprintf("w%03d", number))
 		if err := os.MkdirAll(slot, 0o700); err != nil {
 			return 0, nil, err
 		}

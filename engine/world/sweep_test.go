@@ -49,7 +49,7 @@ func (m *machine) lastUsed(name string, ago time.Duration) {
 }
 
 func (m *machine) withWorkspaces(names ...string) []string {
-	return slices.DeleteFunc(names, func(name string) bool { return modTime(filepath.Join(m.store(name), "w0")) == 0 })
+	return slices.DeleteFunc(names, func(name string) bool { return modTime(filepath.Join(m.store(name), "w000")) == 0 })
 }
 
 func (m *machine) retiredResults() []string {

@@ -24,6 +24,7 @@ type Box struct {
 	watcher *watcher
 	// gone is closed once the supervisor is.
 	gone chan struct{}
+	used atomic.Bool
 
 	mutex   sync.Mutex
 	lastID  int
@@ -117,7 +118,10 @@ func (b *Box) ask(request message, files ...int) (answer, <-chan answer, error) 
 }
 
 // Launch starts a process that the box confines.
-func (b *Box) Launch(command process.Command) (process.Child, error) { return b.launch(command, false) }
+func (b *Box) Launch(command process.Command) (process.Child, error) {
+	b.used.Store(true)
+	return b.launch(command, false)
+}
 
 // Servers starts processes that share the tests' network, but see the real files and are out of the tests' reach.
 func (b *Box) Servers() process.Launcher { return servers{b} }
@@ -189,6 +193,12 @@ func (b *Box) Answers(port int) bool {
 
 // Refusals returns those since the last call.
 func (b *Box) Refusals() []Refusal { return b.watcher.take() }
+
+// Sealed reports whether no process outside the box can have been at the other end of a socket.
+func (b *Box) Sealed() bool { return b.watcher.plan.OwnNetwork && !b.watcher.exposed.Load() }
+
+// Used reports whether it has started tests.
+func (b *Box) Used() bool { return b.used.Load() }
 
 // Sharing is what ShareCaches was last given.
 func (b *Box) Sharing() bool { return b.sharing }

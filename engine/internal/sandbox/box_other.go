@@ -23,6 +23,15 @@ func (*Box) Answers(int) bool { return false }
 // Refusals is as on Linux.
 func (*Box) Refusals() []Refusal { return nil }
 
+// Sealed is as on Linux.
+func (*Box) Sealed() bool { return false }
+
+// Used is as on Linux.
+func (*Box) Used() bool { return false }
+
+// Watch is as on Linux.
+func (*Box) Watch(Patience, func()) (stop func()) { return func() {} }
+
 // Sharing is as on Linux.
 func (*Box) Sharing() bool { return false }
 

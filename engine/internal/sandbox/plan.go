@@ -22,6 +22,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/cupel/cupel/schema"
 )
@@ -47,6 +48,14 @@ type Plan struct {
 	Learn bool
 	// Servers says that the box will be asked for servers.
 	Servers bool
+}
+
+// A Patience says when the box's processes count as stuck, before their time limit.
+type Patience struct {
+	// Limit is the time limit. Once they have had Waiting, they are stuck if nothing will wake them within it.
+	Limit, Waiting time.Duration
+	// Working, unless it is zero, bounds the time in which any of them is on a core.
+	Working time.Duration
 }
 
 // A Need is a kind of thing that a box can keep from a process.

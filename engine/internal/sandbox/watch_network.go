@@ -34,6 +34,9 @@ func (w *watcher) noteConnection(asked *notification, address []byte) {
 	}
 }
 
+// nameServices answer the C library's questions about users and hosts, and keep nothing that a test tells them.
+var nameServices = []string{"/run/nscd", "/run/systemd/userdb", "/run/systemd/resolve"}
+
 func (w *watcher) noteSocket(asked *notification, path string) {
 	if strings.HasPrefix(path, "@") {
 		// Abstract names belong to a network.
@@ -43,9 +46,13 @@ func (w *watcher) noteSocket(asked *notification, path string) {
 		return
 	}
 	path = asked.resolve(unix.AT_FDCWD, path, true)
-	if info, err := os.Stat(path); err == nil && info.Mode().Type() == fs.ModeSocket &&
-		Within(path, w.layers...) && !Within(path, w.plan.Own...) && !Within(path, w.plan.Writable...) {
+	if info, err := os.Stat(path); err != nil || info.Mode().Type() != fs.ModeSocket || Within(path, w.plan.Own...) {
+		return
+	}
+	if Within(path, w.layers...) && !Within(path, w.plan.Writable...) {
 		w.note(Refusal{Socket, path})
+	} else if !Within(path, nameServices...) {
+		w.exposed.Store(true)
 	}
 }
 

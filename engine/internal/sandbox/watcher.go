@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/samber/lo"
@@ -24,6 +25,8 @@ type watcher struct {
 	plan       Plan
 	layers     []string
 	supervisor int
+	// exposed says that a process has reached a socket of the host.
+	exposed atomic.Bool
 
 	mutex    sync.Mutex
 	refusals []Refusal

@@ -21,10 +21,9 @@ func (c *Change) Test(ctx context.Context, chosen, others []*Mutant, method Meth
 		isChosen[mutant] = true
 	}
 	others = where(others, func(mutant *Mutant) bool { return mutant.Class == schema.Logic })
-	picked := map[*Mutant]bool{}
 	method.mayLackTests = true
-	for _, target := range c.head.targets {
-		rest, method := target.pending(others), method
+	err = c.head.eachTarget(ctx, method, func(ctx context.Context, target *target, method Method) error {
+		rest := target.pending(others)
 		if !slices.ContainsFunc(c.files, func(file string) bool { return c.head.concerns(target, file) }) {
 			rest = nil
 		}
@@ -32,19 +31,18 @@ func (c *Change) Test(ctx context.Context, chosen, others []*Mutant, method Meth
 			method.pick = func(ctx context.Context, head *execution) (func(*Mutant) bool, error) {
 				isAffected, err := c.affectedIn(ctx, head)
 				for _, mutant := range rest {
-					picked[mutant] = err == nil && isAffected(mutant)
+					mutant.affected = err == nil && isAffected(mutant)
 				}
-				return func(mutant *Mutant) bool { return isChosen[mutant] || picked[mutant] }, err
+				return func(mutant *Mutant) bool { return isChosen[mutant] || mutant.affected }, err
 			}
 		}
-		if err = c.head.execute(ctx, target, slices.Concat(target.pending(chosen), rest), method); err != nil {
-			break
-		}
+		err := c.head.execute(ctx, target, slices.Concat(target.pending(chosen), rest), method)
 		for _, mutant := range rest {
-			picked[mutant] = picked[mutant] || target.lacksTests
+			mutant.affected = mutant.affected || target.lacksTests
 		}
-	}
-	return where(others, func(mutant *Mutant) bool { return picked[mutant] }), err
+		return err
+	})
+	return where(others, func(mutant *Mutant) bool { return mutant.affected }), err
 }
 
 // affectedIn is called once the suite has been traced, or is known to have no trace.
@@ -73,7 +71,7 @@ func (c *Change) mayBeLost(ctx context.Context, head *execution) (lossRule, erro
 		return always(false), nil
 	}
 	if head.impact == nil {
-		_, err := head.checkBaseline(ctx)
+		_, err := head.checkBaseline(ctx, head.jobs[0])
 		return always(c.altersUntraced(head.target)), err
 	}
 	if !slices.ContainsFunc(c.files, head.impact.Now.MayUse) {
@@ -94,7 +92,7 @@ func (c *Change) mayBeLost(ctx context.Context, head *execution) (lossRule, erro
 			return nil, restartErr
 		}
 	}
-	c.failures[base] = err
+	base.failure = err
 	return rule, context.Cause(ctx)
 }
 
@@ -120,7 +118,7 @@ func (c *Change) compareTraces(ctx context.Context, base, head *execution) lossR
 	numbers := map[int32]int32{}
 	for _, test := range base.impact.Now.Tests {
 		if now := head.coverage.ByID[test.ID]; now != nil && !changed.Tests[test.ID] {
-			numbers[base.analysis.tests.number(schema.TestName{File: test.File, Name: test.Name})] = now.Number
+			numbers[base.target.tests.number(schema.TestName{File: test.File, Name: test.Name})] = now.Number
 		}
 	}
 	beyondTrace := base.reachedApart(ctx, changed.Tests)
@@ -177,10 +175,5 @@ func (x *execution) withoutWorkers(ctx context.Context, work func()) error {
 		}
 	}
 	work()
-	for _, job := range x.jobs {
-		if err := x.startWorker(ctx, job); err != nil {
-			return err
-		}
-	}
-	return nil
+	return x.jobs[0].inSlot(ctx, func() error { return x.startWorker(x.jobs[0]) })
 }

@@ -44,10 +44,12 @@ type Analysis struct {
 	Notes []string
 
 	targets []*target
-	tests   testNumbers
 	scopes  []scope
 	exits   []schema.Exit
 	base    *Analysis
+	crew    crew
+	// judged counts the mutants of the executions that are under way.
+	judged tally
 }
 
 // A Mutant is one that was found, with its place in lines.
@@ -66,6 +68,8 @@ type Mutant struct {
 	mark int
 	// killerID is that of the outermost test that killed it, or of what stood for one.
 	killerID string
+	// affected says that a change to other lines can have cost it its kill.
+	affected bool
 }
 
 // Find lists the mutants. It runs no test. Close the analysis after use.
@@ -157,12 +161,16 @@ func (a *Analysis) adopt(target *target) error {
 
 // Export returns the chosen mutants as mutation.json holds them.
 func (a *Analysis) Export(block string, chosen []*Mutant) *schema.Mutants {
-	set := &schema.Mutants{Sources: map[string]schema.Source{}, Tests: a.tests.list}
+	sets := map[*target]*schema.Mutants{}
+	for _, target := range a.targets {
+		sets[target] = &schema.Mutants{Sources: map[string]schema.Source{}, Tests: target.tests.list}
+	}
 	for _, mutant := range chosen {
+		set := sets[mutant.target]
 		mutant.Block = block
 		set.Sources[mutant.File], set.List = a.Sources[mutant.File], append(set.List, mutant.Mutant)
 	}
-	return schema.JoinMutants(set)
+	return schema.JoinMutants(lo.Map(a.targets, func(target *target, _ int) *schema.Mutants { return sets[target] })...)
 }
 
 func (a *Analysis) say(format string, args ...any) {

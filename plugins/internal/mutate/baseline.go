@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -33,7 +32,7 @@ func (n noTests) Error() string {
 }
 
 func (r *RedBaseline) looksContended() bool {
-	return trial.Contended.MatchString(fmt.Sprint(r.Tests, r.Output))
+	return trial.Contended(fmt.Sprint(r.Tests, r.Output))
 }
 
 // errLoosened ends an execution whose workers have more isolation than the suite allows.
@@ -47,10 +46,11 @@ type baseline struct {
 }
 
 // checkBaseline returns how long the unchanged suite takes, or why it can't judge mutants.
-func (x *execution) checkBaseline(ctx context.Context) (time.Duration, error) {
+func (x *execution) checkBaseline(ctx context.Context, job *job) (time.Duration, error) {
 	x.baseline.once.Do(func() {
-		x.baseline.elapsed, x.baseline.err = runBaseline(ctx, x.jobs[0], x.method.Selection)
-		if x.baseline.err == nil && slices.ContainsFunc(x.jobs, func(j *job) bool { return j.woven.suite.Loosened() || j.plain.suite.Loosened() }) {
+		x.baseline.elapsed, x.baseline.err = runBaseline(ctx, job, x.method.Selection)
+		// The first job's workspaces are the oldest.
+		if first := x.jobs[0]; x.baseline.err == nil && (first.woven.suite.Loosened() || first.plain.suite.Loosened() || x.lostSeal()) {
 			x.baseline.err = errLoosened
 		}
 	})

@@ -80,6 +80,7 @@ func (s *search) experiment(tests coverage.Batch) trial.Experiment {
 	return trial.Experiment{
 		Expected: s.coverage.Expected(tests),
 		Alone:    s.alone(tests),
+		Crowded:  s.crowded,
 		Run: func(ctx context.Context, mutated bool, limit time.Duration) (trial.Result, error) {
 			if !mutated {
 				return s.run(ctx, s.coverage.Control(tests))

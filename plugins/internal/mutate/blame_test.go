@@ -108,7 +108,7 @@ func TestATestThatWritesAFileOpensItsGroup(t *testing.T) {
 	project := newProject(t, "f", "a touch:1 1ms; a 1s")
 	project.Meddle = func(asked toy.Run, _ *engine.TestRun) error {
 		if asked.Probe {
-			copies, _ := filepath.Glob(filepath.Join(project.Cache, "projects/*/w0/tree/*"))
+			copies, _ := filepath.Glob(filepath.Join(project.Cache, "projects/*/w000/tree/*"))
 			return os.WriteFile(filepath.Join(copies[0], "left"), nil, 0o644)
 		}
 		return nil

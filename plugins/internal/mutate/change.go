@@ -21,13 +21,11 @@ type Change struct {
 	loose  map[*Mutant]bool
 	// edited has the functions that gained or lost a mutant, by file and name.
 	edited map[[2]string]bool
-	// failures says why a target of the base could not be tested.
-	failures map[*target]error
 }
 
 // Since compares an analysis with that of its base. Both must cover all files.
 func (a *Analysis) Since(base *Analysis) *Change {
-	change := &Change{head: a, base: base, files: a.World.Snapshot.Changed(base.World.Snapshot, false), failures: map[*target]error{}}
+	change := &Change{head: a, base: base, files: a.World.Snapshot.Changed(base.World.Snapshot, false)}
 	a.base = base
 	change.pair()
 	return change
@@ -91,12 +89,14 @@ func (c *Change) Blame(ctx context.Context, mutants []*Mutant, method Method) er
 	for _, mutant := range missed {
 		needed[c.before[mutant]] = true
 	}
-	for _, target := range c.base.targets {
+	// Each target keeps its own failure, and the context gives its own.
+	_ = c.base.eachTarget(ctx, method.atBase(), func(ctx context.Context, target *target, method Method) error {
 		counterparts := where(target.pending(c.base.Mutants), func(mutant *Mutant) bool { return needed[mutant] })
-		if len(counterparts) > 0 && c.failures[target] == nil {
-			c.failures[target] = c.base.execute(ctx, target, counterparts, method.atBase())
+		if len(counterparts) > 0 && target.failure == nil {
+			target.failure = c.base.execute(ctx, target, counterparts, method)
 		}
-	}
+		return nil
+	})
 	for _, mutant := range missed {
 		c.label(mutant)
 	}
@@ -114,7 +114,7 @@ func (c *Change) label(mutant *Mutant) {
 	case before.Status.Detected():
 		mutant.Change = schema.Lost
 		if len(before.KilledBy) > 0 {
-			mutant.LostKiller = c.base.tests.at(before.KilledBy[0]).Name
+			mutant.LostKiller = before.target.tests.at(before.KilledBy[0]).Name
 		}
 	case before.Status == schema.Survived, before.Status == schema.NoCoverage:
 		mutant.Change = schema.Inherited
@@ -126,7 +126,7 @@ func (c *Change) label(mutant *Mutant) {
 // Err says why the base could not be tested, if it could not.
 func (c *Change) Err() (err error) {
 	for _, target := range c.base.targets {
-		err = errors.Join(err, c.failures[target])
+		err = errors.Join(err, target.failure)
 	}
 	return err
 }

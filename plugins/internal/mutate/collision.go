@@ -16,6 +16,9 @@ type control func(context.Context, *job) (trial.Result, error)
 
 func (x *execution) controlOf(tests coverage.Batch) control {
 	return func(ctx context.Context, j *job) (trial.Result, error) {
+		if err := x.startWorker(j); err != nil {
+			return trial.Result{}, err
+		}
 		return j.woven.run(ctx, x.coverage.Control(tests))
 	}
 }
@@ -25,9 +28,11 @@ func plainControl(selection engine.Selection) control {
 	return func(ctx context.Context, j *job) (trial.Result, error) { return j.plain.run(ctx, nil, selection, 0) }
 }
 
+func (x *execution) mayCollide() bool { return !x.sealed && len(x.jobs) > 1 }
+
 // findCollision needs all jobs paused. See flaky.Detector.FindCollision.
 func (x *execution) findCollision(ctx context.Context, tests control, suspected bool) error {
-	if len(x.jobs) < 2 {
+	if !x.mayCollide() {
 		return nil
 	}
 	return x.flaky.FindCollision(ctx, func(ctx context.Context, job int) (trial.Result, error) { return tests(ctx, x.jobs[job]) }, suspected)
@@ -41,6 +46,9 @@ func (x *execution) pauseFor(job *job, tests control) pause {
 		return nil
 	}
 	return func(ctx context.Context, work func() error) error {
+		if x.sealed {
+			return work()
+		}
 		return job.pausingOthers(ctx, func() error {
 			if err := x.findCollision(ctx, tests, true); err != nil {
 				return err
@@ -90,7 +98,7 @@ func (k *uncheckedKillers) take(last bool) []coverage.Batch {
 // checkKillers runs the new killers in pairs, if enough have come together or these are the last.
 func (x *execution) checkKillers(ctx context.Context, last bool) error {
 	batches := x.killers.take(last)
-	if len(batches) == 0 || len(x.jobs) < 2 {
+	if len(batches) == 0 || !x.mayCollide() {
 		return nil
 	}
 	return alone(ctx, x.target.session, func() error {

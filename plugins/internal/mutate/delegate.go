@@ -29,7 +29,7 @@ func (a *Analysis) Delegate(ctx context.Context, tool *engine.MutationTool, chos
 }
 
 func (a *Analysis) delegate(ctx context.Context, tool *engine.MutationTool, target *target, search engine.Search) error {
-	job := newJob(target, nil)
+	job := newJob(target, nil, false)
 	job.plain.suite = search.Suite
 	if _, err := runBaseline(ctx, job, engine.Selection{}); err != nil {
 		return err
@@ -76,7 +76,7 @@ func (c *Change) Delegate(ctx context.Context, tool *engine.MutationTool, inPart
 	moved := slices.ContainsFunc(c.files, func(file string) bool { return missedIn[file] })
 	err := c.base.Delegate(ctx, tool, func(file string) bool { return missedIn[file] || moved && c.has(file) })
 	if err != nil {
-		c.failures[c.base.targets[0]] = err
+		c.base.targets[0].failure = err
 		return context.Cause(ctx)
 	}
 	c.pair()

@@ -27,7 +27,6 @@ func TestEachSuiteJudgesItsOwnMutantsAndIsRememberedApart(t *testing.T) {
 	project := monorepo(t)
 	testcheck.Equal(t, verdicts(project.judge(t, remember)), []string{"Killed by t3", "Survived", "Survived", "NoCoverage", "Killed by t2"})
 
-	// The first suite is left out, so the remembered tests get other numbers.
 	analysis, err := project.measure(t, func(analysis *Analysis) error { return analysis.Test(t.Context(), analysis.Mutants[2:], remember) })
 	testcheck.Must(t, err)
 	testcheck.Equal(t, verdicts(analysis), []string{"Pending", "Pending", "Survived cached", "NoCoverage cached", "Killed by t2 cached"})
@@ -35,12 +34,12 @@ func TestEachSuiteJudgesItsOwnMutantsAndIsRememberedApart(t *testing.T) {
 	testcheck.Equal(t, open, nil)
 
 	analysis, err = project.measure(t, func(analysis *Analysis) error {
-		analysis.tests.number(schema.TestName{Name: "earlier"})
+		analysis.Mutants[2].target.tests.number(schema.TestName{Name: "earlier"})
 		return analysis.Test(t.Context(), analysis.Mutants[2:], remember)
 	})
 	testcheck.Must(t, err)
 	testcheck.Equal(t, verdicts(analysis)[4], "Killed by t2 cached")
-	testcheck.Equal(t, analysis.tests.list[analysis.Mutants[2].CoveredBy[0]].Name, "t1")
+	testcheck.Equal(t, analysis.Mutants[2].target.tests.list[analysis.Mutants[2].CoveredBy[0]].Name, "t1")
 }
 
 func TestOnlyTheChosenMutantsAreWovenAndASurveyCanBeTestedAgain(t *testing.T) {

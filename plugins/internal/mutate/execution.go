@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/mutate/cache"
 	"github.com/cupel/cupel/plugins/internal/mutate/coverage"
 	"github.com/cupel/cupel/plugins/internal/mutate/flaky"
@@ -33,25 +33,24 @@ type Method struct {
 	traceOnly bool
 	// mayLackTests makes a suite without tests leave its mutants uncovered, which is otherwise an error.
 	mayLackTests bool
+	// admitted is called once the execution has a seat. It may be nil.
+	admitted func()
 }
 
 // Test gives each of the chosen mutants that is Pending its status. When the
 // context ends, those not reached stay Pending. A suite that fails without any
 // mutant gives a *RedBaseline.
 func (a *Analysis) Test(ctx context.Context, chosen []*Mutant, method Method) error {
-	for _, target := range a.targets {
-		if err := a.execute(ctx, target, target.pending(chosen), method); err != nil {
-			return err
-		}
-	}
-	return nil
+	return a.eachTarget(ctx, method, func(ctx context.Context, target *target, method Method) error {
+		return a.execute(ctx, target, target.pending(chosen), method)
+	})
 }
 
 func (a *Analysis) execute(ctx context.Context, target *target, mutants []*Mutant, method Method) error {
 	if len(mutants) == 0 {
 		return nil
 	}
-	x := &execution{analysis: a, target: target, mutants: mutants, method: method, progress: newProgress(a, len(mutants))}
+	x := &execution{analysis: a, target: target, mutants: mutants, method: method, progress: a.newProgress(len(mutants))}
 	defer x.progress.finish()
 	err := x.runOrRecall(ctx)
 	if method.mayLackTests && err != nil && ctx.Err() == nil && (errors.As(err, new(noTests)) || !target.hasTestFile()) {
@@ -70,8 +69,13 @@ type execution struct {
 	mutants  []*Mutant
 	method   Method
 	progress *progress
-	jobs     []*job
-	notes    notes
+	// jobs are all that it may use. Each opens its workspaces when it first has work.
+	jobs  []*job
+	notes notes
+	// alive lasts as long as its workers may.
+	alive context.Context
+	// sealed says that it counts on its jobs not to collide, with each other or with those of other suites.
+	sealed bool
 
 	// These are set on the fast path. wovenFiles has the files of the woven mutants.
 	weaving    *engine.Weaving
@@ -92,23 +96,25 @@ type execution struct {
 	killers  uncheckedKillers
 
 	mutex sync.Mutex
-	// fallbacks wait for the reference path.
+	// fallbacks are for the reference path, which has taken the first so many as written says.
 	fallbacks []fallback
+	written   int
+	reference pathState
 }
 
 // run judges the mutants. It starts again if the tests need less isolation, and with one job if
 // the jobs collide. It returns the execution that came to an end.
 func (x *execution) run(ctx context.Context) (*execution, error) {
-	earlierNotes := len(x.analysis.Notes)
-	err := x.runOnce(ctx)
+	earlierNotes := len(x.target.notes)
+	err := x.runSeated(ctx)
 	switch collision, collided := errors.AsType[*flaky.Collision](err); {
 	case errors.Is(err, errLoosened):
-		x.analysis.Notes = x.analysis.Notes[:earlierNotes]
+		x.target.notes = x.target.notes[:earlierNotes]
 		x.analysis.say("%s", errLoosened)
 	case collided && x.target.collision == nil:
 		x.target.collision = collision
 		x.analysis.say("%s", x.target.session.Secrets.Text(collision.Error()))
-		x.analysis.Notes = append(x.analysis.Notes[:earlierNotes], collision.Error())
+		x.target.notes = append(x.target.notes[:earlierNotes], collision.Error())
 	default:
 		return x, err
 	}
@@ -126,13 +132,30 @@ func (x *execution) run(ctx context.Context) (*execution, error) {
 	return again.run(ctx)
 }
 
-func (x *execution) runOnce(ctx context.Context) (err error) {
-	jobs := min(x.target.session.Jobs, len(x.mutants))
-	if x.target.collision != nil || x.method.traceOnly {
-		jobs = 1
+func (x *execution) runSeated(ctx context.Context) error {
+	session := x.target.session
+	_, most := session.Width()
+	x.alive, x.sealed = ctx, most > 1 && session.Sealed(x.target.test)
+	if err := x.analysis.crew.admit(ctx, session, !x.sealed); err != nil {
+		return err
 	}
-	for range jobs {
-		x.jobs = append(x.jobs, newJob(x.target, &x.notes))
+	defer x.analysis.crew.leave(!x.sealed)
+	if x.method.admitted != nil {
+		x.method.admitted()
+	}
+	err := x.runOnce(ctx)
+	if x.lostSeal() && ctx.Err() == nil {
+		return errLoosened
+	}
+	return err
+}
+
+// lostSeal reports whether its jobs have turned out to share something, with nobody checking for collisions.
+func (x *execution) lostSeal() bool { return x.sealed && !x.target.session.Sealed(x.target.test) }
+
+func (x *execution) runOnce(ctx context.Context) (err error) {
+	for range x.mostJobs() {
+		x.jobs = append(x.jobs, newJob(x.target, &x.notes, x.sealed))
 	}
 	defer func() {
 		x.cache.Close(err == nil)
@@ -145,15 +168,17 @@ func (x *execution) runOnce(ctx context.Context) (err error) {
 		x.jobs[0].plain.suite = x.target.takeSuite()
 		x.fallBack(x.method.Selection, x.mutants...)
 	}
+	if err == nil && x.lostSeal() {
+		err = errLoosened
+	}
 	if err == nil && x.method.pick != nil {
 		woven, err = x.keepPicked(ctx, woven)
 	}
 	if err == nil && len(woven) > 0 {
 		x.analysis.say("%s to judge with %s", count(len(woven), "mutant"), count(len(x.coverage.Tests), "test"))
-		err = x.runFastPath(ctx, woven)
 	}
-	if err == nil && len(x.fallbacks) > 0 {
-		err = x.runReferencePath(ctx)
+	if err == nil {
+		err = x.judgeAll(ctx, woven)
 	}
 	if err == nil {
 		err = x.checkKillers(ctx, true)
@@ -161,12 +186,30 @@ func (x *execution) runOnce(ctx context.Context) (err error) {
 	if err == nil && len(x.fallbacks) > 0 {
 		err = x.checkFiles(ctx)
 	}
-	x.analysis.Notes = append(x.analysis.Notes, x.notes.sorted()...)
+	x.target.notes = append(x.target.notes, x.notes.sorted()...)
 	if names := x.flaky.Names(); len(names) > 0 {
-		x.analysis.Notes = append(x.analysis.Notes,
+		x.target.notes = append(x.target.notes,
 			fmt.Sprintf("These tests sometimes fail without any mutant, so they kill only what they fail every time: %s.", strings.Join(names, ", ")))
 	}
 	return err
+}
+
+// spareDisk bounds the copies of the project that jobs beyond the cores make.
+const spareDisk = 4 << 30
+
+func (x *execution) mostJobs() int {
+	jobs := x.target.session.Jobs
+	if x.target.collision != nil || x.method.traceOnly {
+		return 1
+	}
+	if _, most := x.target.session.Width(); x.sealed {
+		size := lo.SumBy(x.target.world.Snapshot.Entries, func(entry world.Entry) int64 {
+			// Workspaces share installed files, unless a setup changes them.
+			return lo.Ternary(entry.Installed && len(x.target.world.Setup) == 0, 0, entry.Size+4<<10)
+		})
+		jobs = min(most, jobs+int(spareDisk/max(size, 1)))
+	}
+	return min(jobs, len(x.mutants))
 }
 
 func count(n int, noun string) string { return english.Plural(n, noun, "") }
@@ -186,52 +229,4 @@ func (x *execution) keepPicked(ctx context.Context, woven []*Mutant) ([]*Mutant,
 	x.fallbacks = where(x.fallbacks, func(next fallback) bool { return picked(next.mutant) })
 	x.progress.add(waiting - len(woven) - len(x.fallbacks))
 	return woven, nil
-}
-
-func (x *execution) runFastPath(ctx context.Context, woven []*Mutant) error {
-	for ; len(woven) > 0; woven = x.retests() {
-		if err := share(ctx, x.jobs, chunksOf(woven), x.judgeChunk); err != nil {
-			return err
-		}
-		if err := x.checkKillers(ctx, true); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// retests takes back the kills of tests that have turned out flaky, and returns their mutants.
-func (x *execution) retests() []*Mutant {
-	byNumber := lo.KeyBy(x.mutants, func(mutant *Mutant) int { return mutant.number })
-	return lo.Map(x.flaky.TakeRetests(), func(number, _ int) *Mutant {
-		x.takeBack(byNumber[number])
-		return byNumber[number]
-	})
-}
-
-// chunkSize bounds the mutants of one function that a job takes at a time.
-const chunkSize = 24
-
-// chunksOf divides mutants function by function. What a job learns about killers stays within
-// a chunk, so the tests that run for a mutant do not depend on the number of jobs or parts.
-func chunksOf(mutants []*Mutant) (chunks [][]*Mutant) {
-	for _, function := range ByFunction(mutants) {
-		chunks = slices.AppendSeq(chunks, slices.Chunk(function, chunkSize))
-	}
-	// Small chunks last, so that the jobs end together.
-	slices.SortStableFunc(chunks, func(a, b []*Mutant) int { return len(b) - len(a) })
-	return chunks
-}
-
-func (x *execution) judgeChunk(ctx context.Context, job *job, chunk []*Mutant) error {
-	var kills []coverage.Kill
-	for _, mutant := range chunk {
-		if err := job.inSlot(ctx, func() error { return x.judge(ctx, job, mutant, &kills) }); err != nil {
-			return err
-		}
-		if err := x.checkKillers(ctx, false); err != nil {
-			return err
-		}
-	}
-	return nil
 }

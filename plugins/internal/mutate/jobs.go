@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/trial"
@@ -15,12 +15,14 @@ type job struct {
 	target *target
 	woven  woven
 	plain  plain
+	// sealed says that no other job can be in its way.
+	sealed bool
 	// release gives back the slot that it holds.
 	release func()
 }
 
-func newJob(target *target, notes *notes) *job {
-	return &job{target: target, woven: woven{notes: notes}, plain: plain{target: target}}
+func newJob(target *target, notes *notes, sealed bool) *job {
+	return &job{target: target, woven: woven{notes: notes}, plain: plain{target: target}, sealed: sealed}
 }
 
 func closeJobs(jobs []*job) (err error) {
@@ -45,7 +47,7 @@ func (j *job) inSlot(ctx context.Context, work func() error) (err error) {
 	if j.target.collision != nil {
 		return alone(ctx, j.target.session, work)
 	}
-	if j.release, err = j.target.session.Acquire(ctx); err != nil {
+	if j.release, err = lo.Ternary(j.sealed, j.target.session.Borrow, j.target.session.Acquire)(ctx); err != nil {
 		return err
 	}
 	defer func() { j.release() }()
@@ -71,31 +73,10 @@ func (j *job) uncontended(ctx context.Context, tests func() (trial.Result, error
 		run, err = tests()
 		return err
 	}
-	if err = j.inSlot(ctx, work); err == nil && j.target.session.Jobs > 1 && run.LooksContended() {
+	if err = j.inSlot(ctx, work); err == nil && !j.sealed && j.target.session.Jobs > 1 && run.LooksContended() {
 		err = alone(ctx, j.target.session, work)
 	}
 	return run, err
-}
-
-// share lets each job take the next item until there are none.
-func share[T any](ctx context.Context, jobs []*job, items []T, work func(context.Context, *job, T) error) error {
-	queue := make(chan T, len(items))
-	for _, item := range items {
-		queue <- item
-	}
-	close(queue)
-	group, ctx := errgroup.WithContext(ctx)
-	for _, job := range jobs {
-		group.Go(func() error {
-			for item := range queue {
-				if err := guarded(func() error { return work(ctx, job, item) }); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }
 
 // guarded turns a plugin's panic, in a goroutine of this package, into an error.

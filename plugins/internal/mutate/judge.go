@@ -14,15 +14,16 @@ import (
 	"github.com/cupel/cupel/schema"
 )
 
-// judge decides one mutant on the fast path. kills has those of its function so far, and may get one more.
-func (x *execution) judge(ctx context.Context, job *job, mutant *Mutant, kills *[]coverage.Kill) error {
+// judge decides one mutant on the fast path. kills has those of its chunk so far, and addKill takes one more.
+func (x *execution) judge(ctx context.Context, job *job, mutant *Mutant, kills []coverage.Kill, addKill func(coverage.Kill)) error {
 	s := &search{
 		mutant: mutant, worker: &job.woven, coverage: x.coverage, order: x.order, flaky: &x.flaky, follow: x.cache.FollowsBodies(),
-		alone:  func(tests coverage.Batch) pause { return x.pauseFor(job, x.controlOf(tests)) },
-		passed: map[*coverage.Test]bool{}, contained: map[*coverage.Test]bool{},
+		alone:   func(tests coverage.Batch) pause { return x.pauseFor(job, x.controlOf(tests)) },
+		crowded: x.seats() > x.target.session.Jobs,
+		passed:  map[*coverage.Test]bool{}, contained: map[*coverage.Test]bool{},
 		leaky: map[*coverage.Group]bool{}, passedWhole: map[*coverage.Group]bool{},
 	}
-	found, err := s.findKill(ctx, x.rank(mutant, *kills))
+	found, err := s.findKill(ctx, x.rank(mutant, kills))
 	if err == nil && found == nil {
 		err = x.checkReach(ctx, job, mutant)
 	}
@@ -40,7 +41,8 @@ func (x *execution) judge(ctx context.Context, job *job, mutant *Mutant, kills *
 		why.Add(found.run.TestRun)
 		if killer := x.coverage.FailedTest(found.run); killer != nil {
 			why.Tests = append(where(found.tests, func(test *coverage.Test) bool { return test.Place < killer.Place }), killer)
-			*kills, mutant.killerID = append(*kills, coverage.Kill{Line: mutant.Line, By: killer}), killer.ID
+			mutant.killerID = killer.ID
+			addKill(coverage.Kill{Line: mutant.Line, By: killer})
 			x.flaky.NoteKill(killer.ID, mutant.number)
 			x.killers.add(killer, why.Tests)
 		}

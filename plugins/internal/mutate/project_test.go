@@ -109,7 +109,7 @@ func verdicts(analysis *Analysis) (all []string) {
 	for _, mutant := range analysis.Mutants {
 		words := []string{string(mutant.Status)}
 		for _, killer := range mutant.KilledBy {
-			words = append(words, "by "+analysis.tests.list[killer].Name)
+			words = append(words, "by "+mutant.target.tests.list[killer].Name)
 		}
 		if mutant.FellBack {
 			words = append(words, "slowly")

@@ -87,7 +87,7 @@ func (x *execution) checkFiles(ctx context.Context) error {
 	selection := x.method.Selection
 	selection.FailFast = true
 	var unreached []string
-	err := share(ctx, x.jobs, unproven, func(ctx context.Context, job *job, survivors []*Mutant) error {
+	err := share(ctx, x, unproven, func(ctx context.Context, job *job, survivors []*Mutant) error {
 		return job.inSlot(ctx, func() error {
 			if run, err := job.plain.run(ctx, broken(survivors[0]), selection, 0); err != nil || run.Failed() {
 				return trial.Fatal(err)
@@ -104,7 +104,7 @@ func (x *execution) checkFiles(ctx context.Context) error {
 	})
 	if len(unreached) > 0 {
 		slices.Sort(unreached)
-		x.analysis.Notes = append(x.analysis.Notes, fmt.Sprintf("The tests pass even when these files are broken, so their mutants count as uncovered: %s. "+
+		x.target.notes = append(x.target.notes, fmt.Sprintf("The tests pass even when these files are broken, so their mutants count as uncovered: %s. "+
 			"If tests are meant to run them, check that the command builds them anew, and loads no installed copy.", clip.List(unreached, 8)))
 	}
 	return err

@@ -46,41 +46,56 @@ func (x *execution) fallBackWithCoverage(mutant *Mutant) {
 		if len(mutant.CoveredBy) == 0 {
 			next.ifPassed = schema.NoCoverage
 		}
+		if !x.disputed[mutant.ID] {
+			next.selection = x.coverage.TestsAround(body.Mark, mutant.File)
+		}
 	}
 	x.addFallback(next)
 }
 
-// runReferencePath writes each waiting mutant into a world, and runs the tests as the user would.
-func (x *execution) runReferencePath(ctx context.Context) error {
-	for _, next := range x.fallbacks {
-		next.mutant.FellBack = x.hasFastPath()
-	}
-	x.analysis.say("%s on the reference path", count(len(x.fallbacks), "mutant"))
-	expected, err := x.checkBaseline(ctx)
-	if err == nil && len(x.fallbacks) > 1 {
+// A pathState says how far the reference path is.
+type pathState int
+
+const (
+	unopened pathState = iota
+	opening
+	open
+)
+
+// openReferencePath checks that the tests, run as the user would, can judge mutants.
+func (x *execution) openReferencePath(ctx context.Context, job *job) error {
+	x.mutex.Lock()
+	waiting := len(x.fallbacks)
+	x.mutex.Unlock()
+	x.analysis.say("%s on the reference path", count(waiting, "mutant"))
+	_, err := x.checkBaseline(ctx, job)
+	if err == nil && waiting > 1 && x.mayCollide() {
 		err = alone(ctx, x.target.session, func() error { return x.findCollision(ctx, plainControl(x.method.Selection), false) })
 	}
 	if err != nil {
 		return err
 	}
 	x.progress.add(0)
-	for waiting := x.fallbacks; len(waiting) > 0; waiting = lo.Map(x.retests(), x.fallbackOf) {
-		err := share(ctx, x.jobs, waiting, func(ctx context.Context, job *job, next fallback) error {
-			err := job.inSlot(ctx, func() error { return x.judgeWritten(ctx, job, next, expected) })
-			if trial.IsUndecided(err) && ctx.Err() == nil {
-				x.record(next.mutant, schema.RuntimeError, err.Error())
-				return nil
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	x.reference = open
 	return nil
 }
 
-func (x *execution) fallbackOf(mutant *Mutant, _ int) fallback {
+// judgeFallback writes a mutant into a world, and runs the tests as the user would.
+func (x *execution) judgeFallback(next fallback) task {
+	return func(ctx context.Context, job *job) error {
+		next.mutant.FellBack = x.hasFastPath()
+		err := job.inSlot(ctx, func() error { return x.judgeWritten(ctx, job, next, x.baseline.elapsed) })
+		if trial.IsUndecided(err) && ctx.Err() == nil {
+			x.record(next.mutant, schema.RuntimeError, err.Error())
+			return nil
+		}
+		return err
+	}
+}
+
+func (x *execution) fallbackOf(mutant *Mutant) fallback {
 	if at := slices.IndexFunc(x.fallbacks, func(first fallback) bool { return first.mutant == mutant }); at >= 0 {
 		return x.fallbacks[at]
 	}
@@ -91,7 +106,7 @@ func (x *execution) fallbackOf(mutant *Mutant, _ int) fallback {
 func (x *execution) judgeWritten(ctx context.Context, job *job, next fallback, expected time.Duration) error {
 	mutant, selection := next.mutant, next.selection
 	selection.FailFast = true
-	e := trial.Experiment{Expected: expected, Alone: x.pauseFor(job, plainControl(selection))}
+	e := trial.Experiment{Expected: expected, Alone: x.pauseFor(job, plainControl(selection)), Crowded: x.seats() > x.target.session.Jobs}
 	e.Run = func(ctx context.Context, mutated bool, limit time.Duration) (trial.Result, error) {
 		if !mutated {
 			return job.plain.run(ctx, nil, selection, trial.ControlFactor*trial.TimeLimit(expected))

@@ -78,7 +78,7 @@ func (x *execution) remember(mutant *Mutant, why *cache.Evidence) {
 		Status: mutant.Status, Reason: mutant.Reason, FellBack: mutant.FellBack, KillerID: mutant.killerID, Flaky: x.flaky.IsFlaky(mutant.killerID),
 	}
 	if len(mutant.KilledBy) > 0 {
-		result.Killer = new(x.analysis.tests.at(mutant.KilledBy[0]))
+		result.Killer = new(x.target.tests.at(mutant.KilledBy[0]))
 	}
 	x.cache.Keep(mutant.cacheKey(), mutant.mark, result, why)
 }
@@ -95,7 +95,7 @@ func (x *execution) recall(mutant *Mutant) bool {
 	x.record(mutant, kept.Status, kept.Reason)
 	mutant.Cached, mutant.FellBack, mutant.killerID = true, kept.FellBack, kept.KillerID
 	if kept.Killer != nil {
-		mutant.KilledBy = []int32{x.analysis.tests.number(*kept.Killer)}
+		mutant.KilledBy = []int32{x.target.tests.number(*kept.Killer)}
 	}
 	if kept.KillerID != "" {
 		x.flaky.NoteKill(kept.KillerID, mutant.number)
@@ -137,13 +137,13 @@ func (x *execution) runOrRecall(ctx context.Context) error {
 	if x.store.Load(wholeRunKind, key, &kept) {
 		return x.recallWholeRun(ctx, kept)
 	}
-	earlierNotes := len(x.analysis.Notes)
+	earlierNotes := len(x.target.notes)
 	ended, err := x.run(ctx)
 	// A run that met trouble gets another chance.
 	if err != nil || x.method.traceOnly || ended.coverage == nil || slices.ContainsFunc(x.mutants, func(m *Mutant) bool { return m.Status == schema.RuntimeError }) {
 		return err
 	}
-	kept = wholeRun{Tests: x.analysis.tests.list, Notes: x.analysis.Notes[earlierNotes:]}
+	kept = wholeRun{Tests: x.target.tests.list, Notes: x.target.notes[earlierNotes:]}
 	if ended.impact != nil {
 		kept.Inputs = ended.impact.Now
 	}
@@ -156,7 +156,7 @@ func (x *execution) runOrRecall(ctx context.Context) error {
 
 func (x *execution) recallWholeRun(ctx context.Context, kept wholeRun) error {
 	x.analysis.say("nothing has changed since an earlier run (--no-cache runs it again)")
-	numbers := lo.Map(kept.Tests, func(name schema.TestName, _ int) int32 { return x.analysis.tests.number(name) })
+	numbers := lo.Map(kept.Tests, func(name schema.TestName, _ int) int32 { return x.target.tests.number(name) })
 	for i, found := range kept.Mutants {
 		for _, list := range [][]int32{found.KilledBy, found.CoveredBy} {
 			for at, test := range list {
@@ -167,7 +167,7 @@ func (x *execution) recallWholeRun(ctx context.Context, kept wholeRun) error {
 		mutant.Status, mutant.Reason, mutant.KilledBy, mutant.CoveredBy = found.Status, found.Reason, found.KilledBy, found.CoveredBy
 		mutant.FellBack, mutant.Cached, mutant.killerID = found.FellBack, true, found.KillerID
 	}
-	x.analysis.Notes = append(x.analysis.Notes, kept.Notes...)
+	x.target.notes = append(x.target.notes, kept.Notes...)
 	x.progress.add(len(x.mutants))
 	if kept.Inputs != nil {
 		x.analyzeImpactOn(kept.Inputs)

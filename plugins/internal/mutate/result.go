@@ -26,7 +26,7 @@ func (x *execution) recordKill(mutant *Mutant, run trial.Result, why *cache.Evid
 		status = schema.Timeout
 	}
 	if killer != nil {
-		mutant.KilledBy = []int32{x.analysis.tests.number(schema.TestName{File: killer.File, Name: trial.NameOf(killer)})}
+		mutant.KilledBy = []int32{x.target.tests.number(schema.TestName{File: killer.File, Name: trial.NameOf(killer)})}
 	}
 	x.record(mutant, status, cmp.Or(failure.Message, string(failure.Kind)))
 	x.remember(mutant, why)
@@ -39,25 +39,37 @@ func (x *execution) takeBack(mutant *Mutant) {
 	x.cache.Forget(mutant.cacheKey())
 }
 
-// progress counts the mutants of an execution that have a status.
-type progress struct {
-	show        func(done, total int)
+// A tally counts the mutants that have a status, of some total.
+type tally struct {
 	mutex       sync.Mutex
 	done, total int
 }
 
-func newProgress(a *Analysis, total int) *progress {
-	return &progress{total: total, show: func(done, total int) { a.Session.Observer.Progress(a.Address, done, total, "mutants") }}
+// progress is one execution's share of its analysis's tally.
+type progress struct {
+	analysis *Analysis
+	left     int
+}
+
+func (a *Analysis) newProgress(total int) *progress {
+	a.judged.mutex.Lock()
+	defer a.judged.mutex.Unlock()
+	if a.judged.done == a.judged.total {
+		a.judged.done, a.judged.total = 0, 0
+	}
+	a.judged.total += total
+	return &progress{a, total}
 }
 
 func (p *progress) add(count int) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.done += count
-	p.show(p.done, p.total)
+	a := p.analysis
+	a.judged.mutex.Lock()
+	defer a.judged.mutex.Unlock()
+	p.left, a.judged.done = p.left-count, a.judged.done+count
+	a.Session.Observer.Progress(a.Address, a.judged.done, a.judged.total, "mutants")
 }
 
-func (p *progress) finish() { p.add(p.total - p.done) }
+func (p *progress) finish() { p.add(p.left) }
 
 // notes keeps the first note on each topic.
 type notes struct {

@@ -38,6 +38,8 @@ type search struct {
 	order    *testOrder
 	flaky    *flaky.Detector
 	alone    func(coverage.Batch) pause
+	// crowded says that there are more jobs than cores.
+	crowded bool
 	// follow asks for the function bodies that trials run, which go into evidence.
 	follow   bool
 	evidence cache.Evidence

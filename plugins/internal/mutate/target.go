@@ -30,6 +30,10 @@ type target struct {
 	search   engine.Search
 	findings *engine.Findings
 
+	// tests numbers those that its mutants refer to.
+	tests testNumbers
+	// notes are those of its executions that the analysis does not have yet.
+	notes []string
 	// opened has the project's files that its processes have opened.
 	opened world.OpenLog
 	// store is set once results may be remembered.
@@ -40,6 +44,8 @@ type target struct {
 	lacksTests bool
 	// ran is set once its whole suite has run.
 	ran atomic.Pointer[[]engine.TestResult]
+	// failure says why it could not be tested as the base of a change.
+	failure error
 }
 
 // openSuite makes a workspace for its tests.

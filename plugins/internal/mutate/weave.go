@@ -4,24 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
-	"sync"
-	"time"
 
 	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
-	"github.com/cupel/cupel/plugins/internal/mutate/coverage"
-	"github.com/cupel/cupel/plugins/internal/mutate/flaky"
-	"github.com/cupel/cupel/plugins/internal/mutate/trial"
 	"github.com/cupel/cupel/schema"
 )
-
-// suiteLimit is the time limit of a run whose length is not known yet.
-const suiteLimit = 10 * time.Minute
 
 // prepare sets up the fast path, settles the mutants that need no trial on it, and returns those that do.
 func (x *execution) prepare(ctx context.Context) (woven []*Mutant, err error) {
@@ -70,10 +60,10 @@ func (x *execution) settleWithoutTrial(mutant *Mutant) bool {
 // nil if there is no fast path at all.
 func (x *execution) startFastPath(ctx context.Context) (unwoven []string, err error) {
 	failure := x.weaveAndTrace(ctx, x.mutants)
-	if failure == nil || errors.As(failure, new(*RedBaseline)) || ctx.Err() != nil {
+	if failure == nil || errors.As(failure, new(*RedBaseline)) || errors.Is(failure, errLoosened) || ctx.Err() != nil {
 		return nil, cmp.Or(context.Cause(ctx), failure)
 	}
-	if _, err := x.checkBaseline(ctx); err != nil {
+	if _, err := x.checkBaseline(ctx, x.jobs[0]); err != nil {
 		return nil, err
 	}
 	unwoven, err = findUnweavable(ctx, filesOf(x.mutants), failure, func(files []string) error {
@@ -90,7 +80,7 @@ func (x *execution) startFastPath(ctx context.Context) (unwoven []string, err er
 		x.coverage, note = nil, "The fast path does not work here, so each mutant runs the whole suite: "+process.Tail(failure.Error(), 12)
 	}
 	x.analysis.say("%s", note)
-	x.analysis.Notes = append(x.analysis.Notes, note)
+	x.target.notes = append(x.target.notes, note)
 	if x.coverage != nil {
 		return unwoven, nil
 	}
@@ -98,26 +88,19 @@ func (x *execution) startFastPath(ctx context.Context) (unwoven []string, err er
 	return nil, closeJobs(x.jobs)
 }
 
-// weaveAndTrace builds the woven program and traces its suite. Meanwhile the other jobs start.
+// weaveAndTrace builds the woven program and traces its suite.
 func (x *execution) weaveAndTrace(ctx context.Context, mutants []*Mutant) error {
 	first := x.jobs[0]
-	if err := first.inSlot(ctx, func() error { return x.weave(ctx, &first.woven, mutants) }); err != nil {
-		return err
-	}
-	if err := x.startWorker(ctx, first); err != nil {
-		return err
-	}
-	var starting sync.WaitGroup
-	failures := make([]error, len(x.jobs))
-	for i, job := range x.jobs {
-		step := x.startWorker
-		if job == first {
-			step = x.trace
+	err := first.inSlot(ctx, func() error {
+		if err := x.weave(ctx, &first.woven, mutants); err != nil {
+			return err
 		}
-		starting.Go(func() { failures[i] = guarded(func() error { return step(ctx, job) }) })
+		return x.startWorker(first)
+	})
+	if err != nil {
+		return err
 	}
-	starting.Wait()
-	return cmp.Or(failures...)
+	return x.trace(ctx)
 }
 
 func (x *execution) weave(ctx context.Context, first *woven, mutants []*Mutant) (err error) {
@@ -139,78 +122,25 @@ func (x *execution) weave(ctx context.Context, first *woven, mutants []*Mutant) 
 	return err
 }
 
-func (x *execution) startWorker(ctx context.Context, job *job) error {
-	return job.inSlot(ctx, func() (err error) {
-		if job.woven.suite.Workspace == nil {
-			if job.woven.suite, err = x.target.openSuite(ctx); err != nil {
-				return err
-			}
-			if err := job.woven.write(x.weaving, x.wovenFiles); err != nil {
-				return err
-			}
-		}
-		if err := job.woven.suite.Ready(ctx); err != nil {
+// startWorker gives a job a worker, unless it has one. The caller holds a slot.
+func (x *execution) startWorker(job *job) (err error) {
+	if job.woven.worker != nil {
+		return nil
+	}
+	if job.woven.suite.Workspace == nil {
+		if job.woven.suite, err = x.target.openSuite(x.alive); err != nil {
 			return err
 		}
-		worker, err := x.fast.Start(ctx, job.woven.suite)
-		if err == nil {
-			job.woven.worker = worker
+		if err := job.woven.write(x.weaving, x.wovenFiles); err != nil {
+			return err
 		}
-		return err
-	})
-}
-
-// trace runs the woven suite without a mutant, to learn what each test reaches.
-func (x *execution) trace(ctx context.Context, job *job) error {
-	traceOnce := func() (trial.Result, error) {
-		return job.uncontended(ctx, func() (trial.Result, error) { return job.woven.run(ctx, x.wholeTrace()) })
 	}
-	run, err := traceOnce()
-	if err != nil {
+	if err := job.woven.suite.Ready(x.alive); err != nil {
 		return err
 	}
-	if run.Failed() {
-		// Either the tests are red, or some are flaky, or the weaving itself breaks them.
-		if _, err := x.checkBaseline(ctx); err != nil {
-			return err
-		}
-		failedFirst := failedTests(run.TestRun)
-		if run, err = traceOnce(); err != nil {
-			return err
-		}
-		if run.Failure != nil {
-			return fmt.Errorf("the woven tests fail: %s\n%s", run.Failure.Message, process.Tail(run.Output, 10))
-		}
-		for _, test := range failedFirst {
-			if !slices.ContainsFunc(failedTests(run.TestRun), func(again engine.TestResult) bool { return again.ID == test.ID }) {
-				x.flaky.Mark(flaky.Killer{ID: test.ID, Name: trial.NameOf(&test)})
-			}
-		}
+	worker, err := x.fast.Start(x.alive, job.woven.suite)
+	if err == nil {
+		job.woven.worker = worker
 	}
-	if len(run.Tests) == 0 {
-		return errors.New("the woven suite ran no test")
-	}
-	x.target.saw(engine.Selection{}, run.TestRun)
-	x.coverage = coverage.New(run, x.lastMark(), x.analysis.tests.number)
-	x.order = newTestOrder(x.coverage)
-	if broken := x.coverage.BrokenByWeaving; len(broken) > 0 {
-		x.notes.once("broken", fmt.Sprintf("These tests fail when mutants are woven in, so they ran on the reference path for each mutant "+
-			"that the others missed. If they read or time the code, list them in `mutation_unsafe`: %s.", strings.Join(broken, ", ")))
-	}
-	return nil
-}
-
-func (x *execution) wholeTrace() engine.Trial {
-	return engine.Trial{Trace: true, Timeout: cmp.Or(x.target.test.Timeout.Duration, suiteLimit)}
-}
-
-func (x *execution) lastMark() int {
-	last := len(x.target.findings.Mutants)
-	for _, watch := range x.weaving.Watches {
-		last = max(last, watch.Mark)
-	}
-	for _, body := range x.weaving.Bodies {
-		last = max(last, body.Mark)
-	}
-	return last
+	return err
 }

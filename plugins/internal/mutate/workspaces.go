@@ -51,7 +51,7 @@ func (w *woven) write(weaving *engine.Weaving, mutated []string) error {
 func (w *woven) run(ctx context.Context, asked engine.Trial) (trial.Result, error) {
 	var run *engine.TestRun
 	var elapsed time.Duration
-	err := w.suite.Guard(ctx, lo.Ternary(asked.Mutant == 0, engine.Unchanged, engine.Mutated), func() (_ string, err error) {
+	err := w.suite.Guard(ctx, lo.Ternary(asked.Mutant == 0, engine.Unchanged, engine.Switched), func() (_ string, err error) {
 		began := time.Now()
 		run, err = w.worker.Run(ctx, asked)
 		elapsed = time.Since(began)

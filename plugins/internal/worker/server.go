@@ -10,6 +10,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine/process"
 )
 
@@ -40,6 +42,9 @@ type Server struct {
 	replies  *bufio.Reader
 	stop     func() process.Result
 
+	launcher process.Launcher
+	// startup is how long it took to get ready.
+	startup   time.Duration
 	point     StartPoint
 	keepsTime bool
 	stopped   bool
@@ -50,11 +55,13 @@ type Server struct {
 func Start(ctx context.Context, name string, spec process.Spec, connect Transport) (*Server, error) {
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(spec.Timeout, defaultLimit))
 	defer cancel()
+	began := time.Now()
 	server, err := connect(limited, spec)
 	if err == nil {
 		ready, result, answered := server.exchange(limited, 0)
 		if answered {
 			server.Files, server.keepsTime = ready.Files, ready.KeepsTime
+			server.launcher, server.startup = spec.Launcher, time.Since(began)
 			return server, nil
 		}
 		err = silence(result)
@@ -79,12 +86,12 @@ func (s *Server) Point() StartPoint {
 // Run has the server run the trial in the request's file. If it gives no answer, the
 // result is that of the server's own process, which died or was stopped at the limit.
 func (s *Server) Run(ctx context.Context, limit time.Duration) (result process.Result, answered bool, err error) {
-	patience := limit
-	if s.keepsTime {
-		patience += grace
-	}
-	limited, cancel := context.WithTimeout(ctx, patience)
+	limited, cancel := context.WithTimeout(ctx, limit+lo.Ternary(s.keepsTime, grace, 0))
 	defer cancel()
+	// To end a stuck trial early costs the server, which may take longer to replace than to wait for.
+	if watcher, ok := s.launcher.(process.Watcher); ok && (!s.keepsTime || s.startup < limit/4) {
+		defer watcher.Watch(limit, cancel)()
+	}
 	answer, result, answered := s.exchange(limited, limit)
 	if answer.Spent {
 		s.Stop()
@@ -101,7 +108,8 @@ func (s *Server) exchange(ctx context.Context, limit time.Duration) (answer repl
 	var output process.Window
 	answer, err := readReply(s.replies, &output)
 	inTime := unwatch()
-	if err == nil && inTime {
+	if err == nil {
+		answer.Spent = answer.Spent || !inTime
 		return answer, process.Result{ExitCode: answer.Exit, TimedOut: answer.TimedOut, Output: output.String(), Duration: time.Since(began)}, true
 	}
 	ended := s.Stop()

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"math"
 	"net"
 
 	"github.com/cupel/cupel/engine/process"
@@ -34,7 +33,7 @@ func Socket(ctx context.Context, spec process.Spec) (*Server, error) {
 	}
 	defer listener.Close()
 	address := fmt.Sprintf("%d:%s", listener.Addr().(*net.TCPAddr).Port, rand.Text())
-	spec.Env, spec.Timeout = append(spec.Env, "CUPEL_CHANNEL="+address), math.MaxInt64
+	spec.Env, spec.Timeout = append(spec.Env, "CUPEL_CHANNEL="+address), process.Never
 
 	alive, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, cancel)()

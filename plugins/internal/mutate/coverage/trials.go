@@ -90,3 +90,17 @@ func (m *Map) TestsThatNeedWriting(file string) engine.Selection {
 func (m *Map) ReadsAsText(group, file string) bool {
 	return slices.ContainsFunc(m.readers[file], func(reader *Group) bool { return reader.Name == group })
 }
+
+// TestsAround picks the test files of the groups that can notice a change in a file, behind a mark.
+// It picks all tests where that is not known, or saves nothing.
+func (m *Map) TestsAround(mark int, file string) engine.Selection {
+	var files []string
+	groups := lo.Union(m.GroupsOf(mark), m.readers[file])
+	for _, group := range groups {
+		files = append(files, lo.UniqMap(group.Tests, func(test *Test, _ int) string { return test.File })...)
+	}
+	if len(m.BrokenByWeaving) > 0 || len(groups) == len(m.Groups) || slices.Contains(files, "") {
+		return engine.Selection{}
+	}
+	return engine.Selection{Files: lo.Uniq(files)}
+}

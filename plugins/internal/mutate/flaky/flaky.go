@@ -34,6 +34,8 @@ type history struct {
 	kills int
 	// inconsistent says that a kill did not repeat; flaky, that the test failed without a mutant.
 	inconsistent, flaky bool
+	// controlsPassed counts those of measure. Enough of them put the blame for a kill that did not repeat on its mutant.
+	controlsPassed int
 	// killed has the numbers of the mutants that it killed while it was trusted.
 	killed []int
 }
@@ -100,13 +102,15 @@ func (d *Detector) TakeRetests() (mutants []int) {
 // repeated whatever the killer's history. The error may be a *Collision.
 func (d *Detector) Confirm(ctx context.Context, e trial.Experiment, killer Killer, failed trial.Result, always bool) (bool, error) {
 	known := d.update(killer.ID, func(h *history) { h.kills++ })
-	if !known.inconsistent {
+	if cleared := !known.flaky && known.controlsPassed >= rounds; !known.inconsistent || cleared {
 		var checks []bool
-		if known.kills == 1 {
+		if known.kills == 1 || known.inconsistent {
 			checks = append(checks, true)
 		}
-		if always || failed.LooksContended() || bits.OnesCount(uint(known.kills)) == 1 {
+		if always || known.inconsistent || failed.LooksContended() || bits.OnesCount(uint(known.kills)) == 1 {
 			checks = append(checks, true, false)
+		} else if e.Crowded {
+			checks = append(checks, true)
 		}
 		seen, err := repeat(ctx, e, checks, func(seen outcomes) bool { return !seen.consistent() })
 		if err != nil || seen.consistent() {
@@ -145,6 +149,7 @@ func (d *Detector) measure(ctx context.Context, e trial.Experiment, killer Kille
 	if err != nil {
 		return false, err
 	}
+	d.update(killer.ID, func(h *history) { h.controlsPassed += seen.controlPassed })
 	if seen.controlFailed > 0 && seen.controlPassed+seen.mutantPassed > 0 {
 		d.Mark(killer)
 	}

@@ -9,7 +9,9 @@ import (
 
 // TimeLimit is the limit of tests that should take about so long. Most endless loops
 // end much sooner, by their count of steps.
-func TimeLimit(expected time.Duration) time.Duration { return 5*time.Second + 4*expected }
+func TimeLimit(expected time.Duration) time.Duration {
+	return engine.SpareTime + engine.SlowFactor*expected
+}
 
 // ControlFactor stretches the limit of a control: a run without a mutant, which can only be slow.
 const ControlFactor = 10
@@ -23,11 +25,13 @@ type Experiment struct {
 	// Alone does some work with the other jobs paused, after a search for collisions with
 	// them. It is nil where no other job can be in the way.
 	Alone func(ctx context.Context, work func() error) error
+	// Crowded says that there are more jobs than cores, so that a test which times itself may fail by a burst of their work.
+	Crowded bool
 }
 
 // RuleOutLoad repeats a run that timed out for as long as a busy machine could be the cause.
 func (e Experiment) RuleOutLoad(ctx context.Context, run Result) (Result, error) {
-	for run.FailedBy(engine.Clock) {
+	for limit := TimeLimit(e.Expected); run.FailedBy(engine.Clock); {
 		control, err := e.Run(ctx, false, 0)
 		if err != nil {
 			return run, err
@@ -36,10 +40,11 @@ func (e Experiment) RuleOutLoad(ctx context.Context, run Result) (Result, error)
 			return run, Undecidedf("its tests pass their time limit without the mutant too")
 		}
 		busy := control.Elapsed > 2*e.Expected+100*time.Millisecond
-		if !busy || run.Elapsed >= TimeLimit(2*control.Elapsed) {
+		if !busy || limit >= TimeLimit(2*control.Elapsed) {
 			break
 		}
-		if run, err = e.Run(ctx, true, TimeLimit(3*control.Elapsed)+run.Elapsed); err != nil {
+		limit += TimeLimit(3 * control.Elapsed)
+		if run, err = e.Run(ctx, true, limit); err != nil {
 			return run, err
 		}
 	}

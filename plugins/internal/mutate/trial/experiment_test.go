@@ -46,14 +46,14 @@ func TestABusyMachineGivesAMutantLongerUntilItIsFarPastTheControl(t *testing.T) 
 	}{
 		{2100 * ms, 9000 * ms, "[0s]"},
 		{2101 * ms, 9000 * ms, "[0s 39.212s 0s]"},
-		{3000 * ms, 29000 * ms, "[0s]"},
-		{3000 * ms, 28999 * ms, "[0s 1m9.999s 0s]"},
+		// A stuck trial ends early, so its time says nothing of its limit.
+		{3000 * ms, 300 * ms, "[0s 50s 0s]"},
 	} {
 		var limits []time.Duration
 		timedOut := &engine.TestRun{Failure: &engine.Failure{Kind: engine.Clock}}
 		e := Experiment{Expected: time.Second, Run: func(_ context.Context, mutated bool, limit time.Duration) (Result, error) {
 			if limits = append(limits, limit); mutated {
-				return Result{TestRun: timedOut, Elapsed: limit}, nil
+				return Result{TestRun: timedOut, Elapsed: test.first}, nil
 			}
 			return Result{TestRun: &engine.TestRun{}, Elapsed: test.control}, nil
 		}}

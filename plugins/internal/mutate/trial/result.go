@@ -4,7 +4,8 @@ package trial
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,23 @@ import (
 type Result struct {
 	*engine.TestRun
 	Elapsed time.Duration
+}
+
+// Join gives the traces of several groups as one, as if they had run in turn.
+func Join(traces []Result) Result {
+	if len(traces) == 1 {
+		return traces[0]
+	}
+	whole := Result{TestRun: &engine.TestRun{Startup: map[string][]int{}, Read: map[string][]string{}}}
+	for _, part := range traces {
+		whole.Tests, whole.Ran, whole.Elapsed = append(whole.Tests, part.Tests...), whole.Ran+part.Ran, whole.Elapsed+part.Elapsed
+		maps.Copy(whole.Startup, part.Startup)
+		maps.Copy(whole.Read, part.Read)
+		if whole.Failure == nil && part.Failed() {
+			whole.Failure, whole.Output = part.Failure, part.Output
+		}
+	}
+	return whole
 }
 
 // Failed reports whether a test failed, or the run as a whole.
@@ -29,8 +47,17 @@ func (r Result) FailedBy(kind engine.FailureKind) bool {
 	return failure != nil && failure.Kind == kind
 }
 
-// Contended matches the usual words for a port or a database that another process holds.
-var Contended = regexp.MustCompile(`(?i)address (is )?already in use|EADDRINUSE|only one usage of each socket|database (table )?is locked|SQLITE_BUSY`)
+// contention has the usual words for a port or a database that another process holds.
+var contention = []string{
+	"address already in use", "address is already in use", "eaddrinuse", "only one usage of each socket",
+	"database is locked", "database table is locked", "sqlite_busy",
+}
+
+// Contended reports whether a text has such words.
+func Contended(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(contention, func(words string) bool { return strings.Contains(text, words) })
+}
 
 // LooksContended reports whether the run failed with such words.
 func (r Result) LooksContended() bool {
@@ -38,7 +65,7 @@ func (r Result) LooksContended() bool {
 		return false
 	}
 	_, failure := r.FirstFailure()
-	return failure != nil && (Contended.MatchString(failure.Message) || Contended.MatchString(r.Output))
+	return failure != nil && (Contended(failure.Message) || Contended(r.Output))
 }
 
 // undecided is the error of a trial that says nothing about its mutant.

@@ -73,9 +73,9 @@ const (
 )
 
 // serverFor returns nil if a trial needs a process of its own. Starting a test binary takes longer than
-// most trials, so one may stay for the next, but only while a hash of its state shows it to be as it started.
+// most trials, so one may stay for the next, but only while it can put its state back as it started.
 func (w *warmWorker) serverFor(ctx context.Context, g *group, trial engine.Trial) (*worker.Server, error) {
-	if trial.Fresh || trial.Trace || !w.canHashState(g) || !w.plan.CanServe[g.Folder] || runtime.GOOS == "windows" || w.Command.Has("cpu") || w.Command.Exec != "" {
+	if trial.Fresh || trial.Trace || !w.canReadState(g) || !w.plan.CanServe[g.Folder] || runtime.GOOS == "windows" || w.Command.Has("cpu") || w.Command.Exec != "" {
 		return nil, nil
 	}
 	return w.servers.Latest(ctx, g.Folder, worker.Loaded, func(point worker.StartPoint) (*worker.Server, error) {
@@ -154,8 +154,8 @@ func (w *warmWorker) runFilter(r groupRun) string {
 	return run
 }
 
-// canHashState is false under the race detector, which would object to the
+// canReadState is false under the race detector, which would object to the
 // harness reading what a finished goroutine wrote.
-func (w *warmWorker) canHashState(g *group) bool {
+func (w *warmWorker) canReadState(g *group) bool {
 	return !w.plan.Unwatched[g.Folder] && !w.Command.Has("race") && !strings.Contains(w.goflags, "-race")
 }

@@ -59,6 +59,6 @@ func TestFiltersNameExactlyTheTestsToRun(t *testing.T) {
 	t.Parallel()
 	g := &group{unsafe: []string{"TestWipes"}}
 	run, skip := g.filters(gotool.Command{Run: "Test/row", Skip: "Slow"}, []string{"TestA", "TestB/a.b"}, []string{"TestDone/x"})
-	fixture.Equal(t, run, `^TestA$/row|^TestB$/^a\.b$`)
-	fixture.Equal(t, skip, `^TestWipes$|^TestDone$/^x$|Slow`)
+	fixture.Equal(t, run, `^(?:TestA)$/row|^TestB$/^(?:a\.b)$`)
+	fixture.Equal(t, skip, `^(?:TestWipes)$|^TestDone$/^(?:x)$|Slow`)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 )
@@ -78,15 +80,21 @@ func (g *group) filters(command gotool.Command, names, skipped []string) (run, s
 	return run, strings.Trim(skip+"|"+command.Skip, "|")
 }
 
-// exactly returns a pattern for these tests and subtests alone.
+// exactly returns a pattern for these tests and subtests alone. Siblings share one
+// alternative, since the testing package compiles each anew for every test.
 func exactly(names []string, subtests string) string {
 	var alternatives []string
-	for _, name := range names {
-		alternative := "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
-		if subtests != "" && !strings.Contains(name, "/") {
+	for _, siblings := range lo.PartitionBy(names, parentOf) {
+		parent := parentOf(siblings[0])
+		own := lo.Map(siblings, func(name string, _ int) string { return regexp.QuoteMeta(name[len(parent):]) })
+		alternative := "^" + strings.ReplaceAll(regexp.QuoteMeta(parent), "/", "$/^") + "(?:" + strings.Join(own, "|") + ")$"
+		if subtests != "" && parent == "" {
 			alternative += "/" + subtests
 		}
 		alternatives = append(alternatives, alternative)
 	}
 	return strings.Join(alternatives, "|")
 }
+
+// parentOf returns a name up to its last slash.
+func parentOf(name string) string { return name[:strings.LastIndex(name, "/")+1] }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/worker"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
@@ -74,7 +76,7 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	}
 	f.goroot, first.goflags = filepath.Clean(settings["GOROOT"]), settings["GOFLAGS"]
 	f.failure, err = first.build(ctx, f.groups)
-	return &engine.FastPath{Start: f.start}, err
+	return &engine.FastPath{Start: f.start, Groups: lo.Map(f.groups, func(g *group, _ int) string { return g.Folder })}, err
 }
 
 func (f *fastPath) start(_ context.Context, suite engine.Suite) (engine.Worker, error) {

@@ -52,7 +52,7 @@ func (w *warmWorker) traceOnce(ctx context.Context, r groupRun, known *baseline,
 	asked := request{Request: worker.Request{Trace: true, FailFast: trial.FailFast}, groupRun: r}
 	read := func() []string { return nil }
 	if len(r.names) == 0 {
-		asked.Probe, asked.logsOpens, read = w.canHashState(r.group), true, w.watchReading(r.group)
+		asked.Probe, asked.logsOpens, read = w.canReadState(r.group), true, w.watchReading(r.group)
 		if !known.deep {
 			asked.stack = shallowStack
 		}

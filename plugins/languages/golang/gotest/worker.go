@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/worker"
@@ -18,7 +20,7 @@ const (
 	// A loop is endless past its budget with spareSteps. One with a costly body is so
 	// sooner: past that with softSpareSteps, and then a spell of processor time.
 	spareSteps     = 10_000_000
-	softSpareSteps = 100_000
+	softSpareSteps = 12_288
 	// Tests that make do with a stack of shallowStack get mutantStack, and not
 	// Go's gigabyte, which endless recursion takes seconds to fill.
 	shallowStack = 2 << 20
@@ -42,9 +44,9 @@ func (w *warmWorker) Close() error {
 
 func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
 	if w.shared.failure != nil {
-		return w.shared.failure, nil
+		return new(*w.shared.failure), nil
 	}
-	groups, names, err := w.resolve(trial.Tests)
+	groups, names, err := w.resolve(trial.Tests, trial.Group)
 	if err != nil {
 		return nil, err
 	}
@@ -79,10 +81,10 @@ func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestR
 	return whole, nil
 }
 
-// resolve returns the group and the names of some tests, or all groups.
-func (w *warmWorker) resolve(ids []string) (groups []*group, names []string, err error) {
+// resolve returns the group and the names of some tests, or else the one group, or all.
+func (w *warmWorker) resolve(ids []string, only string) (groups []*group, names []string, err error) {
 	if len(ids) == 0 {
-		return w.shared.groups, nil, nil
+		return lo.Filter(w.shared.groups, func(g *group, _ int) bool { return only == "" || g.Folder == only }), nil, nil
 	}
 	folder, _ := splitID(ids[0])
 	i := slices.IndexFunc(w.shared.groups, func(g *group) bool { return g.Folder == folder })

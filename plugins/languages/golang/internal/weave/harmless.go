@@ -15,7 +15,7 @@ var (
 	// harmlessPackages change only what they are given, or what the harness looks at.
 	harmlessPackages = anyOf(`
 		archive/.* bufio bytes cmp compress/.* container/.* context crypto crypto/(aes|cipher|ecdsa|ed25519|hmac|md5|rand|rsa|sha.*|subtle)
-		database/sql/driver embed encoding encoding/(ascii85|asn1|base32|base64|binary|csv|hex|json|pem|xml) errors fmt go/(ast|constant|format|parser|printer|scanner|token)
+		database/sql/driver embed encoding encoding/(ascii85|asn1|base32|base64|binary|csv|hex|json|pem|xml) errors flag fmt go/(ast|constant|format|parser|printer|scanner|token)
 		hash hash/.* html html/template image image/.* io io/fs io/ioutil iter maps math math/(big|bits|cmplx|rand/v2) mime/(multipart|quotedprintable)
 		net/(mail|netip|textproto|url) path path/filepath reflect regexp regexp/syntax slices sort strconv strings sync sync/atomic
 		testing testing/(fstest|iotest|quick) text/.* time unicode unicode/.*
@@ -30,7 +30,7 @@ var (
 		net/http\.(Header|Request|Response|ResponseWriter|Cookie|Handler|HandlerFunc|ServeMux|Flusher)\..*
 		net/http/httptest\.(NewRecorder|NewRequest.*|ResponseRecorder\..*)
 		os\.(Getenv|LookupEnv|Environ|ExpandEnv|Expand|Setenv|Unsetenv|Getwd|Chdir|Getpid|Exit|Is[A-Z].*|TempDir|User.*Dir|DirFS)
-		os\.(Open|OpenFile|Create|CreateTemp|ReadFile|WriteFile|ReadDir|Stat|Lstat|Mkdir|MkdirAll|MkdirTemp|Remove|RemoveAll|Rename)
+		os\.(Pipe|Open|OpenFile|Create|CreateTemp|ReadFile|WriteFile|ReadDir|Stat|Lstat|Mkdir|MkdirAll|MkdirTemp|Remove|RemoveAll|Rename)
 		os\.File\.(Read.*|Write.*|Close|Name|Seek|Stat|Sync) runtime\.(Caller|Callers|CallersFrames|FuncForPC|Gosched|KeepAlive|NumCPU|Stack|Version|(Func|Frames|Error)\..*)`)
 )
 

@@ -78,11 +78,24 @@ func testMarkers(file *program.File, added imports) []*knot {
 			default:
 				name = parameter.Names[0].Name
 			}
-			marker = fmt.Sprintf("%s.Test(%s, %q);", harness, name, test.Name.Name)
+			marker = fmt.Sprintf("%s.Test(%s, %q);", harness, name, test.Name.Name) + guard(name)
 		}
 		knots = append(knots, insertion(file.Offset(test.Body.Lbrace)+1, marker))
 	}
+	for at := range file.Cursor.Preorder((*ast.FuncLit)(nil)) {
+		literal := at.Node().(*ast.FuncLit)
+		if list := literal.Type.Params.List; len(list) > 0 && len(list[0].Names) == 1 && list[0].Names[0].Name != "_" && isSubtest(file.TypeOf(literal).Type) {
+			knots = append(knots, insertion(file.Offset(literal.Body.Lbrace)+1, guard(list[0].Names[0].Name)))
+		}
+	}
 	return knots
+}
+
+func guard(name string) string { return fmt.Sprintf("defer %s.Guard(%s)();", harness, name) }
+
+func isSubtest(function types.Type) bool {
+	signature, ok := function.(*types.Signature)
+	return ok && signature.Params().Len() == 1 && signature.Params().At(0).Type().String() == "*testing.T"
 }
 
 // joinBoards hands the harness the switchboard of each module in the test

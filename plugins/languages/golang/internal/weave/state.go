@@ -32,7 +32,12 @@ func watchVariables(file *program.File) string {
 		}
 	}
 	visitOutside(file, file.Syntax, func(qualifier string, object types.Object) {
-		if address := "&" + qualifier + "." + object.Name(); isVariable(object) && qualifier != "C" && !slices.Contains(addresses, address) {
+		name, watched := object.Name(), isVariable(object)
+		if _, isFunction := object.(*types.Func); isFunction && object.Pkg().Path() == "flag" {
+			// That is all the state that its functions have.
+			name, watched = "CommandLine", true
+		}
+		if address := "&" + qualifier + "." + name; watched && qualifier != "C" && !slices.Contains(addresses, address) {
 			addresses = append(addresses, address)
 		}
 	})

@@ -24,6 +24,7 @@ type Board interface {
 type T interface {
 	Name() string
 	Cleanup(func())
+	Fail()
 	Failed() bool
 	Skipped() bool
 	SkipNow()
@@ -32,11 +33,11 @@ type T interface {
 var (
 	boards []Board
 	lock   sync.Mutex
-	// running counts the tests that have begun and not ended.
-	running int
+	// running has the tests that have begun and not ended, with nil for an example.
+	running = map[string]T{}
 	begun   bool
 	// pristine is the state before the first test, for as long as each test has left it so.
-	pristine string
+	pristine *state
 	// A server fails fast by itself, as the testing package would never run a test again.
 	failFast, failed bool
 )
@@ -53,7 +54,7 @@ func Test(t T, name string) {
 	if isOver() {
 		t.SkipNow()
 	}
-	end := begin(name)
+	end := begin(name, t)
 	t.Cleanup(func() {
 		switch {
 		case t.Failed():
@@ -72,7 +73,7 @@ func Example(name string) func() {
 	if !calledByTesting() {
 		return func() {}
 	}
-	end := begin(name)
+	end := begin(name, nil)
 	return func() { end("passed") }
 }
 
@@ -86,35 +87,38 @@ func calledByTesting() bool {
 func isOver() bool {
 	lock.Lock()
 	defer lock.Unlock()
+	for _, test := range running {
+		failed = failed || test != nil && test.Failed()
+	}
 	return failFast && failed
 }
 
-func begin(name string) (end func(status string)) {
+func begin(name string, t T) (end func(status string)) {
 	lock.Lock()
 	defer lock.Unlock()
 	if !begun {
-		begun, pristine = true, unknown
+		begun, pristine = true, nil
 		if boards[0].Has("probe") {
-			pristine = state(2)
+			pristine = currentState(2)
 		}
 	}
-	running++
-	if running > 1 {
+	if running[name] = t; len(running) > 1 {
 		// Tests that overlap see each other's state.
-		pristine = unknown
+		pristine = nil
 	}
 	mark("begin " + name)
 	started := time.Now()
 	return func(status string) {
 		lock.Lock()
 		defer lock.Unlock()
-		running, failed = running-1, failed || status == "failed"
+		delete(running, name)
+		failed = failed || status == "failed"
 		line := "end " + name + " " + status + " " + strconv.FormatInt(int64(time.Since(started)), 10)
-		if pristine != unknown && !failed && state(2) == pristine {
+		if !failed && pristine.holds(2) {
 			mark(line + " clean")
 			return
 		}
-		pristine = unknown
+		pristine = nil
 		mark(line + " dirty")
 	}
 }

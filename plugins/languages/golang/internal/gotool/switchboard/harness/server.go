@@ -10,14 +10,18 @@ import (
 	"syscall"
 )
 
+// panicExit is the exit code of a Go program that panics.
+const panicExit = 2
+
 // Main is the TestMain of a package that has none. As a server (see package worker) it runs
-// one trial after another, for as long as each leaves the program just as it started.
+// one trial after another, for as long as it can put the program back as it started.
 func Main(run func() int) {
 	if !boards[0].Has("serve") {
 		os.Exit(run())
 	}
 	flag.Parse()
-	input, started := takeInput(), state(1)
+	input, started := takeInput(), currentState(1)
+	serving = true
 	await(input)
 	reply(0)
 	for {
@@ -25,14 +29,18 @@ func Main(run func() int) {
 		for _, board := range boards {
 			board.Reload()
 		}
-		begun, failed, failFast, pristine = true, false, boards[0].Has("failfast"), unknown
+		begun, failed, failFast, pristine, crash = true, false, boards[0].Has("failfast"), nil, ""
 		if boards[0].Has("probe") {
 			pristine = started
 		}
 		filter, _ := strconv.Unquote(boards[0].Value("run"))
-		_ = flag.Set("test.run", filter)
+		_ = flag.Lookup("test.run").Value.Set(filter)
 		code := run()
-		if started == unknown || pristine != started && state(1) != started {
+		if crash != "" {
+			_, _ = syscall.Write(1, []byte(crash))
+			code = panicExit
+		}
+		if !started.restore(1) {
 			os.Exit(code)
 		}
 		reply(code)

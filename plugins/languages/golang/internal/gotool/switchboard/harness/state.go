@@ -1,46 +1,56 @@
 package harness
 
 import (
+	"flag"
 	"os"
 	"reflect"
 	"runtime"
-	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
-// unknown is the state of a program that has some which can't be read.
-const unknown = "?"
-
-// state returns a hash of all that one test can leave behind for the next: the
-// project's variables and what they point to, the environment, the working
-// folder and the open files. So many goroutines are known to be alive.
-func state(goroutines int) string {
-	if !areAlone(goroutines) {
-		return unknown
-	}
-	h := &hasher{seen: make(map[visit]bool, lastSize)}
-	for _, board := range boards {
-		for _, variable := range board.Variables() {
-			h.value(reflect.ValueOf(variable))
-		}
-	}
-	h.followPointers()
-	dir, _ := os.Getwd()
-	h.text(dir)
-	h.text(strings.Join(append(os.Environ(), openFiles()...), "\x00"))
-	if lastSize = len(h.seen); h.opaque {
-		return unknown
-	}
-	return strconv.FormatUint(h.sum, 16)
+// A state is all that one test can leave behind for the next: the project's variables and what they
+// point to, the environment, the working folder and the open files. It is nil where some can't be read.
+type state struct {
+	memory  *snapshot
+	outside string
 }
 
-// lastSize saves the next hash from growing its table.
-var lastSize int
+// currentState, like the methods, is told how many goroutines are known to be alive.
+func currentState(goroutines int) *state {
+	if !areAlone(goroutines) {
+		return nil
+	}
+	var variables []interface{}
+	for _, board := range boards {
+		variables = append(variables, board.Variables()...)
+	}
+	// A server sets that flag for each trial.
+	memory := takeSnapshot(variables, reflect.ValueOf(flag.Lookup("test.run").Value))
+	if memory == nil {
+		return nil
+	}
+	return &state{memory, outside()}
+}
+
+func (s *state) holds(goroutines int) bool {
+	return s != nil && areAlone(goroutines) && s.memory.isUnchanged() && s.outside == outside()
+}
+
+// restore reports whether the program is in this state again.
+func (s *state) restore(goroutines int) bool {
+	return s != nil && areAlone(goroutines) && s.outside == outside() && s.memory.restore()
+}
+
+func outside() string {
+	dir, _ := syscall.Getwd()
+	return dir + "\x00" + strings.Join(append(os.Environ(), openFiles()...), "\x00")
+}
 
 // areAlone reports whether no further goroutine is alive. Any would hold state,
-// and might write while the hash reads.
+// and might write while a snapshot is read.
 func areAlone(goroutines int) bool {
 	// That of the test before may be about to end.
 	for try := 0; try < 100 && runtime.NumGoroutine() > goroutines; try++ {

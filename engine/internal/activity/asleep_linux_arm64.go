@@ -1,0 +1,3 @@
+package activity
+
+var olderWaits map[uint64]timeout
