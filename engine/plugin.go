@@ -69,6 +69,8 @@ type Share struct {
 	Size  int      `json:"size"`
 	Unit  string   `json:"unit"`
 	Items []string `json:"items"`
+	// Seconds is an estimate from an earlier run, or zero without one.
+	Seconds float64 `json:"seconds,omitempty"`
 }
 
 // An Outcome is what a stage block measured.

@@ -187,6 +187,8 @@ type Mutation struct {
 	// Notes are what the reader should know, such as a region that did not parse.
 	Notes   []string `json:"notes,omitempty"`
 	Seconds float64  `json:"seconds"`
+	// Timing lets a later run estimate its time, and balance its parts.
+	Timing *Timing `json:"timing,omitempty"`
 }
 
 // A Function counts the mutants of one function.

@@ -81,7 +81,7 @@ func (a *app) addOutFlag(command *cobra.Command) {
 func (a *app) outDir() string { return cmp.Or(a.out, filepath.Join(a.dir, defaultOut)) }
 
 func (a *app) addJobsFlag(command *cobra.Command) {
-	command.Flags().IntVarP(&a.options.Jobs, "jobs", "j", 0, "how many processes work at once (default: one for each core)")
+	command.Flags().IntVarP(&a.options.Jobs, "jobs", "j", 0, "how many processes work at once (default: one for each core, and more while tests only wait)")
 }
 
 // open starts a session. It writes to the output folder if write is set.

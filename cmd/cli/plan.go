@@ -15,6 +15,7 @@ import (
 
 func newPlanCommand(a *app) *cobra.Command {
 	var asJSON, asGraph bool
+	var last judgementFlags
 	command := &cobra.Command{
 		Use:   "plan [ADDRESS...]",
 		Short: "Show the resolved policy, the steps and the parts, and run no test",
@@ -23,6 +24,9 @@ func newPlanCommand(a *app) *cobra.Command {
 			count, err := ci.PartCount(os.Getenv)
 			if err != nil {
 				return usageError("%v", err)
+			}
+			if err := last.apply(a); err != nil {
+				return err
 			}
 			a.environment.followsEvent = len(addresses) == 0
 			policy, err := a.loadPolicy(ctx, defaultPolicy)
@@ -61,6 +65,7 @@ func newPlanCommand(a *app) *cobra.Command {
 	a.addPolicyFlags(command)
 	a.addJobsFlag(command)
 	command.Flags().StringVar(&a.options.Since, "since", "", "plan only the mutants on lines changed since this git `ref`")
+	command.Flags().StringVar(&last.previous, "previous", "", "the result.json `file` of the run before, whose times balance the parts")
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON, with a job matrix")
 	command.Flags().BoolVar(&asGraph, "graph", false, "print the steps as a Mermaid graph")
 	command.MarkFlagsMutuallyExclusive("json", "graph")

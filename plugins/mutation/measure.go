@@ -90,7 +90,10 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 			result.Cached++
 		}
 	}
-	result.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
+	result.Seconds = seconds(time.Since(began))
+	if b.Engine == native {
+		result.Timing = timingOf(chosen, time.Since(began)-found.Judging())
+	}
 	outcome = b.conclude(result, found.Export(b.call.Block.Name, chosen))
 	if err == nil {
 		err = nothingRan(result, b.call.Part != nil || b.Since != "" || len(b.call.Mutants) > 0 && result.Mutants == 0)
@@ -102,8 +105,8 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 func (b *block) test(ctx context.Context, found search, result *schema.Mutation) ([]*mutate.Mutant, error) {
 	chosen := b.narrow(found)
 	if part := b.call.Part; part != nil {
-		result.Plan = planDigest(found.Analysis, chosen, part.Count)
-		chosen = b.divide(chosen, part.Count)[part.Index-1]
+		parts := b.divide(chosen, part.Count)
+		result.Plan, chosen = planDigest(found.Analysis, parts), parts[part.Index-1]
 	}
 	if ref := b.baseRef(); ref != "" {
 		result.Change = &schema.Change{Ref: ref}

@@ -115,6 +115,7 @@ func (p *piece) addTo(merged *schema.Mutation) {
 	merged.Audited += p.result.Audited
 	merged.Disagreements = append(merged.Disagreements, p.result.Disagreements...)
 	merged.Seconds += p.result.Seconds
+	merged.Timing = joinTimings(merged.Timing, p.result.Timing)
 }
 
 func addOnce(list []string, item string) []string {

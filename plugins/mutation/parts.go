@@ -19,8 +19,8 @@ const (
 	defaultMaxParts = 8
 	// slack is how far past an even share a part may grow to keep a file whole.
 	slack = 1.04
-	// stretch is a number of mutants.
-	stretch = 240
+	// A function of so many mutants stays whole.
+	smallestPiece = 8
 )
 
 type sharding struct {
@@ -43,8 +43,9 @@ func parts(ctx context.Context, call *engine.Call, count int) (shares []engine.S
 		count = max(1, min(b.Sharding.MaxParts, (len(mutants)+b.Sharding.PerPart-1)/b.Sharding.PerPart))
 	}
 	inFile := lo.CountValuesBy(mutants, func(mutant *mutate.Mutant) string { return mutant.File })
+	expected := b.forecastBy(b.lastRun())
 	for _, part := range b.divide(mutants, count) {
-		shares = append(shares, engine.Share{Size: len(part), Unit: "mutants", Items: items(part, inFile)})
+		shares = append(shares, engine.Share{Size: len(part), Unit: "mutants", Items: items(part, inFile), Seconds: expected.estimate(part, call.Jobs)})
 	}
 	return shares, nil
 }
@@ -65,50 +66,56 @@ func items(part []*mutate.Mutant, inFile map[string]int) []string {
 	return names
 }
 
-// divide deals files to the parts, largest first, each to the part that has least.
-// A file that does not fit goes back into the pile in pieces.
+// A pile is some mutants, with the work that they are thought to be.
+type pile struct {
+	mutants []*mutate.Mutant
+	work    int64
+}
+
+// divide deals files to the parts, most work first, each to the part that has least. A file that does not
+// fit goes back in pieces. Only --previous weighs them, as all parts must come to the same division.
 func (b *block) divide(mutants []*mutate.Mutant, count int) [][]*mutate.Mutant {
-	parts := make([][]*mutate.Mutant, count)
-	bySize := func(a, b []*mutate.Mutant) int { return cmp.Compare(len(a), len(b)) }
-	emptiest := func() *[]*mutate.Mutant {
-		least := len(slices.MinFunc(parts, bySize))
-		return &parts[slices.IndexFunc(parts, func(part []*mutate.Mutant) bool { return len(part) == least })]
-	}
-	largestFirst := func(pieces [][]*mutate.Mutant) [][]*mutate.Mutant {
-		slices.SortStableFunc(pieces, func(a, b []*mutate.Mutant) int { return bySize(b, a) })
-		return pieces
-	}
-	room := slack * float64(len(mutants)) / float64(count)
-	// Outside tools take whole files.
-	splittable := b.Engine == native
-	queue := largestFirst(mutate.ByFile(mutants))
-	for len(queue) > 0 {
-		piece, part := queue[0], emptiest()
-		queue = queue[1:]
-		if pieces := split(piece); splittable && len(pieces) > 1 && float64(len(*part)+len(piece)) > room {
-			queue = largestFirst(append(queue, pieces...))
-			continue
+	expected := b.forecastBy(b.call.Previous)
+	var queue []pile
+	enqueue := func(pieces [][]*mutate.Mutant) {
+		for _, piece := range pieces {
+			queue = append(queue, pile{piece, expected.work(piece)})
 		}
-		*part = append(*part, piece...)
+		slices.SortStableFunc(queue, func(a, b pile) int { return cmp.Compare(b.work, a.work) })
+	}
+	parts, works := make([][]*mutate.Mutant, count), make([]int64, count)
+	room := int64(slack * float64(expected.work(mutants)) / float64(count))
+	for enqueue(mutate.ByFile(mutants)); len(queue) > 0; {
+		piece, emptiest := queue[0], slices.Index(works, slices.Min(works))
+		// Outside tools take whole files.
+		if queue = queue[1:]; b.Engine == native && works[emptiest]+piece.work > room {
+			if pieces := split(piece.mutants); len(pieces) > 1 {
+				enqueue(pieces)
+				continue
+			}
+		}
+		parts[emptiest], works[emptiest] = append(parts[emptiest], piece.mutants...), works[emptiest]+piece.work
 	}
 	return parts
 }
 
-// split returns a file's functions, or the stretches of one that is huge, such as a table.
+// split returns a file's functions, or the halves of one.
 func split(piece []*mutate.Mutant) [][]*mutate.Mutant {
-	if functions := mutate.ByFunction(piece); len(functions) > 1 || len(piece) <= 2*stretch {
+	if functions := mutate.ByFunction(piece); len(functions) > 1 || len(piece) <= smallestPiece {
 		return functions
 	}
-	return slices.Collect(slices.Chunk(piece, stretch))
+	return slices.Collect(slices.Chunk(piece, (len(piece)+1)/2))
 }
 
-// planDigest lets a merge see that its parts tested the same code with the same
+// planDigest lets a merge see that its parts divided the same code alike, and had the same
 // tests, which a commit does not show when the tree has changes.
-func planDigest(analysis *mutate.Analysis, mutants []*mutate.Mutant, count int) string {
+func planDigest(analysis *mutate.Analysis, parts [][]*mutate.Mutant) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, count)
-	for _, mutant := range mutants {
-		fmt.Fprintln(hash, mutant.ID)
+	for index, part := range parts {
+		fmt.Fprintln(hash, index)
+		for _, mutant := range part {
+			fmt.Fprintln(hash, mutant.ID)
+		}
 	}
 	for _, entry := range analysis.World.Snapshot.Entries {
 		if !entry.Installed && analysis.Session.Plugins.LanguageOf(entry.Path) != nil {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/mutate"
 	"github.com/cupel/cupel/plugins/internal/mutate/toy"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/schema"
@@ -69,7 +70,7 @@ func TestMergedPartsEqualOneWholeRun(t *testing.T) {
 	if sum := p.read(parts[0], nil).Seconds + p.read(parts[1], nil).Seconds; merged.Seconds != sum {
 		t.Errorf("%v seconds, of %v", merged.Seconds, sum)
 	}
-	whole.Seconds, merged.Seconds = 0, 0
+	whole.Seconds, merged.Seconds, whole.Timing, merged.Timing = 0, 0, nil, nil
 	testcheck.Equal(p, merged.Mutation, whole.Mutation)
 	testcheck.Equal(p, merged.statuses(), whole.statuses())
 	testcheck.Equal(p, p.read(parts[1], nil).Incomplete, []string{"it is part 2 of 2"})
@@ -146,4 +147,36 @@ func TestAnOutsideEngineGetsWholeFilesAndKeepsItsOwnScore(t *testing.T) {
 	p.mentions(p.run(engine.Options{}).reason, "the tests fail without any mutant")
 	tool.Language = "other"
 	p.mentions(p.run(engine.Options{}).reason, "outside mutates only other, and this block has toy too")
+}
+
+func TestTheRunBeforeBalancesThePartsAndGivesAnEstimate(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "f; f", "a check:1 check:2")
+	testcheck.Must(p, errors.Join(p.Add("b.toy", "f\nf"), p.Add("c.toy", "f\nf")))
+	last := p.run(engine.Options{})
+	last.Timing = &schema.Timing{Setup: 5, Longest: 1, Files: map[string]float64{"b.toy": 10, "c.toy": 10, "code.toy": 20}}
+	testcheck.Must(p, last.results.SetStage("mutation", "code", last.Mutation))
+	informed := engine.Options{Previous: &last.results.Result}
+	shares, err := Stage.Parts(t.Context(), p.call(informed), 2)
+	testcheck.Must(p, err)
+	testcheck.Equal(p, fmt.Sprint(shares), "[{2 mutants [code.toy] 26} {4 mutants [b.toy c.toy] 26}]")
+
+	testcheck.Equal(p, p.merge(p.parts(2, informed)...).Complete, true)
+	// Parts that divided the mutants in different ways would miss some.
+	testcheck.Equal(p, p.merge(p.parts(2, informed)[0], p.parts(2, engine.Options{})[1]).Complete, false)
+}
+
+func TestSmallPartsAreEvenBesideOneLargeFunction(t *testing.T) {
+	t.Parallel()
+	var mutants []*mutate.Mutant
+	for i := range 744 {
+		mutants = append(mutants, &mutate.Mutant{Mutant: schema.Mutant{File: "a.toy", Function: fmt.Sprint(max(i-260, 0) / 30)}})
+	}
+	b, err := decode(newProject(t, "f", "a").call(engine.Options{}))
+	testcheck.Must(t, err)
+	for _, part := range b.divide(mutants, 12) {
+		if len(part) < 54 || len(part) > 70 {
+			t.Errorf("a part has %d of 744", len(part))
+		}
+	}
 }

@@ -48,8 +48,8 @@ func words(outcomes []outcome) []string {
 
 // tally sums up the subjects in one world, for a line such as "Before: FAIL 2/2".
 func tally(tests []*history, world func(*history) []outcome) (word string, count, runs int) {
-	if len(tests) > 0 {
-		runs = len(world(tests[0]))
+	for _, test := range tests {
+		runs = max(runs, len(world(test)))
 	}
 	for _, candidate := range []struct {
 		word string
@@ -61,7 +61,9 @@ func tally(tests []*history, world func(*history) []outcome) (word string, count
 		{"PASS", func(s status) bool { return s == passed }},
 	} {
 		for run := range runs {
-			if slices.ContainsFunc(tests, func(test *history) bool { return test.subject && candidate.fits(world(test)[run].status) }) {
+			if slices.ContainsFunc(tests, func(test *history) bool {
+				return test.subject && run < len(world(test)) && candidate.fits(world(test)[run].status)
+			}) {
 				count++
 			}
 		}

@@ -53,7 +53,9 @@ type history struct {
 	// suite is the index of the suite that runs it.
 	suite int
 
-	subject       bool
+	subject bool
+	// spared says that it failed in neither world, and was not run again.
+	spared        bool
 	before, after []outcome
 	// alone has its outcomes without the other tests, once they are known.
 	alone *pair

@@ -61,7 +61,7 @@ func (e evidence) findSubject(test *history) finding {
 	switch {
 	case some(all, timeout):
 		return timedOut
-	case len(test.before) < leastRuns || len(test.after) < leastRuns:
+	case !test.spared && (len(test.before) < leastRuns || len(test.after) < leastRuns):
 		return unfinished
 	case !steady(test.before) || !steady(test.after):
 		return unsteady

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 )
@@ -95,18 +97,34 @@ func silentFiles(testRun *engine.TestRun, files []string) []string {
 
 // runAlone runs the outermost test around a test, and no other.
 func (l *lab) runAlone(ctx context.Context, suites []*suite, test *history) (*run, error) {
-	suite := suites[test.suite]
-	selection := engine.Selection{Files: suite.files, IDs: []string{test.root}}
-	if slices.Contains(suite.files, test.file) {
-		selection.Files = []string{test.file}
+	return l.runSome(ctx, suites, map[key]string{test.rootKey(): test.file})
+}
+
+// runSome runs some outermost tests, which are given with their files.
+func (l *lab) runSome(ctx context.Context, suites []*suite, tests map[key]string) (*run, error) {
+	some := &run{}
+	for index, suite := range suites {
+		var selection engine.Selection
+		for test, file := range tests {
+			if test.suite == index {
+				selection.IDs, selection.Files = append(selection.IDs, test.id), append(selection.Files, file)
+			}
+		}
+		if len(selection.IDs) == 0 {
+			continue
+		}
+		if slices.Sort(selection.IDs); lo.Every(suite.files, selection.Files) {
+			selection.Files = lo.Filter(suite.files, func(file string, _ int) bool { return slices.Contains(selection.Files, file) })
+		} else {
+			selection.Files = suite.files
+		}
+		testRun, err := l.execute(ctx, suite, selection)
+		if err != nil {
+			return nil, err
+		}
+		some.add(index, testRun, l)
 	}
-	testRun, err := l.execute(ctx, suite, selection)
-	if err != nil {
-		return nil, err
-	}
-	alone := &run{}
-	alone.add(test.suite, testRun, l)
-	return alone, nil
+	return some, nil
 }
 
 func (l *lab) execute(ctx context.Context, suite *suite, selection engine.Selection) (*engine.TestRun, error) {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
 )
@@ -24,7 +26,9 @@ type proof struct {
 	suites []*suite
 	lab    *lab
 	evidence
-	result schema.Proof
+	// wavering has the outcomes of the tests that ended otherwise without their neighbours.
+	wavering map[key]*pair
+	result   schema.Proof
 }
 
 func (p *proof) note(format string, args ...any) {
@@ -80,6 +84,9 @@ func (p *proof) gather(ctx context.Context) (err error) {
 		return err
 	}
 	p.tests = collate(before, after)
+	for _, test := range p.tests {
+		test.alone = p.wavering[test.key()]
+	}
 	p.chooseSubjects(p.tests, original)
 	if err := p.confirm(ctx); err != nil {
 		return err
@@ -125,32 +132,59 @@ func (p *proof) turn(round int) []*engine.World {
 }
 
 func (p *proof) runBothWorlds(ctx context.Context) (before, after []*run, err error) {
-	runs, survey := map[*engine.World][]*run{}, newSurvey(p)
-	for round, hung := 0, false; round < p.Repeat && !hung; round++ {
+	survey := newSurvey(p)
+	whole := func(ctx context.Context) (*run, error) { return p.lab.runFiles(ctx, p.suites, nil) }
+	first, err := p.runRounds(ctx, 0, 1, survey, whole)
+	if err != nil {
+		return nil, nil, err
+	}
+	p.differences = append(p.differences, survey.differences()...)
+	defer p.call.Observer.Progress(p.call.Block.Address, 2*p.Repeat, 2*p.Repeat, "runs")
+	if first.hung() {
+		return first.before, first.after, nil
+	}
+	later, err := p.repeatSuspects(ctx, first)
+	if later == nil && err == nil {
+		later, err = p.runRounds(ctx, 1, p.Repeat, nil, whole)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return append(first.before, later.before...), append(first.after, later.after...), nil
+}
+
+// rounds are runs in both worlds.
+type rounds struct{ before, after []*run }
+
+func (r *rounds) hung() bool {
+	return slices.ContainsFunc(slices.Concat(r.before, r.after), (*run).hung)
+}
+
+// runRounds runs some tests in each world, from one round up to another. The survey may be nil.
+func (p *proof) runRounds(ctx context.Context, from, to int, survey *survey, tests func(context.Context) (*run, error)) (*rounds, error) {
+	done := &rounds{}
+	for round := from; round < to; round++ {
 		for _, world := range p.turn(round) {
-			p.call.Observer.Progress(p.call.Block.Address, len(runs[p.change.before])+len(runs[p.change.after]), 2*p.Repeat, "runs")
-			if err := p.lab.enter(ctx, world); err != nil {
-				return nil, nil, err
+			p.call.Observer.Progress(p.call.Block.Address, 2*from+len(done.before)+len(done.after), 2*p.Repeat, "runs")
+			err := p.lab.enter(ctx, world)
+			if err == nil && survey != nil {
+				err = survey.take(ctx, world)
 			}
-			if round == 0 {
-				if err := survey.take(ctx, world); err != nil {
-					return nil, nil, err
-				}
-			}
-			next, err := p.lab.runFiles(ctx, p.suites, nil)
 			if err != nil {
-				return nil, nil, err
+				return nil, err
 			}
-			runs[world] = append(runs[world], next)
+			next, err := tests(ctx)
+			if err != nil {
+				return nil, err
+			}
+			runs := lo.Ternary(world == p.change.before, &done.before, &done.after)
 			// The verdict is settled, and each further run would take the whole limit.
-			if hung = next.hung(); hung {
-				break
+			if *runs = append(*runs, next); next.hung() {
+				return done, nil
 			}
 		}
 	}
-	p.call.Observer.Progress(p.call.Block.Address, 2*p.Repeat, 2*p.Repeat, "runs")
-	p.differences = append(p.differences, survey.differences()...)
-	return runs[p.change.before], runs[p.change.after], nil
+	return done, nil
 }
 
 // runOriginal runs the old tests on the old code, which shows what the change
@@ -194,7 +228,7 @@ func (p *proof) confirm(ctx context.Context) error {
 			}
 		}
 		for _, relative := range p.tests {
-			if relative.suite == test.suite && relative.root == test.root {
+			if relative.suite == test.suite && relative.root == test.root && p.wavering[relative.key()] == nil {
 				relative.alone = &pair{runs[p.change.before].outcomeOf(relative), runs[p.change.after].outcomeOf(relative)}
 			}
 		}

@@ -6,6 +6,9 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/testoutput/missing"
@@ -29,11 +32,26 @@ type run struct {
 	// tests name what ran, in order, and each file or suite that failed as a whole.
 	tests    []history
 	outcomes map[key]outcome
+	// took has the times of the outermost tests.
+	took map[key]time.Duration
+	// only, unless it is nil, has the outermost tests that it was to run, with their files.
+	only map[key]string
+}
+
+func (h *history) rootKey() key { return key{suite: h.suite, id: h.root} }
+
+func (r *run) timeWithout(tests map[key]string) time.Duration {
+	return lo.Sum(lo.Values(lo.OmitByKeys(r.took, lo.Keys(tests))))
+}
+
+// spares reports whether a test was left out, to save its time.
+func (r *run) spares(test *history) bool {
+	return r.only != nil && test.root != "" && !lo.HasKey(r.only, test.rootKey())
 }
 
 func (r *run) put(test history, result outcome) {
 	if r.outcomes == nil {
-		r.outcomes = map[key]outcome{}
+		r.outcomes, r.took = map[key]outcome{}, map[key]time.Duration{}
 	}
 	if _, seen := r.outcomes[test.key()]; !seen {
 		r.tests, r.outcomes[test.key()] = append(r.tests, test), result
@@ -62,7 +80,9 @@ func (r *run) add(suite int, testRun *engine.TestRun, lab *lab) {
 		for parent := test.Parent; parent != "" && !slices.Contains(next.parents, parent); parent = parents[parent] {
 			next.parents, next.root = append(next.parents, parent), parent
 		}
-		r.put(next, result)
+		if r.put(next, result); test.Parent == "" {
+			r.took[next.key()] = test.Duration
+		}
 	}
 }
 
@@ -125,10 +145,14 @@ func collate(before, after []*run) []*history {
 			}
 			seen[test.key()] = true
 			for _, run := range before {
-				test.before = append(test.before, run.outcomeOf(&test))
+				if test.spared = test.spared || run.spares(&test); !test.spared {
+					test.before = append(test.before, run.outcomeOf(&test))
+				}
 			}
 			for _, run := range after {
-				test.after = append(test.after, run.outcomeOf(&test))
+				if !run.spares(&test) {
+					test.after = append(test.after, run.outcomeOf(&test))
+				}
 			}
 			tests = append(tests, &test)
 		}

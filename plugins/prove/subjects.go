@@ -82,8 +82,7 @@ func (p *proof) chooseSubjects(tests []*history, original *run) {
 			named: p.change.names(test.file) || !selected && !suite.runsAll() && !slices.ContainsFunc(suite.files, p.change.onlyUses),
 		}
 		if edit, changed := texts[test.file]; changed {
-			declaration := edit.now.declaration(test.line, test.endLine)
-			next.edited = !strings.Contains(edit.oldCode, declaration.code()) || edit.added && declaration == nil
+			next.edited = edit.hasNew(test)
 			// A test that only moved to another file is not new.
 			next.original.borrowed = next.original.borrowed || edit.added && !next.edited
 		}
@@ -97,6 +96,12 @@ func (p *proof) chooseSubjects(tests []*history, original *run) {
 			whole.subject = standsForItsTests(whole, candidates)
 		}
 	}
+}
+
+// hasNew reports whether a test's declaration is not in the old test files.
+func (e edit) hasNew(test *history) bool {
+	declaration := e.now.declaration(test.line, test.endLine)
+	return !strings.Contains(e.oldCode, declaration.code()) || e.added && declaration == nil
 }
 
 // standsForItsTests reports whether a file or a suite is judged as a whole: it

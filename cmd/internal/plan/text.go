@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -52,7 +53,11 @@ func (p *Plan) Text() string {
 		}
 		for _, address := range slices.Sorted(maps.Keys(part.Shares)) {
 			share := part.Shares[address]
-			line := fmt.Sprintf("  %d/%d  %s  %s: %s  %s", part.Index, part.Count, address, share.Unit, humanize.Comma(int64(share.Size)), brief(share.Items))
+			size := humanize.Comma(int64(share.Size))
+			if share.Seconds > 0 {
+				size += fmt.Sprintf(", about %s", time.Duration(share.Seconds)*time.Second)
+			}
+			line := fmt.Sprintf("  %d/%d  %s  %s: %s  %s", part.Index, part.Count, address, share.Unit, size, brief(share.Items))
 			fmt.Fprintln(&out, strings.TrimRight(line, " "))
 		}
 	}

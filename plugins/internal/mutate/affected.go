@@ -28,8 +28,10 @@ func (c *Change) Test(ctx context.Context, chosen, others []*Mutant, method Meth
 			rest = nil
 		}
 		if len(rest) > 0 {
+			ahead := c.traceAhead(ctx, target, &method)
+			defer ahead.end()
 			method.pick = func(ctx context.Context, head *execution) (func(*Mutant) bool, error) {
-				isAffected, err := c.affectedIn(ctx, head)
+				isAffected, err := c.affectedIn(ctx, head, ahead)
 				for _, mutant := range rest {
 					mutant.affected = err == nil && isAffected(mutant)
 				}
@@ -46,8 +48,8 @@ func (c *Change) Test(ctx context.Context, chosen, others []*Mutant, method Meth
 }
 
 // affectedIn is called once the suite has been traced, or is known to have no trace.
-func (c *Change) affectedIn(ctx context.Context, head *execution) (func(*Mutant) bool, error) {
-	lost, err := c.mayBeLost(ctx, head)
+func (c *Change) affectedIn(ctx context.Context, head *execution, ahead *baseTrace) (func(*Mutant) bool, error) {
+	lost, err := c.mayBeLost(ctx, head, ahead)
 	return func(mutant *Mutant) bool {
 		before := c.before[mutant]
 		if before == nil {
@@ -65,7 +67,7 @@ type lossRule func(before, now *Mutant) bool
 
 func always(answer bool) lossRule { return func(_, _ *Mutant) bool { return answer } }
 
-func (c *Change) mayBeLost(ctx context.Context, head *execution) (lossRule, error) {
+func (c *Change) mayBeLost(ctx context.Context, head *execution, ahead *baseTrace) (lossRule, error) {
 	base := c.baseOf(head.target)
 	if base == nil {
 		return always(false), nil
@@ -77,14 +79,17 @@ func (c *Change) mayBeLost(ctx context.Context, head *execution) (lossRule, erro
 	if !slices.ContainsFunc(c.files, head.impact.Now.MayUse) {
 		return always(false), nil
 	}
-	rule := always(false)
-	method := head.method.atBase()
-	method.traceOnly = true
-	method.pick = func(ctx context.Context, traced *execution) (func(*Mutant) bool, error) {
-		rule = c.compareTraces(ctx, traced, head)
-		return func(*Mutant) bool { return false }, context.Cause(ctx)
+	if head.sealed {
+		if rule, err := ahead.compare(head); rule != nil && err == nil {
+			return rule, context.Cause(ctx)
+		}
 	}
-	trace := func() error { return c.base.execute(ctx, base, base.pending(c.base.Mutants), method) }
+	ahead.end()
+	var rule lossRule
+	trace := func() (err error) {
+		rule, err = c.traceBase(ctx, base, head.method).compare(head)
+		return err
+	}
 	err := trace()
 	if red := (*RedBaseline)(nil); errors.As(err, &red) && red.looksContended() {
 		// A worker that waits can hold a port.
@@ -93,6 +98,9 @@ func (c *Change) mayBeLost(ctx context.Context, head *execution) (lossRule, erro
 		}
 	}
 	base.failure = err
+	if rule == nil {
+		rule = always(false)
+	}
 	return rule, context.Cause(ctx)
 }
 

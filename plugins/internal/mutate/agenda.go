@@ -145,6 +145,7 @@ func (a *agenda) judgeChunk(c *chunk) task {
 
 // judgeAll judges some woven mutants and all fallbacks, and again those whose killers turn out flaky.
 func (x *execution) judgeAll(ctx context.Context, woven []*Mutant) error {
+	defer x.analysis.judging.start()()
 	_, mayBeCut := ctx.Deadline()
 	for len(woven) > 0 || x.written < len(x.fallbacks) {
 		mixes := len(woven) == 0 || x.sealed && len(x.jobs) > 1

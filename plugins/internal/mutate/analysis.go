@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 	"github.com/spf13/afero"
@@ -50,6 +51,8 @@ type Analysis struct {
 	crew    crew
 	// judged counts the mutants of the executions that are under way.
 	judged tally
+	// judging runs while any of them is past its trace.
+	judging stopwatch
 }
 
 // A Mutant is one that was found, with its place in lines.
@@ -58,6 +61,8 @@ type Mutant struct {
 	Line, EndLine int
 	// FellBack says that it had to leave the fast path, and Cached that an earlier run judged it.
 	FellBack, Cached bool
+	// Took is how long a job spent on it, in the run that judged it.
+	Took time.Duration
 
 	target *target
 	// source is the text of its file.

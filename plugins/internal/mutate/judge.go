@@ -3,6 +3,7 @@ package mutate
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -23,11 +24,12 @@ func (x *execution) judge(ctx context.Context, job *job, mutant *Mutant, kills [
 		passed:  map[*coverage.Test]bool{}, contained: map[*coverage.Test]bool{},
 		leaky: map[*coverage.Group]bool{}, passedWhole: map[*coverage.Group]bool{},
 	}
+	began := time.Now()
 	found, err := s.findKill(ctx, x.rank(mutant, kills))
 	if err == nil && found == nil {
 		err = x.checkReach(ctx, job, mutant)
 	}
-	switch {
+	switch mutant.Took += time.Since(began); {
 	case trial.IsUndecided(err) && ctx.Err() == nil:
 		x.fallBack(engine.Selection{}, mutant)
 		x.notes.once("worker", "Some mutants left the fast path because a worker could not tell, the first time because: "+trial.Brief(err.Error()))

@@ -111,7 +111,9 @@ func (x *execution) judgeWritten(ctx context.Context, job *job, next fallback, e
 		if !mutated {
 			return job.plain.run(ctx, nil, selection, trial.ControlFactor*trial.TimeLimit(expected))
 		}
-		return job.plain.run(ctx, mutant, selection, max(limit, trial.TimeLimit(expected)))
+		run, err := job.plain.run(ctx, mutant, selection, max(limit, trial.TimeLimit(expected)))
+		mutant.Took += run.Elapsed
+		return run, err
 	}
 	for range maxFalseAlarms {
 		run, builds, err := runWritten(ctx, &job.plain, mutant, e)

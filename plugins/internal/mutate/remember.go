@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -75,7 +76,7 @@ func (x *execution) analyzeImpactOn(inputs *impact.Inputs) {
 // remember keeps a settled mutant's result. Without evidence, it depends on everything.
 func (x *execution) remember(mutant *Mutant, why *cache.Evidence) {
 	result := cache.Result{
-		Status: mutant.Status, Reason: mutant.Reason, FellBack: mutant.FellBack, KillerID: mutant.killerID, Flaky: x.flaky.IsFlaky(mutant.killerID),
+		Status: mutant.Status, Reason: mutant.Reason, FellBack: mutant.FellBack, Took: mutant.Took, KillerID: mutant.killerID, Flaky: x.flaky.IsFlaky(mutant.killerID),
 	}
 	if len(mutant.KilledBy) > 0 {
 		result.Killer = new(x.target.tests.at(mutant.KilledBy[0]))
@@ -93,7 +94,7 @@ func (x *execution) recall(mutant *Mutant) bool {
 		return false
 	}
 	x.record(mutant, kept.Status, kept.Reason)
-	mutant.Cached, mutant.FellBack, mutant.killerID = true, kept.FellBack, kept.KillerID
+	mutant.Cached, mutant.FellBack, mutant.killerID, mutant.Took = true, kept.FellBack, kept.KillerID, kept.Took
 	if kept.Killer != nil {
 		mutant.KilledBy = []int32{x.target.tests.number(*kept.Killer)}
 	}
@@ -120,6 +121,7 @@ type wholeRunMutant struct {
 	Reason, KillerID    string
 	KilledBy, CoveredBy []int32
 	FellBack            bool
+	Took                time.Duration
 }
 
 // runOrRecall runs the execution, unless the very same one has run to its end before.
@@ -148,7 +150,7 @@ func (x *execution) runOrRecall(ctx context.Context) error {
 		kept.Inputs = ended.impact.Now
 	}
 	for _, m := range x.mutants {
-		kept.Mutants = append(kept.Mutants, wholeRunMutant{m.Status, m.Reason, m.killerID, m.KilledBy, m.CoveredBy, m.FellBack})
+		kept.Mutants = append(kept.Mutants, wholeRunMutant{m.Status, m.Reason, m.killerID, m.KilledBy, m.CoveredBy, m.FellBack, m.Took})
 	}
 	x.store.Save(wholeRunKind, key, kept)
 	return nil
@@ -165,7 +167,7 @@ func (x *execution) recallWholeRun(ctx context.Context, kept wholeRun) error {
 		}
 		mutant := x.mutants[i]
 		mutant.Status, mutant.Reason, mutant.KilledBy, mutant.CoveredBy = found.Status, found.Reason, found.KilledBy, found.CoveredBy
-		mutant.FellBack, mutant.Cached, mutant.killerID = found.FellBack, true, found.KillerID
+		mutant.FellBack, mutant.Cached, mutant.killerID, mutant.Took = found.FellBack, true, found.KillerID, found.Took
 	}
 	x.target.notes = append(x.target.notes, kept.Notes...)
 	x.progress.add(len(x.mutants))

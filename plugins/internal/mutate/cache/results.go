@@ -61,6 +61,7 @@ type Result struct {
 	Status   schema.MutantStatus
 	Reason   string
 	FellBack bool
+	Took     time.Duration
 	Killer   *schema.TestName
 	// KillerID is that of the outermost test, or of what stood for it. Flaky says that it was known as flaky.
 	KillerID string

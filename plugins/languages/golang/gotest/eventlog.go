@@ -45,6 +45,7 @@ type loggedTest struct {
 	duration   time.Duration
 	overlapped bool
 	clean      bool
+	parts      parts
 }
 
 // parseEvents reads lines of a process id, a word and its arguments. Only a binary
@@ -74,11 +75,22 @@ func (l *eventLog) add(process, word string, args []string) {
 		l.endless = true
 	case "hit":
 		site, _ := strconv.Atoi(args[0])
-		current := l.current(process)
-		current.sites = append(current.sites, site)
+		for _, current := range l.current(process) {
+			current.sites = append(current.sites, site)
+		}
 	case "steps":
 		steps, _ := strconv.ParseInt(args[0], 10, 64)
-		l.current(process).steps += steps
+		for _, current := range l.current(process) {
+			current.steps += steps
+		}
+	case "part":
+		if process == l.main {
+			l.partsOf(args[0]).begin(args[1], args[0] == "-")
+		}
+	case "done":
+		if process == l.main {
+			l.partsOf(args[0]).end(args[1:])
+		}
 	case "begin":
 		// A test may start its own binary again, to run another.
 		if process == l.main {
@@ -91,14 +103,14 @@ func (l *eventLog) add(process, word string, args []string) {
 	}
 }
 
-func (l *eventLog) current(process string) *work {
+func (l *eventLog) current(process string) []*work {
 	switch {
 	case l.lasting[process] || len(l.running) == 0:
-		return &l.outside
+		return []*work{&l.outside}
 	case len(l.running) == 1:
-		return &l.running[0].work
+		return []*work{&l.running[0].work, l.running[0].parts.current()}
 	}
-	return &l.shared
+	return []*work{&l.shared}
 }
 
 func (l *eventLog) begin(name string) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
@@ -136,6 +137,11 @@ func (w *warmWorker) testFlags(r request) []string {
 	for _, flag := range w.Command.Test {
 		flags = append(flags, "-test."+flag[1:])
 	}
+	if w.plan.Ginkgo[r.Folder] {
+		// The order of its specs must be the same in every trial.
+		_, focus := specsApart(r.names, w.shared.baseline(r.group).divided)
+		flags = slices.Concat(flags, focus, []string{"-ginkgo.seed=1", "-ginkgo.fail-fast=" + strconv.FormatBool(r.FailFast)})
+	}
 	if r.logsOpens {
 		flags = append(flags, "-test.testlogfile="+w.testLog())
 	}
@@ -146,7 +152,8 @@ func (w *warmWorker) testFlags(r request) []string {
 }
 
 func (w *warmWorker) runFilter(r groupRun) string {
-	run, _ := r.filters(w.Command, r.names, nil)
+	names, _ := specsApart(r.names, w.shared.baseline(r.group).divided)
+	run, _ := r.filters(w.Command, names, nil)
 	if len(run) > longestFilter {
 		// More tests than were asked for can only tell more.
 		return w.Command.Run

@@ -38,6 +38,8 @@ type baseline struct {
 	deep bool
 	// clean has the tests that find the program's state as it starts, and leave it so.
 	clean map[string]bool
+	// divided has the tests that run in parts, and whether those are Ginkgo's.
+	divided map[string]bool
 	// read has the project's files that the tests open.
 	read []string
 }

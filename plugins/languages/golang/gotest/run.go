@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
@@ -26,6 +28,13 @@ func run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*
 	}
 	if _, err := project.Anchor(); err != nil {
 		return nil, err
+	}
+	if suite.Mutating {
+		// Only the fast path knows the parts of a test.
+		selection.IDs = lo.UniqMap(selection.IDs, func(id string, _ int) string {
+			folder, name := splitID(id)
+			return folder + ":" + topLevel(name)
+		})
 	}
 	runs, err := selectRuns(ctx, project, selection)
 	if err != nil {

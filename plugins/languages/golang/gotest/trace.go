@@ -34,6 +34,10 @@ func (w *warmWorker) trace(ctx context.Context, g *group, names []string, trial 
 		}
 		result.Tests, result.Entered = append(result.Tests, crashed...), w.entered(log)
 		result.Startup = map[string][]int{g.Folder: w.mutantsAt(log.outside.sites)}
+		if known.divided = w.shared.baseline(g).divided; known.divided == nil {
+			known.divided = log.divided()
+		}
+		w.split(result, log, known.divided)
 		if len(names) == 0 {
 			result.Read = map[string][]string{g.Folder: known.read}
 			known.Baseline = worker.NewBaseline(result.Tests, known.Duration, log.outside.steps)
@@ -92,10 +96,11 @@ func (w *warmWorker) separate(ctx context.Context, g *group, log *eventLog, tria
 		}
 		own := alone.byName[test.name]
 		if own == nil || ended.ExitCode != 0 {
-			test.sites, test.steps = slices.Concat(test.sites, log.shared.sites), test.steps+log.shared.steps
+			test.sites, test.steps, test.parts.tangled = slices.Concat(test.sites, log.shared.sites), test.steps+log.shared.steps, true
 			continue
 		}
 		test.sites, test.steps, test.duration = slices.Concat(test.sites, own.sites), test.steps+own.steps, own.duration
+		test.parts = own.parts
 		for _, site := range own.sites {
 			delete(unexplained, site)
 		}

@@ -90,7 +90,7 @@ func (w *warmWorker) resolve(ids []string, only string) (groups []*group, names 
 	i := slices.IndexFunc(w.shared.groups, func(g *group) bool { return g.Folder == folder })
 	for _, id := range ids {
 		name, ours := strings.CutPrefix(id, folder+":")
-		if i < 0 || !ours || w.shared.groups[i].declared[name].Name == "" {
+		if i < 0 || !ours || w.shared.groups[i].declared[topLevel(name)].Name == "" {
 			return nil, nil, fmt.Errorf("no test of %s has the ID %q", folder, id)
 		}
 		names = append(names, name)
@@ -112,8 +112,9 @@ func (w *warmWorker) try(ctx context.Context, g *group, names []string, trial en
 	}
 	result := log.conclude(failureReader{w.Project, g}, ended)
 	result.Entered = w.entered(log)
+	w.split(result, log, known.divided)
 	if _, failure := result.FirstFailure(); failure == nil {
-		if missing := slices.IndexFunc(names, func(name string) bool { return log.byName[name] == nil }); missing >= 0 || len(trial.Tests) > 0 && result.Ran == 0 {
+		if ran := lo.Map(result.Tests, func(test engine.TestResult, _ int) string { return test.Name }); !lo.Every(ran, names) || len(trial.Tests) > 0 && result.Ran == 0 {
 			return nil, fmt.Errorf("%s passed, but did not run all the tests that it was asked for", g.ImportPath)
 		}
 		result.Contained = asked.Probe && log.isClean() && isEmpty(w.Workspace.Temp)

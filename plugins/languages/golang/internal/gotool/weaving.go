@@ -33,6 +33,8 @@ type Plan struct {
 	Unwatched map[string]bool
 	// CanServe has the folders of the packages whose TestMain is the harness's.
 	CanServe map[string]bool
+	// Ginkgo has the folders of those whose test binaries take its flags.
+	Ginkgo map[string]bool
 }
 
 // A Switch sets one site to one of its replacements or, for a constant, to a Value.

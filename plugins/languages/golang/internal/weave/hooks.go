@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
 )
@@ -64,6 +66,9 @@ func testMarkers(file *program.File, added imports) []*knot {
 	var knots []*knot
 	for _, declaration := range file.Syntax.Decls {
 		test, ok := declaration.(*ast.FuncDecl)
+		if ok && test.Recv != nil {
+			knots = append(knots, lo.Compact([]*knot{methodMarker(file, test)})...)
+		}
 		if !ok || !gotool.IsTest(test) {
 			continue
 		}
@@ -108,6 +113,9 @@ func joinBoards(pkg *program.Package, added imports) string {
 		}
 	}
 	text := fmt.Sprintf("\nfunc init() { %s.Join(%s) }\n", harness, strings.Join(boards, ", "))
+	if usesGinkgo(pkg) {
+		text += specMarkers(added)
+	}
 	if !hasTestMain(pkg) {
 		text += fmt.Sprintf("\nfunc TestMain(m *%s.M) { %s.Main(m.Run) }\n", added.name(types.NewPackage("testing", "testing")), harness)
 	}

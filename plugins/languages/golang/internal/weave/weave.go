@@ -25,7 +25,7 @@ type Loom struct {
 
 // Weave weaves some mutants, by number, into the program. The Plan is a *gotool.Plan.
 func (l *Loom) Weave(ctx context.Context, numbers []int) (*engine.Weaving, error) {
-	plan := &gotool.Plan{Switches: map[int][]gotool.Switch{}, Unwatched: map[string]bool{}, CanServe: map[string]bool{}}
+	plan := &gotool.Plan{Switches: map[int][]gotool.Switch{}, Unwatched: map[string]bool{}, CanServe: map[string]bool{}, Ginkgo: map[string]bool{}}
 	w := &weaver{
 		Loom: l, plan: plan, lastMark: len(l.Placements),
 		sites: map[site]*knot{}, byUnit: map[program.Unit][]*knot{}, byFile: map[*program.File][]*knot{},
@@ -159,7 +159,7 @@ func (w *weaver) writeFiles() {
 		if pkg.InSuite && len(pkg.TestFiles()) > 0 {
 			w.plan.Packages = append(w.plan.Packages, pkg.Package)
 			w.plan.Unwatched[pkg.Folder] = slices.ContainsFunc(pkg.Linked(), func(linked *program.Package) bool { return changesOutsideState(linked, pkg) })
-			w.plan.CanServe[pkg.Folder] = !hasTestMain(pkg)
+			w.plan.CanServe[pkg.Folder], w.plan.Ginkgo[pkg.Folder] = !hasTestMain(pkg), usesGinkgo(pkg)
 		}
 	}
 	switchboard := gotool.SwitchboardFiles()
