@@ -105,7 +105,8 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 func (b *block) test(ctx context.Context, found search, result *schema.Mutation) ([]*mutate.Mutant, error) {
 	chosen := b.narrow(found)
 	if part := b.call.Part; part != nil {
-		parts := b.divide(chosen, part.Count)
+		// Only --previous weighs them, as all parts must come to the same division.
+		parts := b.divide(chosen, part.Count, b.forecastBy(b.call.Previous))
 		result.Plan, chosen = planDigest(found.Analysis, parts), parts[part.Index-1]
 	}
 	if ref := b.baseRef(); ref != "" {

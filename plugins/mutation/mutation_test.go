@@ -101,7 +101,7 @@ func TestPartsAreEvenAndKeepFunctionsWhole(t *testing.T) {
 			}
 		}
 		functions, sizes := 0, []int{}
-		parts := (&block{Engine: native}).divide(mutants, rapid.IntRange(1, 8).Draw(t, "parts"))
+		parts := (&block{Engine: native}).divide(mutants, rapid.IntRange(1, 8).Draw(t, "parts"), forecast{})
 		for _, part := range parts {
 			functions, sizes = functions+len(mutate.ByFunction(part)), append(sizes, len(part))
 		}
@@ -113,7 +113,7 @@ func TestPartsAreEvenAndKeepFunctionsWhole(t *testing.T) {
 
 func TestATableLargerThanAPartIsShared(t *testing.T) {
 	table := slices.Repeat([]*mutate.Mutant{{Mutant: schema.Mutant{File: "a", Function: "LICENSES"}}}, 9600)
-	for _, part := range (&block{Engine: native}).divide(table, 4) {
+	for _, part := range (&block{Engine: native}).divide(table, 4, forecast{}) {
 		if len(part) != 2400 {
 			t.Errorf("a part of %d", len(part))
 		}

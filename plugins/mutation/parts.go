@@ -17,8 +17,9 @@ import (
 const (
 	defaultPerPart  = 3000
 	defaultMaxParts = 8
-	// slack is how far past an even share a part may grow to keep a file whole.
-	slack = 1.04
+	// These say how far past an even share a part may grow to keep a file whole, and a function.
+	fileSlack     = 1.04
+	functionSlack = 1.15
 	// A function of so many mutants stays whole.
 	smallestPiece = 8
 )
@@ -44,7 +45,7 @@ func parts(ctx context.Context, call *engine.Call, count int) (shares []engine.S
 	}
 	inFile := lo.CountValuesBy(mutants, func(mutant *mutate.Mutant) string { return mutant.File })
 	expected := b.forecastBy(b.lastRun())
-	for _, part := range b.divide(mutants, count) {
+	for _, part := range b.divide(mutants, count, b.forecastBy(call.Previous)) {
 		shares = append(shares, engine.Share{Size: len(part), Unit: "mutants", Items: items(part, inFile), Seconds: expected.estimate(part, call.Jobs)})
 	}
 	return shares, nil
@@ -73,9 +74,8 @@ type pile struct {
 }
 
 // divide deals files to the parts, most work first, each to the part that has least. A file that does not
-// fit goes back in pieces. Only --previous weighs them, as all parts must come to the same division.
-func (b *block) divide(mutants []*mutate.Mutant, count int) [][]*mutate.Mutant {
-	expected := b.forecastBy(b.call.Previous)
+// fit goes back in pieces.
+func (b *block) divide(mutants []*mutate.Mutant, count int, expected forecast) [][]*mutate.Mutant {
 	var queue []pile
 	enqueue := func(pieces [][]*mutate.Mutant) {
 		for _, piece := range pieces {
@@ -84,24 +84,26 @@ func (b *block) divide(mutants []*mutate.Mutant, count int) [][]*mutate.Mutant {
 		slices.SortStableFunc(queue, func(a, b pile) int { return cmp.Compare(b.work, a.work) })
 	}
 	parts, works := make([][]*mutate.Mutant, count), make([]int64, count)
-	room := int64(slack * float64(expected.work(mutants)) / float64(count))
+	share := float64(expected.work(mutants)) / float64(count)
 	for enqueue(mutate.ByFile(mutants)); len(queue) > 0; {
 		piece, emptiest := queue[0], slices.Index(works, slices.Min(works))
+		queue = queue[1:]
 		// Outside tools take whole files.
-		if queue = queue[1:]; b.Engine == native && works[emptiest]+piece.work > room {
-			if pieces := split(piece.mutants); len(pieces) > 1 {
-				enqueue(pieces)
-				continue
-			}
+		if pieces := split(piece.mutants, float64(works[emptiest]+piece.work)/share); b.Engine == native && len(pieces) > 1 {
+			enqueue(pieces)
+			continue
 		}
 		parts[emptiest], works[emptiest] = append(parts[emptiest], piece.mutants...), works[emptiest]+piece.work
 	}
 	return parts
 }
 
-// split returns a file's functions, or the halves of one.
-func split(piece []*mutate.Mutant) [][]*mutate.Mutant {
-	if functions := mutate.ByFunction(piece); len(functions) > 1 || len(piece) <= smallestPiece {
+// split returns a file's functions, or the halves of one, if it would make its part so many even shares. Else it is nil.
+func split(piece []*mutate.Mutant, shares float64) [][]*mutate.Mutant {
+	if shares <= fileSlack {
+		return nil
+	}
+	if functions := mutate.ByFunction(piece); len(functions) > 1 || shares <= functionSlack || len(piece) <= smallestPiece {
 		return functions
 	}
 	return slices.Collect(slices.Chunk(piece, (len(piece)+1)/2))

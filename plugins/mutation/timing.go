@@ -53,11 +53,11 @@ type forecast struct {
 func (b *block) forecastBy(earlier *schema.Result) forecast {
 	var last schema.Mutation
 	if earlier == nil {
-		return forecast{mean: 1}
+		return forecast{}
 	}
 	// A result that can't be read gives no forecast. The verdicts that need it say why.
 	if _, err := earlier.Stage(kind.Type, b.call.Block.Name, &last); err != nil || last.Timing == nil || last.Timing.Work() <= 0 || last.Pending > 0 || last.Mutants == 0 {
-		return forecast{mean: 1}
+		return forecast{}
 	}
 	counts := map[string]int{}
 	for _, function := range last.Functions {
@@ -71,7 +71,7 @@ func (b *block) forecastBy(earlier *schema.Result) forecast {
 	return f
 }
 
-// work is in microseconds, which add up to the same on every machine.
+// work is in microseconds, which add up to the same on every machine. Each mutant counts at least one.
 func (f forecast) work(mutants []*mutate.Mutant) int64 {
 	return lo.SumBy(mutants, func(mutant *mutate.Mutant) int64 { return 1 + int64(1e6*lo.ValueOr(f.byFile, mutant.File, f.mean)) })
 }

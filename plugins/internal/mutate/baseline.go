@@ -35,8 +35,8 @@ func (r *RedBaseline) looksContended() bool {
 	return trial.Contended(fmt.Sprint(r.Tests, r.Output))
 }
 
-// errLoosened ends an execution whose workers have more isolation than the suite allows.
-var errLoosened = errors.New("the tests need less isolation")
+// errLoosened ends an execution that counts on more isolation than its suite has.
+var errLoosened = errors.New("the tests reach beyond their sandbox, so the run starts again")
 
 // A baseline is the one run of the suite as the user has it.
 type baseline struct {

@@ -11,7 +11,7 @@
 //
 //	Find ──► Analysis ──► for each target (one language, one suite), an execution:
 //
-//	  weave and trace the suite once                                     weave.go
+//	  weave and trace the suite once                           weave.go, trace.go
 //	        │                       │ the weaving fails, or leaves a mutant out
 //	        ▼                       └──────────────────────────────────────────┐
 //	  coverage.Map: which tests reach which mutant                             │
@@ -38,10 +38,10 @@
 //
 // # Jobs
 //
-// An execution has up to --jobs jobs. Each owns a workspace with the weaving and a worker in it,
-// and a plain workspace for the reference path (workspaces.go). They take mutants a function at a
-// time (jobs.go). If their tests turn out to collide, the execution starts again with one job
-// (collision.go).
+// A job owns a workspace with the weaving and a worker in it, and a plain workspace for the reference
+// path (workspaces.go). Jobs take their work from one agenda (agenda.go), and an execution takes on another
+// whenever the run has a seat for one (dispatch.go, crew.go). If their tests turn out to collide, the
+// execution starts again with one job (collision.go).
 //
 // # Changes
 //

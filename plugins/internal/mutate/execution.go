@@ -110,7 +110,7 @@ func (x *execution) run(ctx context.Context) (*execution, error) {
 	switch collision, collided := errors.AsType[*flaky.Collision](err); {
 	case errors.Is(err, errLoosened):
 		x.target.notes = x.target.notes[:earlierNotes]
-		x.analysis.say("%s", errLoosened)
+		x.analysis.say("%s", err)
 	case collided && x.target.collision == nil:
 		x.target.collision = collision
 		x.analysis.say("%s", x.target.session.Secrets.Text(collision.Error()))

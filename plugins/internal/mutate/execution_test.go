@@ -17,7 +17,7 @@ import (
 )
 
 func TestARunSaysWhatItDoesAndLeavesNoWorkspaceOpen(t *testing.T) {
-	t.Parallel()
+	t.Setenv("CUPEL_ISOLATION", "none")
 	for _, jobs := range []int{1, 3} {
 		project := newProject(t, "f; f alone; f rejected; f; f; f pragma", "a check:1 check:2 touch:4; b check:5")
 		project.jobs = jobs

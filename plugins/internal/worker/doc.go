@@ -40,7 +40,7 @@
 //
 // The judge asks for a trial with the steps that its tests took without a mutant, and with a time
 // limit (see trial.TimeLimit). Steps find most endless loops, and a busy machine does not change
-// them. The clock is for what counts no steps, such as a test that waits.
+// them. The clock is for what counts no steps. A sandbox ends a stuck trial before it (see process.Watcher).
 //
 //	steps   50 × (those of the tests + those outside any test)
 //	        + 2 × those of the largest group, whose caches a test that runs alone has to fill
