@@ -10,8 +10,9 @@ plugins=(pytest-xdist==3.9.0 execnet==2.1.2 pytest-randomly==5.1.0 pytest-asynci
 # These have a folder each too, so that only the tests that ask for them find them.
 django=(django==5.2.20 asgiref==3.14.0 sqlparse==0.6.1)
 oldest=(pytest==6.2.5 pluggy==1.5.0 py==1.11.0 attrs==23.2.0 toml==0.10.2)
+old_mutmut=mutmut==3.3.1
 
-wanted="${tools[*]} ${plugins[*]} ${django[*]} ${oldest[*]}"
+wanted="${tools[*]} ${plugins[*]} ${django[*]} ${oldest[*]} $old_mutmut"
 if [[ -f "$home/installed" && "$(<"$home/installed")" == "$wanted" ]]; then
   exit 0
 fi
@@ -29,4 +30,5 @@ pip=("$home/bin/python" -m pip install --quiet --disable-pip-version-check)
 "${pip[@]}" --no-deps --target "$home/plugins" "${plugins[@]}"
 "${pip[@]}" --no-deps --target "$home/django" "${django[@]}"
 "${pip[@]}" --no-deps --target "$home/oldest" "${oldest[@]}"
+"${pip[@]}" --no-deps --target "$home/old-mutmut" "$old_mutmut"
 echo "$wanted" >"$home/installed"

@@ -22,6 +22,11 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    for item in items:
+        # mutmut 3.3 reads this, which newer versions of pytest lack.
+        if not hasattr(item, "_nodeid"):
+            vars(item)["_nodeid"] = item.nodeid
+
     def is_unsafe(item: pytest.Item) -> bool:
         names = {item.nodeid, item.nodeid.partition("[")[0], item.nodeid.partition("::")[0], item.name.partition("[")[0]}
         return item.get_closest_marker("mutation_unsafe") is not None or bool(names & UNSAFE)

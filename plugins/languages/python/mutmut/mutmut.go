@@ -101,6 +101,11 @@ func configure(search engine.Search) ([]string, error) {
 	}
 	// The tests run in a copy, which by itself would have only the source and tests/.
 	for _, entry := range suite.Workspace.Snapshot.Entries {
+		inner, _ := filepath.Rel(suite.Dir, entry.Path)
+		inner = filepath.ToSlash(inner)
+		if root, _, _ := strings.Cut(inner, "/"); path.Ext(inner) == ".py" && slices.Contains(scope.Sources, root) && !slices.Contains(scope.Files, inner) {
+			scope.Others = append(scope.Others, inner)
+		}
 		name := path.Base(entry.Path)
 		if path.Dir(entry.Path) == path.Clean(suite.Dir) && !entry.Installed && name != resultsFolder && !slices.Contains(scope.Sources, name) {
 			scope.Copies = append(scope.Copies, name)

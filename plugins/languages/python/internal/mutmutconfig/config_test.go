@@ -93,29 +93,30 @@ func TestBrokenSettingsAreNamed(t *testing.T) {
 
 func TestARunsPyprojectHasItsScopeAndTheProjectsOtherSettings(t *testing.T) {
 	t.Parallel()
-	const scoped = "[tool.mutmut]\nsource_paths = ['src']\nonly_mutate = ['src/a[[]1].py', 'src/b.py']\n"
+	const scoped = "[tool.mutmut]\nsource_paths = ['src']\nonly_mutate = ['src/a[[]1].py', 'src/b.py']\npaths_to_mutate = ['src']\ndo_not_mutate = ['src/c.py']\n" +
+		"pytest_add_cli_args_test_selection = []\n"
 	for _, row := range []struct {
 		pyproject, setup string
 		keepSpared       bool
 		want             string
 	}{
-		{want: "also_copy = ['data']\npytest_add_cli_args_test_selection = []"},
+		{want: "also_copy = ['data']\ntests_dir = []"},
 		{
 			pyproject: "\ufeff[project]\nname = 'a'\n[tool.other]\nb = 1\n[tool.mutmut]\nalso_copy = ['c']\ndebug = '1'\n" +
 				"paths_to_mutate = 'old'\ndo_not_mutate = ['d']\ndo_not_mutate_patterns = ['e']\ntests_dir = 'unit/'",
-			want: "also_copy = ['c', 'data']\ndebug = '1'\npytest_add_cli_args_test_selection = ['unit']\n[project]\nname = 'a'\n[tool.other]\nb = 1",
+			want: "also_copy = ['c', 'data']\ndebug = '1'\ntests_dir = ['unit']\n[project]\nname = 'a'\n[tool.other]\nb = 1",
 		},
 		{
 			setup:      "[mutmut]\ndo_not_mutate_patterns = 1\ndepth = 1\nfactor = 1.5\ndebug = true\nname = a\nothers = b\n  c",
 			keepSpared: true,
-			want: "also_copy = ['data']\npytest_add_cli_args_test_selection = []\n" +
+			want: "also_copy = ['data']\ntests_dir = []\n" +
 				"do_not_mutate_patterns = ['1']\ndepth = 1\nfactor = 1.5\ndebug = true\nname = 'a'\nothers = ['b', 'c']",
 		},
 	} {
 		project := projectOf(t, row.pyproject, row.setup)
 		settings, err := Read(project, "api")
 		testcheck.Must(t, err)
-		text, err := settings.Pyproject(project, "api", Scope{[]string{"src"}, []string{"src/a[1].py", "src/b.py"}, []string{"data"}, row.keepSpared})
+		text, err := settings.Pyproject(project, "api", Scope{[]string{"src"}, []string{"src/a[1].py", "src/b.py"}, []string{"data"}, row.keepSpared, []string{"src/c.py"}})
 		testcheck.Must(t, err)
 		var got, want map[string]any
 		testcheck.Must(t, toml.Unmarshal(text, &got))

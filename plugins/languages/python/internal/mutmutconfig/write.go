@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 )
 
@@ -17,6 +18,8 @@ type Scope struct {
 	Sources, Files, Copies []string
 	// KeepSpared keeps the lines that the settings spare.
 	KeepSpared bool
+	// Others are the rest of the Python files in the Sources.
+	Others []string
 }
 
 var (
@@ -45,21 +48,22 @@ func (s *Settings) Pyproject(project afero.Fs, dir string, scope Scope) ([]byte,
 		table = s.typed()
 	}
 
-	var only []string
-	for _, name := range scope.Files {
-		only = append(only, escapeGlob.Replace(name))
-	}
-	table["source_paths"], table["only_mutate"] = scope.Sources, only
+	table["source_paths"], table["only_mutate"] = scope.Sources, patterns(scope.Files)
 	table["also_copy"] = slices.Concat(s.table["also_copy"], scope.Copies)
-	table["pytest_add_cli_args_test_selection"] = slices.Concat(s.table["pytest_add_cli_args_test_selection"], paths(s.table["tests_dir"]))
-	for _, key := range []string{"paths_to_mutate", "do_not_mutate", "tests_dir", "mutants_dir"} {
-		delete(table, key)
-	}
+	table["pytest_add_cli_args_test_selection"] = slices.Concat(s.table["pytest_add_cli_args_test_selection"])
+	table["tests_dir"] = paths(s.table["tests_dir"])
+	// Older versions know only these.
+	table["paths_to_mutate"], table["do_not_mutate"] = scope.Sources, patterns(scope.Others)
+	delete(table, "mutants_dir")
 	if !scope.KeepSpared {
 		delete(table, "do_not_mutate_patterns")
 	}
 	tools["mutmut"], document["tool"] = table, tools
 	return toml.Marshal(document)
+}
+
+func patterns(files []string) []string {
+	return lo.Map(files, func(name string, _ int) string { return escapeGlob.Replace(name) })
 }
 
 // typed gives the settings of a setup.cfg the types that they have in TOML.
