@@ -35,6 +35,10 @@ type baseline struct {
 	OwnEnding bool
 	// Unwatchable says that the state that tests share costs too much to read.
 	Unwatchable bool
+	// Busy is the processor time of the tests, which load does not change.
+	Busy time.Duration
+	// Memory is the peak of the process, in bytes.
+	Memory int64
 	// Steps counts the loop steps of the whole run.
 	Steps int64
 	// Modules are the standard ones that it imported, and Patterns the regular expressions that it compiled, with their flags.

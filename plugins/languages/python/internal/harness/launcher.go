@@ -38,6 +38,7 @@ type request struct {
 	// These are for the fast path, which sets Woven.
 	Woven        bool     `json:"woven"`
 	Direct       bool     `json:"direct"`
+	MemoryLimit  int64    `json:"memoryLimit"`
 	Program      []string `json:"program"`
 	Before       string   `json:"before"`
 	Warm         *warmth  `json:"warm"`

@@ -7,10 +7,12 @@ import (
 )
 
 const (
-	// Beside tests that take longer on average, pytest's own work does not matter.
+	// Beside tests that take longer on average, pytest's own work matters only to a great many trials.
 	smallTest = 20 * time.Millisecond
 	// Fewer mutants would not pay for the rehearsal.
 	manyMutants = 20
+	// perMutant is about what shortcuts save on each, and a rehearsal takes as long as the suite.
+	perMutant = 50 * time.Millisecond
 )
 
 // shortcuts spare trials some work. The whole suite must first pass with them.
@@ -23,8 +25,8 @@ type shortcuts struct {
 
 // chooseShortcuts takes the most that the suite allows.
 func (w *warmWorker) chooseShortcuts(ctx context.Context, baseline *baseline) {
-	if w.count >= manyMutants && w.tool == Pytest && w.canFork() {
-		direct := baseline.Duration-baseline.Startup <= smallTest*time.Duration(len(baseline.tests))
+	if w.count >= max(manyMutants, int(baseline.Busy/perMutant)) && w.tool == Pytest && w.canFork() {
+		direct := min(baseline.Busy, baseline.Duration-baseline.Startup) <= smallTest*time.Duration(max(len(baseline.tests), w.count/2))
 		warm := baseline.Warm != nil && len(baseline.Warm.Fixtures)+len(baseline.Warm.Modules) > 0 && !baseline.Hazard
 		for _, w.shortcuts = range []shortcuts{{direct, warm}, {direct, false}, {false, warm}} {
 			if w.shortcuts != (shortcuts{}) && w.passRehearsal(ctx, baseline) {

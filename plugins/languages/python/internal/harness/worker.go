@@ -14,8 +14,11 @@ import (
 	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
-// spareSteps are few, as a step of Python's is slow.
-const spareSteps = 1_000_000
+const (
+	// spareSteps are few, as a step of Python's is slow.
+	spareSteps  = 1_000_000
+	spareMemory = 512 << 20
+)
 
 // A warmWorker runs each trial in a fork. Its servers wait when pytest has loaded its plugins (Started),
 // when it is about to collect the tests or Django to make their databases (Configured), and when they are about to run (Loaded).
@@ -35,7 +38,8 @@ type warmWorker struct {
 	probed     map[string]bool
 	probedWith int
 	// fruitless counts the probes that told nothing, less those that did.
-	fruitless int
+	fruitless   int
+	passedWhole *wholeRun
 }
 
 func (f *fastPath) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
@@ -57,6 +61,9 @@ func (w *warmWorker) Close() error {
 }
 
 func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
+	if run := w.takeWhole(trial); run != nil {
+		return run, nil
+	}
 	if trial.Trace && len(trial.Tests) == 0 {
 		return w.trace(ctx, trial)
 	}
@@ -67,6 +74,10 @@ func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestR
 	}
 	if trial.Mutant != 0 && slices.Contains(baseline.Plain, w.mutants[trial.Mutant-1].File) {
 		return w.runWritten(ctx, trial, baseline)
+	}
+
+	if run, err := w.runWholeInstead(ctx, trial, baseline); run != nil || err != nil {
+		return run, err
 	}
 
 	log, err := w.follow(trial, baseline, func() (*eventLog, error) {
@@ -110,6 +121,9 @@ func (w *warmWorker) runFrom(ctx context.Context, from start, trial engine.Trial
 	if server == nil {
 		asked.Deselected = baseline.Deselected
 		return w.runOnce(ctx, w.process(trial, limit), asked)
+	}
+	if trial.Mutant != 0 && baseline.Memory > 0 {
+		asked.MemoryLimit = 4*baseline.Memory + spareMemory
 	}
 	asked.Direct = w.direct && !trial.Trace
 	if err := w.post(asked); err != nil {

@@ -25,7 +25,7 @@ var (
 		"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "noxfile.py", "Pipfile", "Makefile", "*requirements*.txt", "requirements/*",
 		".github/workflows/*",
 	}
-	needsPytest  = regexp.MustCompile(`(?m)^\s*(import|from) pytest\b|^(async\s+)?def test|^class Test\w*(\(\)|\(object\))?:`)
+	needsPytest  = regexp.MustCompile(`(?m)^\s*(import|from) (pytest|hypothesis)\b|^(async\s+)?def test|^class Test\w*(\(\)|\(object\))?:`)
 	usesUnittest = regexp.MustCompile(`(?m)^\s*(import|from) [\w.]*(unittest|django\.test|rest_framework\.test)|^class .*\(.*TestCase`)
 )
 

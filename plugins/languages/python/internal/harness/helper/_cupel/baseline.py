@@ -6,6 +6,7 @@ import atexit
 import inspect
 import os
 import sys
+import time
 from types import ModuleType
 from typing import Any
 
@@ -25,6 +26,7 @@ class Baseline(Tracer):
         self.hazards = Hazards()
         self.disturbance = Disturbance(self.fixtures, request.watch_seconds)
         self.process, self.reports = os.getpid(), True
+        self.began = 0
         watch_getsource()
         # What is registered first runs last.
         atexit.register(self.report)
@@ -38,6 +40,7 @@ class Baseline(Tracer):
 
     def loaded(self, *, with_random: bool = True) -> None:
         self.notes |= {"Collecting": numbers(reach.take()), "Hazard": self.hazards.found(), "ReachedOut": self.hazards.reached_out}
+        self.began = time.process_time_ns()
         self.disturbance.start(with_random=with_random)
 
     def disturbed(self) -> bool:
@@ -52,6 +55,8 @@ class Baseline(Tracer):
                 "Shared": numbers(self.shared.union(reach.take())),
                 "Plain": reach.files_used(reach.RUN),
                 "Read": reach.files_used(reach.READ),
+                "Busy": time.process_time_ns() - self.began,
+                "Memory": peak_memory(),
                 "Steps": self.steps_taken(),
                 "Unwatchable": self.disturbance.gave_up,
                 "Modules": [name for name, module in list(sys.modules.items()) if is_standard(module)],
@@ -63,6 +68,11 @@ class Baseline(Tracer):
 
 def file_of(module: object) -> str:
     return str(namespace(module).get("__file__")) if issubclass(type(module), ModuleType) else ""
+
+
+def peak_memory() -> int:
+    """Return it in bytes, or zero where it is not watched."""
+    return int(__import__("resource").getrusage(0).ru_maxrss) << 10 if sys.platform == "linux" else 0
 
 
 def is_standard(module: object) -> bool:

@@ -12,6 +12,8 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from io import FileIO
+from time import monotonic
 from types import FunctionType, GeneratorType
 from typing import Any
 
@@ -21,6 +23,9 @@ from .failures import file_of, locate_ahead
 from .probe import Probe
 from .request import Request
 from .state import Snapshot
+
+LOOK_EVERY = 0.1
+"""How many seconds pass between looks at a running trial."""
 
 
 def limit_steps(limit: int) -> None:
@@ -95,7 +100,7 @@ class Server:
                     switch.select(request.mutant)
                     limit_steps(request.step_limit)
                 return request
-            self.reply(self.wait(child, json.loads(line)["timeout"]))
+            self.reply(self.wait(child, json.loads(line)["timeout"], request.memory_limit))
         os._exit(0)
 
     def probe(self, trial: Request) -> Probe | None:
@@ -104,22 +109,34 @@ class Server:
     def reply(self, fields: dict[str, Any]) -> None:
         os.write(self.replies, b"\0cupel " + json.dumps(fields).encode() + b"\n")
 
-    def wait(self, child: int, seconds: float) -> dict[str, Any]:
-        ending = {"timedOut": False, "exit": 0}
+    def wait(self, child: int, seconds: float, memory_limit: int) -> dict[str, Any]:
+        ending, deadline = {"timedOut": False, "exit": 0}, monotonic() + seconds
 
         def on_time(*_: object) -> None:
-            ending["timedOut"] = True
-            with contextlib.suppress(OSError):
-                os.kill(child, signal.SIGKILL)
+            ending["timedOut"] = monotonic() >= deadline
+            # A loop in C, such as list(count()), counts no steps.
+            if outgrown := 0 < memory_limit < memory_of(child):
+                emit(Failure={"Kind": "endless", "Message": f"a loop or a value grew beyond {memory_limit >> 20} MiB"})
+            if ending["timedOut"] or outgrown:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                with contextlib.suppress(OSError):
+                    os.kill(child, signal.SIGKILL)
 
         handler = signal.signal(signal.SIGALRM, on_time)
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        signal.setitimer(signal.ITIMER_REAL, min(seconds, LOOK_EVERY), LOOK_EVERY)
         ending["exit"] = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, handler)
         self.end_trial()
         self.running[0] = 0
         return ending
+
+
+def memory_of(process: int) -> int:
+    """Return zero where the system does not say."""
+    with contextlib.suppress(OSError), FileIO(f"/proc/{process}/statm") as file:
+        return int(file.readall().split()[1]) * mmap.PAGESIZE
+    return 0
 
 
 def end_early(status: int) -> None:

@@ -7,7 +7,13 @@ from dataclasses import dataclass, field
 from io import FileIO
 from json import loads
 
-FIELD_NAMES = {"failFast": "fail_fast", "serveAt": "serve_at", "stepLimit": "step_limit", "watchSeconds": "watch_seconds"}
+FIELD_NAMES = {
+    "failFast": "fail_fast",
+    "serveAt": "serve_at",
+    "stepLimit": "step_limit",
+    "watchSeconds": "watch_seconds",
+    "memoryLimit": "memory_limit",
+}
 
 
 def hide() -> None:
@@ -48,6 +54,7 @@ class Request:
     probe: bool = False
     direct: bool = False
     step_limit: int = 0
+    memory_limit: int = 0
     modules: list[str] = field(default_factory=list)
     patterns: list[tuple[str, int]] = field(default_factory=list)
     deselected: list[str] = field(default_factory=list)

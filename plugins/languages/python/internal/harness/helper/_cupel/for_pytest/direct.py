@@ -18,6 +18,7 @@ from _pytest.warnings import catch_warnings_for_item
 
 from .. import events, failures
 from . import options
+from .needs import Needs
 from .recorder import Recorder
 
 Step = Callable[[Any], object]
@@ -29,14 +30,6 @@ BYPASSED = ("runtest_protocol", "runtest_logstart", "runtest_logreport", "runtes
 KNOWN_PLUGINS = ("_pytest.", "_cupel.", "_hypothesis_pytestplugin")
 NEEDED_PLUGINS = ("capturemanager", "logging-plugin", "threadexception", "unraisableexception", "warnings")
 PLAIN_ITEMS = ("_pytest.python.Function", "_pytest.unittest.TestCaseFunction", "_pytest.doctest.DoctestItem")
-# pytest's other fixtures, such as capsys and tmp_path, rely on the hooks.
-PLAIN_FIXTURES = ("_pytest.python", "_pytest.unittest", "_pytest.doctest", "_pytest.monkeypatch", "pytest_django.plugin",
-                  "pytest_django.fixtures")  # fmt: skip
-# These fixtures of pytest-django's are in every test, and do nothing unless it has their mark or fixture.
-IDLE_WITHOUT = {
-    "_django_db_marker": "django_db", "_django_set_urlconf": "urls", "_django_isolate_apps": "django_isolate_apps",
-    "_template_string_if_invalid_marker": "ignore_template_errors", "_live_server_helper": "live_server",
-}  # fmt: skip
 SPECIAL_MARKS = {"xfail", "filterwarnings"}
 
 
@@ -64,31 +57,6 @@ def is_possible(config: pytest.Config) -> bool:
     )
 
 
-@functools.cache
-def is_plain_fixture(fixturedef: Any) -> bool:
-    """Through `request` a fixture could reach any other, or mark the test."""
-    module = str(getattr(fixturedef.func, "__module__", ""))
-    return module in PLAIN_FIXTURES or not (module.startswith("_pytest.") or "request" in fixturedef.argnames)
-
-
-class Needs:
-    """What the tests of one function share."""
-
-    def __init__(self, item: Any) -> None:
-        info = item._fixtureinfo
-        self.plain = (
-            "request" not in info.argnames
-            and all(is_plain_fixture(each) for overriding in info.name2fixturedefs.values() for each in overriding)
-            and not hasattr(item.obj, "is_hypothesis_test")
-        )
-        functions = {name: overriding[-1].func for name, overriding in info.name2fixturedefs.items()}
-        # pytest would pass each parameter through a fixture of its own.
-        self.parameters = [name for name, function in functions.items() if function.__name__ == "get_direct_param_fixture_func"]
-        self.idle = [
-            name for name, function in functions.items() if name in IDLE_WITHOUT and function.__module__.startswith("pytest_django.")
-        ]
-
-
 class Direct:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
@@ -103,6 +71,7 @@ class Direct:
         self.possible = is_possible(config)
         if not self.possible:
             return
+        self.fixtures_heard = not has_only_known(config, "fixture_setup", "fixture_post_finalizer")
         self.capture: Any = config.pluginmanager.getplugin("capturemanager")
         self.logs: Any = config.pluginmanager.getplugin("logging-plugin")
         with catch_warnings_for_item(config, config.hook, "runtest", None):
@@ -112,7 +81,9 @@ class Direct:
                 self.look_at_test(item)
 
     def look_at_test(self, item: Any) -> None:
-        needs = self.needs.get(id(item._fixtureinfo)) or self.needs.setdefault(id(item._fixtureinfo), Needs(item))
+        if id(item._fixtureinfo) not in self.needs:
+            self.needs[id(item._fixtureinfo)] = Needs(item, heard=self.fixtures_heard)
+        needs = self.needs[id(item._fixtureinfo)]
         if needs.plain and SPECIAL_MARKS.isdisjoint(mark.name for mark in item.iter_markers()):
             if item.parent not in self.steps:
                 hooks = [getattr(item.ihook, f"pytest_runtest_{name}").get_hookimpls() for name in PHASES]
@@ -143,11 +114,7 @@ class Direct:
         started, (setup, call, teardown), needs = self.plain[item]
         events.log(started)
         self.recorder.result = {"Status": "passed"}
-        for name in needs.parameters:
-            item.funcargs[name] = item.callspec.params[name]
-        for name in needs.idle:
-            if IDLE_WITHOUT[name] not in item.fixturenames and not item.get_closest_marker(IDLE_WITHOUT[name]):
-                item.funcargs[name] = None
+        item._request._fillfixtures = functools.partial(needs.fill, item)
         item.stash[logging.caplog_records_key] = {}
         with warnings.catch_warnings(record=True), self.logs._runtest_for(item, "call"):
             vars(warnings)["filters"][:] = self.filters

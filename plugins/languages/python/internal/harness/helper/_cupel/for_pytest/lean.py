@@ -102,6 +102,18 @@ if VERSION < (7,):
     del Narrowing.pytest_ignore_collect
 
 
+def spare_reordering() -> None:
+    """Only the parameters of wide fixtures change the order, but pytest takes long to find that there are none."""
+    original = fixtures.reorder_items
+
+    def reorder_items(items: Any) -> Any:
+        scopes = (scope for item in items for scope in getattr(getattr(item, "callspec", None), "_arg2scope", {}).values())
+        return original(items) if any(scope.value != "function" for scope in scopes) else list(items)
+
+    if VERSION >= (7,):
+        vars(fixtures)["reorder_items"] = reorder_items
+
+
 def narrow_doctests(doctest: Any, names: set[str]) -> None:
     """pytest parses every docstring of a module, which takes longer than to import it."""
     original = doctest.DocTestFinder._find
@@ -122,11 +134,16 @@ def trim(session: pytest.Session) -> None:
                 setattr(implementation, "function", ignore)  # noqa: B010
     # Which conftest.py applies to a file is settled by now.
     vars(session)["gethookproxy"] = functools.cache(session.gethookproxy)
-    unheard = has_only_known(session.config, "runtest_logreport", "runtest_makereport")
+    spare_subtest_reports(session)
     for item in session.items:
         # Formatting a traceback takes longer than many a test.
         vars(item).update(repr_failure=brief, _repr_failure_py=brief)
-        if unheard and hasattr(item, "addSubTest"):
+
+
+def spare_subtest_reports(session: pytest.Session) -> None:
+    """Those that pass need none, unless a plugin reads it."""
+    for item in session.items if has_only_known(session.config, "runtest_logreport", "runtest_makereport") else ():
+        if hasattr(item, "addSubTest"):
             vars(item)["addSubTest"] = functools.partial(report_if_failed, item.addSubTest)
 
 

@@ -31,6 +31,7 @@ def join_fast_path(recorder: Recorder, config: pytest.Config) -> None:
 
     lean.cache_rewritten_tests()
     lean.spare_search_for_fixtures()
+    lean.spare_reordering()
     request = recorder.request
     if request.serve_at:
         config.pluginmanager.register(trials.Forks(recorder, config))

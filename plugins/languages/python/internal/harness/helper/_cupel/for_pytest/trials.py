@@ -22,6 +22,9 @@ from .direct import Direct, has_only_known
 from .recorder import Recorder
 from .watching import Probing, Tracing, is_shared, shares_random
 
+RARELY = 200_001
+"""A threshold for the garbage collector."""
+
 
 class Loop:
     """Runs the collected tests, and ends the process as soon as nothing can change the outcome."""
@@ -60,6 +63,9 @@ class Trial:
 
     def begin(self, tests: list[str], *, direct: bool = False) -> None:
         self.narrowing.narrow(tests)
+        # Collecting makes many objects, and little garbage.
+        self.thresholds = gc.get_threshold()
+        gc.set_threshold(RARELY, *self.thresholds[1:])
         self.begun, self.loop.wants_direct = True, direct
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
@@ -73,6 +79,8 @@ class Trial:
         lean.trim(session)
         if self.loop.wants_direct:
             self.loop.direct.look_at(session)
+        if gc.get_threshold()[0] == RARELY:
+            gc.set_threshold(*self.thresholds)
         outcome = yield
         self.loop.finish(session, failed=bool(outcome.excinfo))
 

@@ -14,7 +14,7 @@ from ..names import function_of
 from ..probe import Probe
 from ..request import Request
 from ..tracer import Tracer
-from . import options
+from . import lean, options
 from .selection import name_of
 
 
@@ -80,6 +80,7 @@ class FirstTracing(Tracing):
             "Deselected": sorted(self.deselected - {function_of(name_of(item)) for item in session.items}),
             "OwnEnding": options.counts_warnings(config) or any(project_path(getattr(each.plugin, "__file__", "<>")) for each in endings),
         }
+        lean.spare_subtest_reports(session)
         self.baseline.loaded(with_random=shares_random(config))
         self.imported = set(sys.modules)
         yield
