@@ -2,6 +2,7 @@ package nodejs
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,9 +25,12 @@ func TestCommand(project afero.Fs, dir string) []string {
 		return nil
 	}
 	steps := slices.DeleteFunc(reader.steps, func(step Step) bool { return !step.runsTests() && (step.lints() || step.onlyChecksTypes()) })
-	hasPackages, _ := afero.Exists(project, path.Join(dir, "pnpm-workspace.yaml"))
-	switch named := slices.ContainsFunc(steps, Step.runsTests); {
-	case len(steps) == 0, !named && (reader.delegates || hasPackages || about.Workspaces != nil):
+	testsUnits := slices.ContainsFunc(steps, func(step Step) bool {
+		return step.runsTests() && !slices.Contains([]string{"playwright", "cypress"}, programName(step.Program))
+	})
+	switch {
+	// The suites of the packages below serve better than a script that may only start them.
+	case len(steps) == 0, !testsUnits && (reader.delegates || about.Workspaces != nil || hasPackages(project, dir)):
 		return nil
 	case variables, reader.delegates, slices.ContainsFunc(steps, func(step Step) bool { return needsShell([]Step{step}, step) != "" }):
 		return []string{"npm", "test", "--no-update-notifier", "--logs-max=0"}
@@ -36,6 +40,14 @@ func TestCommand(project afero.Fs, dir string) []string {
 		return lines[0]
 	}
 	return []string{"sh", "-c", strings.Join(lo.Map(lines, func(words []string, _ int) string { return shellLine(words) }), " && ")}
+}
+
+var aside = regexp.MustCompile(`^(docs?|examples?|website|bench(marks?)?|dist)/`)
+
+func hasPackages(project afero.Fs, dir string) bool {
+	return slices.ContainsFunc(glob(project, dir, []string{"*/package.json", "{packages,apps}/*/package.json"}), func(file string) bool {
+		return !IsTestSide(file) && !aside.MatchString(file)
+	})
 }
 
 func shellLine(words []string) string {

@@ -34,3 +34,18 @@ func TestAnyTestScriptBecomesACommand(t *testing.T) {
 		}
 	}
 }
+
+func TestPackagesBelowComeBeforeAScriptThatMayOnlyStartThem(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ script, below, want string }{
+		{"playwright test", "web", ""},
+		{"./all.sh", "packages/a", ""},
+		{"./all.sh", "docs", "./all.sh"},
+		{"ava", "web", "ava"},
+	} {
+		project := cases.Project(t, map[string]string{"package.json": fmt.Sprintf(`{"scripts": {"test": %q}}`, c.script), c.below + "/package.json": "{}"})
+		if got := strings.Join(TestCommand(project, "."), "|"); got != c.want {
+			t.Errorf("%s above %s gives %q, want %q", c.script, c.below, got, c.want)
+		}
+	}
+}

@@ -65,13 +65,17 @@ func TestAFileThatFailsInAUsedServerGetsNewProcesses(t *testing.T) {
 
 func TestAServerOutlivesWhatItCanUndoAndNamesWhatItCannot(t *testing.T) {
 	for code, want := range map[string]string{
-		"assert.equal((await import('./entry.js')).default.n, 1)":                                          "",
-		"await import('node:process')":                                                                     "",
+		"assert.equal((await import('./entry.js')).default.n, 1)": "",
+		`const http = require('node:http'), server = http.createServer((_, out) => out.end()).listen(0, '127.0.0.1').unref();
+		await require('node:events').once(server, 'listening');
+		server.on('connection', (socket) => socket.unref());
+		for (const _ of [1, 2]) await new Promise((end) => http.get({ host: '127.0.0.1', port: server.address().port }, (got) => got.resume().on('close', end)))`: "",
+		"await import('node:process')": "",
 		"new (require('node:worker_threads').Worker)('setInterval(() => {}, 99)', { eval: true }).unref()": "",
 		"require('node:net').createServer().listen(0, '127.0.0.1').unref()":                                "",
 		"Object.freeze(Math)": "Many trials need a new process of node, which is slower, because the tests freeze a global or a built-in.",
 	} {
-		t.Run(code, func(t *testing.T) {
+		t.Run(code[:19], func(t *testing.T) {
 			worker, _ := traced(t, "node --test a.js", testFile+`test('x', async () => { `+code+`; assert.ok(!on(1)); });
 -- entry.js --
 module.exports = require('./inner.js');

@@ -80,7 +80,8 @@ class ProcessState {
     createHook({
       init: (_id, type, _trigger, resource) => {
         if (type === 'PROMISE') return;
-        if (type === 'Timeout' || type === 'Immediate' || HANDLES.test(type)) this.#resources.set(resource, type);
+        // An HTTP agent announces a socket again when it reuses one, with an object that is no handle.
+        if (type === 'Timeout' || type === 'Immediate' || (HANDLES.test(type) && 'hasRef' in resource)) this.#resources.set(resource, type);
         if (type === 'Timeout') stalls.notice(resource);
       },
     }).enable();
@@ -120,8 +121,9 @@ class ProcessState {
   /** @returns {Promise<boolean>} Whether the process is as good as new. */
   async reset() {
     this.#resetProcess();
-    await closeLeftovers(this.#resources, this.#threads);
-    const obstacle = this.#restore();
+    const obstacle = await closeLeftovers(this.#resources, this.#threads)
+      .then(() => this.#restore())
+      .catch((error) => `putting the process back fails with ${error}`);
     if (obstacle) emit({ event: 'spent', name: obstacle });
     return !obstacle;
   }
