@@ -18,7 +18,7 @@ var (
 	// Below src/ or lib/, a folder of such a name is the product's own.
 	sideFolder   = regexp.MustCompile(`(^|/)(dist|build|out|coverage|vendor|docs?|examples?|samples?|demos?|[\w-]+[-_.]tests?|(tests?|e2e)[-_.][\w-]+|storybook-static|bench(marks?)?|perf|fuzz|scripts|playground|fixtures?|website)/`)
 	sourceFolder = regexp.MustCompile(`(^|/)(src|lib)/.*`)
-	sideFile     = regexp.MustCompile(`(^|/)(\.|node_modules/|([Gg](ulp|runt)file|bench(marks?)?)\.\w+$)|\.(d|min|config|conf|stories|story|bench)\.([cm]?[jt]sx?|vue|svelte)$`)
+	sideFile     = regexp.MustCompile(`(^|/)(\.|node_modules/|([Gg](ulp|runt)file|bench(marks?)?|mockServiceWorker)\.\w+$)|\.(d|min|config|conf|stories|story|bench)\.([cm]?[jt]sx?|vue|svelte)$`)
 	lineRange    = regexp.MustCompile(`:\d+(:\d+)?-\d+(:\d+)?$`)
 	oneOf        = regexp.MustCompile(`[@+]\(([^)]*)\)`)
 )

@@ -17,7 +17,7 @@ import (
 func TestSources(t *testing.T) {
 	t.Parallel()
 	files := strings.Fields(`web/index.js web/src/a.ts web/src/build/b.tsx web/src/a.test.ts web/src/a.d.ts web/test/c.js web/dist/a.js
-		web/compiled/a.js web/vite.config.ts web/.eslintrc.js web/examples/x/src/d.js other/e.js`)
+		web/compiled/a.js web/vite.config.ts web/.eslintrc.js web/public/mockServiceWorker.js web/examples/x/src/d.js other/e.js`)
 	project := afero.NewMemMapFs()
 	_ = afero.WriteFile(project, "web/tsconfig.json", []byte("{ // built\n\"compilerOptions\": {\"outDir\": \"./compiled\",},}"), 0o644)
 	_ = afero.WriteFile(project, "web/stryker.conf.json", []byte("\ufeff"+`{"mutate": ["src/**/*.@(ts|tsx)", "!src/build/**", "!**/*.d.ts"]}`), 0o644)
