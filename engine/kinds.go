@@ -12,7 +12,7 @@ import (
 // Kinds returns every kind of block that the engine and its plugins add to the
 // policy language.
 func (r *Registry) Kinds() []schema.Kind {
-	kinds := []schema.Kind{worldKind, isolationKind, serviceKind, r.testKind(), r.mutatorKind()}
+	kinds := []schema.Kind{worldKind, isolationKind, serviceKind, teamKind, r.testKind(), r.mutatorKind()}
 	for _, stage := range r.Stages {
 		kind := stage.Kind
 		if stage.Refine != nil {

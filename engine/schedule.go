@@ -40,9 +40,10 @@ func (s *Session) Execute(ctx context.Context, addresses []string) (*Results, er
 
 func (c *compiler) execute(ctx context.Context, lost []string) (*Results, error) {
 	e := &execution{compiler: c, records: map[string]schema.Step{}, outputs: map[string]cty.Value{}, files: map[string][]byte{}}
+	run, policy := c.describeRun()
 	e.results = Results{Dir: c.Out, Result: schema.Result{
-		Format: schema.Format, Cupel: c.Version, Run: c.Run, Part: c.Part, LostParts: lost,
-		Policy:   schema.PolicyInfo{Digest: c.Policy.Digest, Imports: c.Policy.Imports},
+		Format: schema.Format, Cupel: c.Version, Run: run, Part: c.Part, LostParts: lost,
+		Policy:   policy,
 		Verdicts: map[string]schema.Verdict{},
 	}}
 	// An hour's work must not end in a folder that can't be written.

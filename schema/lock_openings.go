@@ -89,3 +89,15 @@ func (p *Policy) Attributes(block *Block) (names []string) {
 	})
 	return names
 }
+
+// Locals returns the text of each local that a block uses, by its address.
+func (p *Policy) Locals(block *Block) map[string]string {
+	texts := map[string]string{}
+	p.planned.walk(p.planned.instances[block.Address].of, p.files[len(p.files)-1], nil, func(_ hclsyntax.Node, named *declaration) {
+		if named != nil && named.local != nil {
+			at := named.local.Expr.Range()
+			texts[named.address] = string(at.SliceBytes(p.Files[at.Filename].Bytes))
+		}
+	})
+	return texts
+}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -37,6 +38,8 @@ type Result struct {
 type PolicyInfo struct {
 	Digest  string   `json:"digest"`
 	Imports []Import `json:"imports,omitempty"`
+	// Blocks are the addresses of its stages and verdicts, whether or not they ran.
+	Blocks []string `json:"blocks,omitempty"`
 }
 
 // A Part is one of several jobs that share a run. Index starts at 1.
@@ -153,21 +156,30 @@ func (r Result) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads a result of this or an earlier format.
 func (r *Result) UnmarshalJSON(data []byte) error {
-	var version struct{ Format int }
-	if err := json.Unmarshal(data, &version); err != nil {
-		return err
-	}
-	switch {
-	case version.Format < 1:
-		return fmt.Errorf(`it has no "format", so cupel did not write it`)
-	case version.Format > Format:
-		return fmt.Errorf("it has format %d and this cupel reads up to %d: upgrade cupel", version.Format, Format)
-	}
 	var all map[string]json.RawMessage
 	if err := json.Unmarshal(data, &all); err != nil {
 		return err
 	}
-	if err := json.Unmarshal(data, (*fixedFields)(r)); err != nil {
+	format := 0
+	if all["format"] != nil {
+		if err := json.Unmarshal(all["format"], &format); err != nil {
+			return fmt.Errorf("format: %w", err)
+		}
+	}
+	switch {
+	case format < 1:
+		return fmt.Errorf(`it has no "format", so cupel did not write it`)
+	case format > Format:
+		return fmt.Errorf("it has format %d and this cupel reads up to %d: upgrade cupel", format, Format)
+	}
+	// The stages are most of the text, and are not read again for the fixed fields.
+	var fixed [][]byte
+	for _, key := range fixedKeys {
+		if all[key] != nil {
+			fixed = append(fixed, fmt.Appendf(nil, "%q:%s", key, all[key]))
+		}
+	}
+	if err := json.Unmarshal(fmt.Appendf(nil, "{%s}", bytes.Join(fixed, []byte(","))), (*fixedFields)(r)); err != nil {
 		return err
 	}
 	r.Stages = map[string]map[string]json.RawMessage{}

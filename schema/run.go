@@ -13,7 +13,11 @@ type Run struct {
 	// Event is "schedule", "pull_request", "push" or "manual".
 	Event string `json:"event,omitempty"`
 	// Repository is the project's name, as "owner/name" where that is known.
-	Repository    string   `json:"repository,omitempty"`
+	Repository string `json:"repository,omitempty"`
+	// Project is the project's folder in its repository. It is empty at the top.
+	Project string `json:"project,omitempty"`
+	// Teams answer for the project, by the policy or else by CODEOWNERS.
+	Teams         []string `json:"teams,omitempty"`
 	Commit        string   `json:"commit,omitempty"`
 	Branch        string   `json:"branch,omitempty"`
 	DefaultBranch string   `json:"default_branch,omitempty"`

@@ -9,6 +9,6 @@ module.exports = [
   js.configs.recommended,
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.{ts,cts,mts,tsx}'] })),
   { languageOptions: { globals: globals.node } },
-  // These run in the report's page, or drive it.
-  { files: ['plugins/internal/render/mutantview/**'], languageOptions: { globals: globals.browser } },
+  // These run in a page, or drive one.
+  { files: ['plugins/internal/render/mutantview/**', 'plugins/internal/testkit/browser/**', 'plugins/reports/dashboard/**'], languageOptions: { globals: globals.browser } },
 ];

@@ -13,6 +13,10 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cp .ci/lint/tsconfig.json plugins/languages/javascript/{internal/nodejs/helpers/*,*/helpers/*js,fastcheck/*.cjs,testdata/oracle.cjs} "$folder"
 ln -s "$modules" "$folder/node_modules"
-cd "$folder"
-"$modules/.bin/tsc"
+"$modules/.bin/tsc" --project "$folder"
+
+# These see a page.
+mkdir "$folder/pages"
+cp .ci/lint/tsconfig.json plugins/reports/dashboard/index.js plugins/internal/testkit/browser/driver.cjs "$folder/pages"
+"$modules/.bin/tsc" --project "$folder/pages" --lib es2024,dom,dom.iterable
 exit "${failed:-0}"

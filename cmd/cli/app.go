@@ -28,6 +28,11 @@ type app struct {
 	dir, policyFile, out string
 	variables            []string
 	environment          environment
+	// edited has texts to read in place of some policy files, by path. draft is schema.Options.Draft.
+	edited map[string][]byte
+	draft  func(schema.GitSource) ([]byte, error)
+	// quiet keeps a policy's faults from being printed.
+	quiet bool
 	// options has Root and CacheDir from the start, and Run once a policy is loaded.
 	options engine.Options
 }

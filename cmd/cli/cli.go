@@ -93,7 +93,7 @@ func newRootCommand(a *app) *cobra.Command {
 	root.AddCommand(
 		newRunCommand(a), newShowCommand(a), newReportCommand(a), newArmCommand(a), newProveCommand(a), newReplayCommand(a),
 		newInitCommand(a), newValidateCommand(a), newFormatCommand(a), newPlanCommand(a), newMutatorsCommand(a),
-		newCICommand(a), newDashboardCommand(a), newCleanCommand(a),
+		newCICommand(a), newUpdateCommand(a), newTryCommand(a), newDashboardCommand(a), newCleanCommand(a),
 	)
 	a.addCompletions(root)
 	return root

@@ -32,6 +32,7 @@ import (
 	"github.com/cupel/cupel/plugins/reports/gitlab"
 	"github.com/cupel/cupel/plugins/reports/junit"
 	"github.com/cupel/cupel/plugins/reports/sarif"
+	"github.com/cupel/cupel/plugins/reports/store"
 	"github.com/cupel/cupel/plugins/runners/command"
 	"github.com/cupel/cupel/plugins/verdicts/assert"
 	"github.com/cupel/cupel/plugins/verdicts/change"
@@ -61,5 +62,5 @@ var plugins = []engine.Plugin{
 
 	github.Summary, github.Annotations, github.Comment, github.Issue,
 	gitlab.CodeQuality, gitlab.Comment, gitlab.Issue,
-	sarif.Report, junit.Report, badge.Report, execreport.Report,
+	sarif.Report, junit.Report, badge.Report, store.Report, execreport.Report,
 }

@@ -61,6 +61,15 @@ func (a *app) policyPath() string {
 // empty, where the project has none. It prints what is wrong with it.
 func (a *app) loadPolicy(ctx context.Context, fallback string) (*schema.Policy, error) {
 	fsys, path := afero.NewOsFs(), a.policyPath()
+	if a.edited != nil {
+		layer := afero.NewMemMapFs()
+		for name, text := range a.edited {
+			if err := afero.WriteFile(layer, name, text, 0o644); err != nil {
+				return nil, err
+			}
+		}
+		fsys = afero.NewCopyOnWriteFs(fsys, layer)
+	}
 	if _, err := fsys.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		if fallback == "" || a.policyFile != "" {
 			return nil, usageError("there is no %s: `cupel init` writes one", path)
@@ -72,7 +81,7 @@ func (a *app) loadPolicy(ctx context.Context, fallback string) (*schema.Policy, 
 	}
 	options := schema.Options{
 		Kinds: a.plugins.Kinds(), Values: a.plugins.Values(),
-		Variables: map[string]string{}, Version: version, Getenv: os.Getenv,
+		Variables: map[string]string{}, Version: version, Getenv: os.Getenv, Draft: a.draft,
 	}
 	for _, variable := range a.variables {
 		name, value, ok := strings.Cut(variable, "=")
@@ -99,6 +108,9 @@ const (
 
 // diagnose prints diagnostics with their source, and returns an error if one is.
 func (a *app) diagnose(files map[string]*hcl.File, diagnostics hcl.Diagnostics) error {
+	if a.quiet && diagnostics.HasErrors() {
+		return exit(engine.ExitUsage)
+	}
 	var text strings.Builder
 	if err := hcl.NewDiagnosticTextWriter(&text, files, 100, colorful(a.stderr)).WriteDiagnostics(diagnostics[:min(len(diagnostics), mostDiagnostics)]); err != nil {
 		return err

@@ -52,7 +52,9 @@ func (a *app) loadForTriggers(policy *schema.Policy) (map[string]*schema.Policy,
 		run.Trigger, run.Event = trigger.Name, trigger.Event
 		seen, diagnostics := a.environment.loadFor(run)
 		if diagnostics.HasErrors() {
-			fmt.Fprintf(a.stderr, "With the trigger %s:\n\n", summary.Plain(trigger.Name))
+			if !a.quiet {
+				fmt.Fprintf(a.stderr, "With the trigger %s:\n\n", summary.Plain(trigger.Name))
+			}
 			return nil, a.diagnose(seen.Files, diagnostics)
 		}
 		views[trigger.Name] = seen

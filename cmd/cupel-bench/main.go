@@ -48,6 +48,7 @@ Peers may write into the project, so use scratch checkouts, and give each as man
 			return compare(command.Context(), command.OutOrStdout(), projects, tools, runs)
 		},
 	}
+	command.AddCommand(newFleetCommand())
 	flags := command.Flags()
 	flags.StringVar(&cupel, "cupel", "cupel", "the cupel to time")
 	flags.StringArrayVar(&peers, "peer", nil, "NAME=COMMAND of a peer")

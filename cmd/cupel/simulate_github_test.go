@@ -16,6 +16,8 @@ import (
 )
 
 type gitHubJob struct {
+	Uses  string
+	With  map[string]string
 	Steps []struct {
 		Uses, Run string
 		With, Env map[string]string
@@ -134,6 +136,11 @@ func simulateGitHub(r *ciRepository) ciService {
 	return func(run ciRun) ciOutcome {
 		var workflow struct{ Jobs map[string]gitHubJob }
 		r.decode(".github/workflows/cupel-"+run.trigger+".yml", &workflow)
+		if caller := workflow.Jobs["cupel"]; caller.Uses != "" {
+			file, ref, _ := strings.Cut(caller.Uses[strings.Index(caller.Uses, ".github"):], "@")
+			caller.With["setup"] = installing.ReplaceAllString(caller.With["setup"], ":")
+			r.decodeCalled(file, ref, gitHubInput, caller.With, &workflow)
+		}
 		number++
 		context["github.run_id"] = fmt.Sprint(number)
 		artifacts := filepath.Join(runs, fmt.Sprint(number))

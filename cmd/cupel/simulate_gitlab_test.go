@@ -39,7 +39,17 @@ func simulateGitLab(r *ciRepository) ciService {
 	}
 	return func(run ciRun) ciOutcome {
 		var jobs map[string]gitLabJob
-		r.decode(".gitlab/cupel.yml", &jobs)
+		var own struct {
+			Include []struct {
+				File, Ref string
+				Inputs    map[string]string
+			}
+		}
+		if r.decode(".gitlab/cupel.yml", &own); own.Include != nil {
+			r.decodeCalled(own.Include[0].File, own.Include[0].Ref, gitLabInput, own.Include[0].Inputs, &jobs)
+		} else {
+			r.decode(".gitlab/cupel.yml", &jobs)
+		}
 		artifacts, branch, id := r.t.TempDir(), cmp.Or(run.branch, "main"), "cupel-"+run.trigger
 		runJob := func(name string, node int) error {
 			job, base := jobs[name], jobs[jobs[name].Extends]

@@ -20,6 +20,8 @@ type ciRepository struct {
 	// secrets are for the jobs that the CI file gives them to.
 	secrets []string
 	cache   string
+	// platform has the reusable files that its own may call.
+	platform *ciRepository
 }
 
 func newCIRepository(t *testing.T, from string, secrets []string) *ciRepository {

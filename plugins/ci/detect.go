@@ -84,7 +84,12 @@ func (o *Occasion) readGit(ctx context.Context) {
 	if run.Commit != "" && run.Repository == "" {
 		run.Repository = repositoryOf(git("config", "remote.origin.url"))
 	}
-	run.Repository = cmp.Or(run.Repository, filepath.Base(o.root))
+	top, prefix, err := world.Locate(ctx, o.root)
+	if err != nil {
+		top, prefix = o.root, ""
+	}
+	run.Repository, run.Project = cmp.Or(run.Repository, filepath.Base(top)), strings.TrimSuffix(prefix, "/")
+	run.Teams = ownersOf(top, run.Project)
 }
 
 // repositoryOf gives "owner/name" for a remote's address, without host or credentials.

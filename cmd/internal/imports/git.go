@@ -1,5 +1,5 @@
-// Package imports fetches the shared policies that come from git, and checks
-// that a policy imports those that it must.
+// Package imports fetches the shared policies that come from git, moves their pins,
+// and checks that a policy imports those that it must.
 package imports
 
 import (
@@ -10,13 +10,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/engine/remote"
 	"github.com/cupel/cupel/schema"
 )
-
-const fetchTimeout = 2 * time.Minute
 
 // Fetcher returns schema.Options.Fetch. A pinned file is fetched once and then
 // read from the cache. A repository given as a relative path starts at root.
@@ -27,9 +24,6 @@ func Fetcher(ctx context.Context, root, cacheDir string) func(schema.GitSource) 
 		stored, _ := os.ReadFile(cached) // What can't be read is fetched again.
 		if sum, text, _ := bytes.Cut(stored, []byte("\n")); string(sum) == schema.Checksum(text) {
 			return text, nil
-		}
-		if err := os.MkdirAll(folder, 0o700); err != nil {
-			return nil, fmt.Errorf("can't use the cache (CUPEL_CACHE_DIR names another folder): %w", err)
 		}
 		text, err := fetch(ctx, source, root, folder)
 		if err != nil {
@@ -43,28 +37,23 @@ func Fetcher(ctx context.Context, root, cacheDir string) func(schema.GitSource) 
 	}
 }
 
-func fetch(ctx context.Context, source schema.GitSource, root, folder string) (text []byte, err error) {
-	scratch, err := os.MkdirTemp(folder, "fetch")
+func fetch(ctx context.Context, source schema.GitSource, root, folder string) (_ []byte, err error) {
+	var commit string
+	repository, err := remote.Open(ctx, source.Repository, root, folder)
+	if err == nil {
+		defer func() { err = errors.Join(err, repository.Close()) }()
+		commit, err = repository.Fetch(ctx, source.Ref)
+	}
 	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	// In a git hook these would lead into the user's repository.
-	env := process.Without(os.Environ(), "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
-	git := func(args ...string) ([]byte, error) {
-		return process.Output(ctx, process.Spec{
-			Args: append([]string{"git"}, args...), Dir: root, Timeout: fetchTimeout,
-			Env: append(env, "GIT_DIR="+scratch, "GIT_TERMINAL_PROMPT=0"),
-		})
-	}
-	if _, err := git("init", "--quiet", "--bare", "--template="); err != nil {
-		return nil, err
-	}
-	if _, err := git("fetch", "--quiet", "--depth=1", "--no-tags", "--no-auto-gc", "--", source.Repository, source.Ref); err != nil {
 		return nil, fmt.Errorf("it is not in the cache, and git can't fetch %s from %s: %w", source.Ref, source.Repository, err)
 	}
-	if text, err = git("cat-file", "blob", "FETCH_HEAD:"+source.Path); err != nil {
+	// Forty digits are only a name to a SHA-256 repository, and a name can move.
+	if source.IsCommit() && source.SHA256 == "" && len(commit) != len(source.Ref) {
+		return nil, fmt.Errorf("%s is not a full commit id of %s: add a sha256", source.Ref, source.Repository)
+	}
+	text, err := repository.Git(ctx, nil, "cat-file", "blob", commit+":"+source.Path)
+	if err != nil {
 		return nil, fmt.Errorf("%s has no file %s at %s", source.Repository, source.Path, source.Ref)
 	}
-	return text, nil
+	return []byte(text), nil
 }

@@ -62,6 +62,13 @@ func (v view) functions() template.FuncMap {
 		},
 		// These folders of a project's cache are quicker to make again than to carry.
 		"rebuilt": func() []string { return []string{"objects", "refs", "snapshots", "w[0-9]*"} },
+		// gates says of each rule of a job whether it is for branch pipelines. A reusable file has both.
+		"gates": func(j job, inBranchPipelines bool) []bool {
+			if j.IsReview() && v.SharedPolicy != "" {
+				return []bool{true, false}
+			}
+			return []bool{j.IsReview() && inBranchPipelines}
+		},
 		// A template takes one argument.
 		"indented": func(indent int, variables any) map[string]any {
 			return map[string]any{"Indent": strings.Repeat(" ", indent), "Variables": variables}

@@ -30,7 +30,7 @@ func TestJobsJoinOnlyMergeRequestPipelinesThatExist(t *testing.T) {
 		config := readGitLabConfig(afero.FromIOFS{FS: fstest.MapFS{
 			".gitlab-ci.yml":    {Data: []byte(text)},
 			"ci/test.yml":       {Data: []byte("spec: {}\n---\ntest: {only: {refs: [merge_requests]}}")},
-			".gitlab/cupel.yml": {Data: []byte(header("gitlab", ".") + "\ncupel: {rules: [{" + isRequest + "}]}")},
+			".gitlab/cupel.yml": {Data: []byte(Header("gitlab", ".") + "\ncupel: {rules: [{" + isRequest + "}]}")},
 		}})
 		if got := config.hasMergeRequestPipelines(); got != want {
 			t.Errorf("%s: got %v", text, got)

@@ -36,6 +36,8 @@ type job struct {
 	SARIF map[string]string
 	// Reports has the paths of the files that GitLab shows, by its name for them.
 	Reports map[string][]string
+	// Call is set if a shared policy's reusable file does the work.
+	Call *call
 }
 
 var notInID = regexp.MustCompile(`[^a-z0-9]+`)
@@ -100,12 +102,19 @@ func (j *job) addReport(block *schema.Block, service, token, file string) {
 		j.Permissions, j.Tokens = append(j.Permissions, "issues"), append(j.Tokens, token)
 	case kind == service+"_comment" && j.IsReview():
 		j.Permissions, j.Tokens = append(j.Permissions, "pull-requests"), append(j.Tokens, token)
+	case kind == "store" && token != "":
+		if j.Tokens = append(j.Tokens, token); token == "GITHUB_TOKEN" {
+			j.Permissions = append(j.Permissions, "contents")
+		}
 	case kind == "junit":
 		j.Reports["junit"] = append(j.Reports["junit"], file)
 	case kind == "gitlab_code_quality":
 		j.Reports["codequality"] = append(j.Reports["codequality"], file)
 	}
 }
+
+// WritesContents reports whether a report pushes to the repository itself.
+func (j job) WritesContents() bool { return slices.Contains(j.Permissions, "contents") }
 
 // IsReview reports whether it runs for pull requests, which have no run before.
 func (j job) IsReview() bool { return j.Event == schema.EventPullRequest }

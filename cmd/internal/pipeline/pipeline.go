@@ -32,6 +32,8 @@ type Project struct {
 	Flags []string
 	// Version is the cupel to install.
 	Version string
+	// SharedPolicy asks for reusable files. It is the policy's path in its repository.
+	SharedPolicy string
 }
 
 // A view is what a template reads.
@@ -58,13 +60,16 @@ func Generate(service string, project Project) (files map[string][]byte, notes [
 	if err != nil {
 		return nil, nil, err
 	}
-	parsed, err := template.New("").Delims("[%", "%]").Funcs(v.functions()).ParseFS(templates, "*.tmpl")
+	parsed, err := v.parse()
 	if err != nil {
 		return nil, nil, err
 	}
 	groups := map[string][]job{}
 	for _, j := range v.Jobs {
 		name := fileOf(service, project.Folder, j)
+		if project.SharedPolicy != "" {
+			name = sharedFile(service, project.SharedPolicy, j)
+		}
 		groups[name] = append(groups[name], j)
 	}
 	files = map[string][]byte{}
@@ -79,15 +84,34 @@ func Generate(service string, project Project) (files map[string][]byte, notes [
 	return files, v.notes, nil
 }
 
-func newView(service string, project Project) (view, error) {
-	v := view{Project: project, Header: header(service, project.Folder), service: service}
+func (v view) parse() (*template.Template, error) {
+	return template.New("").Delims("[%", "%]").Funcs(v.functions()).ParseFS(templates, "*.tmpl")
+}
+
+func readSettings(service string, project Project) (view, error) {
+	v := view{Project: project, Header: Header(service, project.Folder), service: service}
 	if block := project.Policy.Block("ci." + service); block != nil {
 		if err := block.Decode(&v.settings); err != nil {
 			return v, err
 		}
 	}
 	v.Timeout.Duration = cmp.Or(v.Timeout.Duration, 6*time.Hour)
-	v.equip()
+	return v, nil
+}
+
+func newView(service string, project Project) (view, error) {
+	v, err := readSettings(service, project)
+	switch {
+	case err != nil:
+		return v, err
+	case project.SharedPolicy == "":
+		v.equip()
+	case v.Shared == "":
+		return v, fmt.Errorf("--shared is for github and gitlab, and needs the name of this repository in the policy: add `shared = \"OWNER/NAME\"` to its ci %q block", service)
+	default:
+		v.Header = SharedHeader(service, project.SharedPolicy)
+		v.equipShared()
+	}
 	for _, trigger := range project.Policy.Triggers() {
 		if service == "kubernetes" && trigger.Event != schema.EventSchedule && trigger.Event != schema.EventManual {
 			continue
@@ -107,9 +131,13 @@ func newView(service string, project Project) (view, error) {
 	if len(v.Jobs) == 0 {
 		return v, fmt.Errorf("the policy has no trigger that %s can start: add one, such as\n\n  trigger \"weekly\" {\n    schedule = \"17 3 * * 6\"\n    run      = [mutation.code]\n  }", service)
 	}
+	if project.SharedPolicy != "" {
+		return v, nil
+	}
 	if service == "gitlab" {
 		v.fitGitLab()
 	}
+	v.callShared()
 	return v, nil
 }
 

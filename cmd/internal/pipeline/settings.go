@@ -27,6 +27,7 @@ var Kind = schema.Kind{
 		{Name: "timeout", Type: cty.String, Check: schema.IsDuration, Doc: "The time limit of one job: six hours when left out."},
 		{Name: "runs_on", Type: schema.Strings, Doc: "GitHub's runner labels, or GitLab's runner tags."},
 		{Name: "image", Type: cty.String, Doc: "GitLab and Kubernetes: an image with bash, git and the project's toolchain. When left out, the official image of the project's language, with Debian's packages for other languages."},
+		{Name: "shared", Type: cty.String, Check: isRepositoryName, Doc: "GitHub and GitLab: this shared policy's own repository, as `OWNER/NAME`. Importers then call the files that `cupel ci --shared` wrote there."},
 		{Name: "merge_request_pipelines", Type: cty.Bool, Doc: "GitLab: whether the project runs its jobs in merge request pipelines. When left out, it is read from `.gitlab-ci.yml`."},
 		{Name: "repository", Type: cty.String, Doc: "Kubernetes: the address to clone. When left out, `CUPEL_GIT_URL` of the secret `NAME-git`."},
 		{Name: "name", Type: cty.String, Check: isResourceName, Doc: "Kubernetes: what the names of the resources start with: `cupel` when left out."},
@@ -43,7 +44,7 @@ var Kind = schema.Kind{
 		}
 		for field, services := range map[string][]string{
 			"runs_on": {"github", "gitlab"}, "image": {"gitlab", "kubernetes"}, "repository": {"kubernetes"}, "name": {"kubernetes"},
-			"merge_request_pipelines": {"gitlab"},
+			"merge_request_pipelines": {"gitlab"}, "shared": {"github", "gitlab"},
 		} {
 			if !block.Values[field].IsNull() && !slices.Contains(services, block.Name) {
 				return &schema.FieldError{Field: field, Problem: "it is only for " + strings.Join(services, " and "), Hint: "Remove it."}
@@ -63,6 +64,7 @@ type settings struct {
 	Repository string          `json:"repository"`
 	Name       string          `json:"name"`
 
+	Shared                string
 	Env                   map[string]string
 	Steps                 []step
 	Containers            map[string]container `json:"service"`

@@ -8,30 +8,33 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 )
 
-// The plot's size, in the units of the viewBox in dashboard.html.
+// The plot's size, in the units of the viewBox in parts.html. It is stretched to the page's width.
 const plotWidth, plotHeight = 480, 150
+
+// mostDots is the most runs that get a dot each. More would bury the line.
+const mostDots = 20
 
 // A chart is a trend laid out for drawing.
 type chart struct {
 	Title    string
 	Lines    []line
 	Ticks    []tick
+	Columns  []column
 	From, To time.Time
 }
 
-type line struct {
-	Name, Path string
-	Dots       []dot
-}
+type line struct{ Name, Path, Dots string }
 
-type dot struct {
-	X, Y    float64
-	Label   string
-	Dropped bool
+// A column is the strip of a chart that belongs to one run.
+type column struct {
+	X, Width   float64
+	Label, URL string
+	Dropped    bool
 }
 
 type tick struct {
@@ -48,7 +51,14 @@ type measure struct {
 func (t *trend) Scores() chart {
 	return t.chart("Share of mutants caught", 100, func(value float64) string { return mutantview.Percent(&value) },
 		measure{"Score", func(p point) *float64 { return p.Score }},
-		measure{"Logic score", func(p point) *float64 { return p.LogicScore }})
+		measure{"Logic score", func(p point) *float64 { return p.LogicScore }},
+		measure{"Total score", func(p point) *float64 { return p.TotalScore }})
+}
+
+// Spark is Scores with no more runs than the index has room for.
+func (t *trend) Spark() chart {
+	every := 1 + (len(t.Points)-1)/(2*mostDots)
+	return (&trend{Points: lo.Filter(t.Points, func(_ point, i int) bool { return (len(t.Points)-1-i)%every == 0 })}).Scores()
 }
 
 func (t *trend) Counts() chart {
@@ -60,12 +70,21 @@ func (t *trend) Counts() chart {
 func (t *trend) chart(title string, ceiling float64, format func(float64) string, measures ...measure) chart {
 	drawn := chart{Title: title, From: t.Points[0].Run.Started, To: t.Latest().Run.Started}
 	var values []float64
-	for _, point := range t.Points {
+	for i, point := range t.Points {
+		var labels []string
 		for _, measure := range measures {
 			if value := measure.read(point); value != nil {
-				values = append(values, *value)
+				values, labels = append(values, *value), append(labels, measure.name+" "+format(*value))
 			}
 		}
+		left, right := 0.0, float64(plotWidth)
+		if i > 0 {
+			left = (drawn.x(t.Points[i-1].Run.Started) + drawn.x(point.Run.Started)) / 2
+		}
+		if i < len(t.Points)-1 {
+			right = (drawn.x(t.Points[i+1].Run.Started) + drawn.x(point.Run.Started)) / 2
+		}
+		drawn.Columns = append(drawn.Columns, column{left, right - left, day(point.Run.Started) + ": " + strings.Join(labels, "; "), point.Run.URL, point.Dropped})
 	}
 	low, high, step := scale(slices.Min(values), slices.Max(values), ceiling)
 	y := func(value float64) float64 { return math.Round(plotHeight * (high - value) / (high - low)) }
@@ -73,25 +92,21 @@ func (t *trend) chart(title string, ceiling float64, format func(float64) string
 		value := low + float64(i)*step
 		drawn.Ticks = append(drawn.Ticks, tick{y(value), strings.Replace(format(value), ".0%", "%", 1)})
 	}
-
 	for _, measure := range measures {
-		next, method := line{Name: measure.name}, ""
-		for _, point := range t.Points {
-			value := measure.read(point)
-			if value == nil {
-				continue
-			}
-			at := dot{X: drawn.x(point.Run.Started), Y: y(*value), Dropped: point.Dropped}
-			at.Label = fmt.Sprintf("%s: %s %s", day(point.Run.Started), measure.name, format(*value))
+		points := lo.Filter(t.Points, func(p point, _ int) bool { return measure.read(p) != nil })
+		var path, dots strings.Builder
+		for i, point := range points {
+			at := fmt.Sprintf("%g %g", drawn.x(point.Run.Started), y(*measure.read(point)))
 			// Scores of different methods are not comparable, so no line joins them.
-			command := "L"
-			if next.Path == "" || point.Method != method {
-				command, method = "M", point.Method
+			starts, last := i == 0 || points[i-1].Method != point.Method, i == len(points)-1
+			path.WriteString(lo.Ternary(starts, "M", "L") + at)
+			if len(points) <= mostDots || last || starts && points[i+1].Method != point.Method {
+				dots.WriteString("M" + at + "h0")
 			}
-			next.Path += fmt.Sprintf("%s%g %g", command, at.X, at.Y)
-			next.Dots = append(next.Dots, at)
 		}
-		drawn.Lines = append(drawn.Lines, next)
+		if len(points) > 0 {
+			drawn.Lines = append(drawn.Lines, line{measure.name, path.String(), dots.String()})
+		}
 	}
 	return drawn
 }

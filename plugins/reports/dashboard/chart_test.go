@@ -12,9 +12,9 @@ import (
 
 var (
 	figures = regexp.MustCompile(`(?s)<figure>.*?</figure>`)
-	ticks   = regexp.MustCompile(`<text x="-10" y="(\d+)"[^>]*>([^<]*)`)
+	ticks   = regexp.MustCompile(`<text x="-8" y="(\d+)"[^>]*>([^<]*)`)
 	paths   = regexp.MustCompile(`<g class="line\d"><path d="([^"]*)"`)
-	dropped = regexp.MustCompile(`dot dropped"[^>]*><title>([^<]*)`)
+	dropped = regexp.MustCompile(`class="dropped"[^>]*><title>([^<]*)`)
 )
 
 // drawn gives what a pattern finds in the charts of acme/shop: for each chart, its matches in one line.
@@ -78,5 +78,5 @@ func TestALineFollowsTimeAndBreaksWhereTheMethodChanged(t *testing.T) {
 	add(100, new(100.0), "mutmut")
 	site := a.draw()
 	testcheck.Equal(t, drawn(site, paths)[0], "M0 75L80 150M400 0L480 0; M80 0M400 75L480 0")
-	testcheck.Equal(t, drawn(site, dropped)[0], "2026-01-17: Score 0.0%; 2026-01-17: Logic score 100.0%")
+	testcheck.Equal(t, drawn(site, dropped)[0], "2026-01-17: Score 0.0%; Logic score 100.0%")
 }

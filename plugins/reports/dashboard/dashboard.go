@@ -2,17 +2,21 @@
 package dashboard
 
 import (
+	"bytes"
 	"cmp"
 	_ "embed"
-	"fmt"
 	"html/template"
+	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
-	"golang.org/x/mod/semver"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/fuzz"
@@ -20,29 +24,36 @@ import (
 	"github.com/cupel/cupel/plugins/internal/render/page"
 	"github.com/cupel/cupel/plugins/mutation"
 	"github.com/cupel/cupel/plugins/property"
-	"github.com/cupel/cupel/schema"
 )
 
 var (
 	//go:embed index.html
 	indexSource string
-	//go:embed repository.html
-	repositorySource string
+	//go:embed index.js
+	indexScript string
+	//go:embed project.html
+	projectSource string
 	//go:embed parts.html
 	partsSource string
 	//go:embed dashboard.css
 	style string
 )
 
-// shownRows bounds the lists of runs and proofs on a repository's page.
+// shownRows bounds the lists of runs and proofs on a project's page.
 const shownRows = 100
 
 func layout(source string) page.Layout {
 	body := template.Must(template.New("page").Funcs(template.FuncMap{
-		"percent": mutantview.Percent,
-		"day":     day,
-		"number":  func(number int) string { return humanize.Comma(int64(number)) },
-		"version": version,
+		"percent":      mutantview.Percent,
+		"exitPlace":    mutantview.ExitPlace,
+		"describeExit": mutantview.DescribeExit,
+		"countExits":   mutantview.CountExits,
+		"gravity":      gravityOf,
+		"day":          day,
+		"number":       func(number int) string { return humanize.Comma(int64(number)) },
+		"plural":       func(number int, word string) string { return english.Plural(number, word, "") },
+		"version":      version,
+		"link":         func(address, text string) map[string]string { return map[string]string{"To": address, "Text": text} },
 	}).Parse(source + partsSource))
 	return page.Layout{Body: body, Style: style}
 }
@@ -50,92 +61,98 @@ func layout(source string) page.Layout {
 // A Site is the dashboard's pages.
 type Site struct {
 	// Files are by name. They link to each other, and load nothing.
-	Files              map[string][]byte
-	Repositories, Runs int
+	Files map[string][]byte
+	// Projects is more than Repositories where one has several.
+	Repositories, Projects, Runs int
+	// Troubled counts the projects that need a look.
+	Troubled int
 	// Problems has a sentence for each result that could not be read.
 	Problems []string
 }
+
+// Options shape a site.
+type Options struct {
+	// Stages give their findings.
+	Stages []*engine.Stage
+	// Now is the present when zero.
+	Now time.Time
+	// StaleAfter is the age at which a project's last run needs a look: DefaultStaleAfter when zero.
+	StaleAfter time.Duration
+}
+
+// DefaultStaleAfter lets a monthly schedule pass.
+const DefaultStaleAfter = 35 * 24 * time.Hour
 
 // Draw is DrawStages with the built-in stages that have findings.
 func Draw(fsys afero.Fs, dirs []string) (*Site, error) {
 	return DrawStages([]*engine.Stage{mutation.Stage, fuzz.Stage(), property.Stage()}, fsys, dirs)
 }
 
-// DrawStages makes the site from every result.json under the folders, with the findings of some stages.
+// DrawStages is Options.Draw with only the stages given.
 func DrawStages(stages []*engine.Stage, fsys afero.Fs, dirs []string) (*Site, error) {
-	runs, problems := readRuns(stages, fsys, dirs)
-	all := repositories(runs)
-	site := &Site{Files: map[string][]byte{}, Repositories: len(all), Runs: len(runs), Problems: problems}
-	var err error
-	if site.Files["index.html"], err = layout(indexSource).Render("cupel dashboard", overview{site, all}); err != nil {
+	return Options{Stages: stages}.Draw(fsys, dirs)
+}
+
+// Draw makes the site from every result.json under the folders.
+func (o Options) Draw(fsys afero.Fs, dirs []string) (*Site, error) {
+	now := cmp.Or(o.Now, time.Now())
+	runs, problems := readRuns(o, fsys, dirs)
+	all := group(projects(runs))
+	for _, p := range all {
+		p.diagnose(now, cmp.Or(o.StaleAfter, DefaultStaleAfter))
+	}
+	slices.SortFunc(all, byNeed)
+	site := &Site{
+		Files: map[string][]byte{}, Projects: len(all), Runs: len(runs), Troubled: all.Totals().Troubled, Problems: problems,
+		Repositories: len(lo.UniqBy(all, func(p *project) string { return p.Current.Repository })),
+	}
+	index, each := layout(indexSource), layout(projectSource)
+	index.Script, index.ScriptData = indexScript, lo.Map(all, func(p *project, _ int) map[string]any { return p.Keys() })
+	first, err := index.Render("cupel dashboard", overview{site, all, now})
+	if err != nil {
 		return nil, err
 	}
-	each := layout(repositorySource)
-	for _, repository := range all {
-		if site.Files[repository.Page()], err = each.Render(repository.Name+" · cupel", repository); err != nil {
-			return nil, err
-		}
+	var drawing errgroup.Group
+	drawing.SetLimit(runtime.GOMAXPROCS(0))
+	pages := make([][]byte, len(all))
+	for i, p := range all {
+		drawing.Go(func() (err error) {
+			pages[i], err = each.Render(p.Name+" · cupel", p)
+			return err
+		})
+	}
+	if err := drawing.Wait(); err != nil {
+		return nil, err
+	}
+	site.Files["index.html"] = first
+	for i, p := range all {
+		site.Files[p.Page()] = pages[i]
 	}
 	return site, nil
 }
 
-// An overview is the first page.
-type overview struct {
-	*Site
-	All []*repository
-}
+var pageName = regexp.MustCompile(`^([a-z0-9-]+-)?[0-9a-f]{8}\.html$`)
 
-type totals struct{ Caught, Survived, Drops, Findings, Proven, Proofs int }
-
-func (o overview) Totals() (sum totals) {
-	for _, repository := range o.All {
-		for _, trend := range repository.Trends {
-			sum.Caught += trend.Latest().Detected
-			sum.Survived += trend.Latest().Survived
+// Outdated returns the pages in a folder that an earlier site had, and this one does not.
+func (s *Site) Outdated(fsys afero.Fs, dir string) (names []string) {
+	entries, _ := afero.ReadDir(fsys, dir) // A folder that can't be read can't be written either, and that is reported.
+	for _, entry := range entries {
+		if s.Files[entry.Name()] != nil || !pageName.MatchString(entry.Name()) {
+			continue
 		}
-		sum.Drops += repository.OpenDrops()
-		sum.Findings += repository.OpenFindings()
-		sum.Proven += repository.Proven()
-		sum.Proofs += len(repository.Proofs)
-	}
-	return sum
-}
-
-// A policyUse is one version of a shared policy, and who is on it.
-type policyUse struct {
-	Source, Version string
-	Users           []*repository
-}
-
-func (o overview) Policies() []policyUse {
-	var uses []policyUse
-	for _, repository := range o.All {
-		for _, imported := range repository.Current.Policy.Imports {
-			source, _, _ := strings.Cut(imported.Source, "?")
-			index := slices.IndexFunc(uses, func(use policyUse) bool { return use.Source == source && use.Version == version(imported) })
-			if index < 0 {
-				index, uses = len(uses), append(uses, policyUse{Source: source, Version: version(imported)})
-			}
-			uses[index].Users = append(uses[index].Users, repository)
+		if text, _ := afero.ReadFile(fsys, filepath.Join(dir, entry.Name())); bytes.Contains(text, []byte(" · cupel</title>")) {
+			names = append(names, entry.Name())
 		}
 	}
-	slices.SortFunc(uses, func(a, b policyUse) int {
-		return cmp.Or(strings.Compare(a.Source, b.Source), semver.Compare(b.Version, a.Version), strings.Compare(b.Version, a.Version))
-	})
-	return uses
-}
-
-// version names what a repository imports. A policy from a path has only its checksum.
-func version(imported schema.Import) string {
-	return cmp.Or(imported.Version, fmt.Sprintf("%.8s", imported.SHA256))
+	return names
 }
 
 func day(moment time.Time) string { return moment.UTC().Format(time.DateOnly) }
 
-func (r *repository) RecentRuns() []*run          { return newestFirst(r.Runs, shownRows) }
-func (r *repository) RecentProofs() []proof       { return newestFirst(r.Proofs, shownRows) }
-func (r *repository) RecentDrops() []*drop        { return newestFirst(r.Drops, len(r.Drops)) }
-func (r *repository) RecentFindings() []*sighting { return newestFirst(r.Findings, len(r.Findings)) }
+func (p *project) RecentRuns() []*run          { return newestFirst(p.Runs, shownRows) }
+func (p *project) RecentProofs() []proof       { return newestFirst(p.Proofs, shownRows) }
+func (p *project) RecentDrops() []*drop        { return newestFirst(p.Drops, len(p.Drops)) }
+func (p *project) RecentFindings() []*sighting { return newestFirst(p.Findings, len(p.Findings)) }
 
 func newestFirst[T any](items []T, limit int) []T {
 	recent := slices.Clone(items[max(0, len(items)-limit):])

@@ -5,11 +5,16 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/fuzz"
 	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
+	"github.com/cupel/cupel/plugins/mutation"
+	"github.com/cupel/cupel/plugins/property"
 	"github.com/cupel/cupel/plugins/reports/dashboard"
 	"github.com/cupel/cupel/plugins/verdicts/drop"
 	"github.com/cupel/cupel/schema"
@@ -35,6 +40,10 @@ func (a *archive) add(repository, version string, stages map[string]reporttest.S
 		Policy: `verdict "drop" "score" { of = mutation.code }`, Plugins: []engine.Plugin{drop.Verdict}, Stages: stages, Options: options,
 	}.Execute(a.t).Result
 	result.Policy.Imports = []schema.Import{{Name: "platform", Source: "git::https://git.test/p.git//go.hcl?ref=" + version, Version: version}}
+	// The policy keeps the blocks that this run leaves out.
+	if previous := a.previous[repository]; previous != nil {
+		result.Policy.Blocks = lo.Union(previous.Policy.Blocks, result.Policy.Blocks)
+	}
 	for _, change := range changes {
 		change(&result)
 	}
@@ -55,14 +64,16 @@ func (a *archive) write(path, text string) {
 }
 
 func (a *archive) draw() *dashboard.Site {
-	site, err := dashboard.Draw(a, []string{"all"})
+	site, err := dashboard.Options{
+		Stages: []*engine.Stage{mutation.Stage, fuzz.Stage(), property.Stage()}, Now: reporttest.Weekly("", a.week).Started, StaleAfter: 100 * 24 * time.Hour,
+	}.Draw(a, []string{"all"})
 	if err != nil {
 		a.t.Fatal(err)
 	}
 	return site
 }
 
-var tags = regexp.MustCompile(`(?s)<head>.*</head>|<[^>]*>`)
+var tags = regexp.MustCompile(`(?s)<head>.*</head>|<script.*</script>|<[^>]*>`)
 
 // page gives the page whose name has a prefix.
 func page(site *dashboard.Site, prefix string) string {
@@ -99,12 +110,12 @@ func TestTheSiteTellsEachRepositorysHistory(t *testing.T) {
 	if site.Runs != 6 || site.Repositories != 2 || len(site.Files) != 3 || len(site.Problems) != 1 {
 		t.Fatalf("%d runs, %d repositories, %d files, problems %v", site.Runs, site.Repositories, len(site.Files), site.Problems)
 	}
-	reporttest.Contains(t, words(site, "index"), "Mutants caught 1 Survivors 6 Open drops 1 Open findings 4 Proven 0 of 1",
-		"acme/shop 1 14.3% 20.0%", "score dropped 4 findings could not finish 0 of 1 platform v2",
-		"acme/api 0 81.0% 86.0%", "platform v3",
-		"go.hcl v3 acme/api", "go.hcl v2 acme/shop", "Results left out", "damaged")
+	reporttest.Contains(t, words(site, "index"), "Mutants caught 1 Survivors 6 Exits 0 Open drops 1 Open findings 4 Proven 0 of 1",
+		"acme/shop could not finish", "score dropped", "4 open findings", "14.3% 20.0% 12.5% 6", "platform v2",
+		"acme/api 81.0% 86.0%", "platform v3",
+		"go.hcl v3 1 project acme/api", "go.hcl v2 1 project acme/shop", "Results left out", "damaged")
 	api := words(site, "acme-api")
-	reporttest.Contains(t, api, "2026-01-10: Score 80.0% 2026-01-17: Score 70.0% 2026-01-24: Score 81.0% 2026-01-10: Logic score 85.0%",
+	reporttest.Contains(t, api, "2026-01-10: Score 80.0%; Logic score 85.0% 2026-01-17: Score 70.0%", "2026-01-24: Score 81.0%",
 		"Drops", "80.0% → 70.0% 85.0% → 75.0% none → none 2026-01-17 2026-01-24", "Runs", "#7", "5.0%")
 	reporttest.Contains(t, words(site, "acme-shop"), "Drops", "open", "Findings", "property.laws open TestSum fails", "FuzzParse", "Proofs", "NOT_PROVEN it passes before too")
 }
@@ -133,7 +144,10 @@ func TestHostileNamesStayTextAndInsideTheSite(t *testing.T) {
 		t.Errorf("there are %d files", len(site.Files))
 	}
 	for name, page := range site.Files {
+		if scripts := strings.Count(string(page), "</script>"); scripts > 0 && (name != "index.html" || scripts != 2) {
+			t.Errorf("%s has %d scripts", name, scripts)
+		}
 		reporttest.Lacks(t, name, "/", "..", " ")
-		reporttest.Lacks(t, string(page), "<img", "<script", "javascript:", "NaN", "\x1b", "\u202e")
+		reporttest.Lacks(t, string(page), "<img", "javascript:", "NaN", "\x1b", "\u202e")
 	}
 }

@@ -65,10 +65,10 @@ func TestADropLastsFromItsFallToTheRunThatEndsIt(t *testing.T) {
 		a.add("acme/shop", "v1", stages)
 	}
 	site := a.draw()
-	reporttest.Contains(t, words(site, "acme-shop"), "Drops", "80.0% → 50.0% 85.0% → 55.0% none → none 2026-02-14 open", "80.0% → 60.0% 85.0% → 65.0% none → none 2026-01-17 2026-02-07 Runs 6 ")
-	reporttest.Contains(t, words(site, "index"), "Open drops 1", "mutation.code 0 50.0%", "mutation.other 0 90.0%")
+	reporttest.Contains(t, words(site, "acme-shop"), "Drops", "80.0% → 50.0% 85.0% → 55.0% none → none 2026-02-14 open", "80.0% → 60.0% 85.0% → 65.0% none → none 2026-01-17 2026-02-07", "Runs 6 ")
+	reporttest.Contains(t, words(site, "index"), "Open drops 1", "mutation.code 50.0%", "mutation.other 90.0%")
 	marked := drawn(site, dropped)
-	reporttest.Contains(t, marked[0], "2026-01-17: Score 70.0%; 2026-01-31: Score 60.0%; 2026-02-14: Score 50.0%; 2026-01-17: Logic")
+	reporttest.Contains(t, marked[0], "2026-01-17: Score 70.0%", "2026-01-31: Score 60.0%", "2026-02-14: Score 50.0%")
 	testcheck.Equal(t, marked[2], "")
 	reporttest.Lacks(t, words(site, "acme-shop"), "Score 99.0%")
 }
@@ -93,8 +93,8 @@ func TestRepositoriesThatNeedALookComeFirstAndTotalsAddUp(t *testing.T) {
 		add("was-better", "v1", score, "")
 		add("was-best", "v1", score, "")
 	}
-	reporttest.Contains(t, words(a.draw(), "index"), "From 8 runs.", "Repositories 6 Mutants caught 6,000 Survivors 12 Open drops 2 Open findings 3 Proven 3 of 4",
-		"go.hcl v2 quiet-a git", "go.hcl v1 was-best , was-better , too-many , some , quiet-b")
+	reporttest.Contains(t, words(a.draw(), "index"), "From 8 runs,", "Mutants caught 6,000 Survivors 12 Exits 0 Open drops 2 Open findings 3 Proven 3 of 4",
+		"go.hcl v2 1 project quiet-a git", "go.hcl v1 5 projects was-best , was-better , too-many , some , quiet-b")
 }
 
 func TestThePolicyInUseIsThatOfTheDefaultBranchsLatestRun(t *testing.T) {
@@ -102,13 +102,13 @@ func TestThePolicyInUseIsThatOfTheDefaultBranchsLatestRun(t *testing.T) {
 	a := newArchive(t)
 	a.add("acme/shop", "v1", scored(80), onABranch)
 	a.add("acme/shop", "v2", scored(80), onABranch)
-	reporttest.Contains(t, words(a.draw(), "index"), "no complete mutation run", "platform v2")
+	reporttest.Contains(t, words(a.draw(), "index"), "never complete", "platform v2")
 	a.add("acme/shop", "v3", scored(80), func(result *schema.Result) {
 		result.Policy.Imports = append(result.Policy.Imports,
 			schema.Import{Name: "local", Source: "../base.hcl", SHA256: "0123456789abcdef"}, schema.Import{Name: "other", Source: "other.hcl", Version: "v3"})
 	})
 	a.add("acme/shop", "v4", scored(80), onABranch)
-	reporttest.Contains(t, words(a.draw(), "index"), "platform v3 local 01234567 ", "../base.hcl 01234567 acme/shop", "go.hcl v3 acme/shop other.hcl v3 acme/shop")
+	reporttest.Contains(t, words(a.draw(), "index"), "platform v3 local 01234567 ", "../base.hcl 01234567 1 project acme/shop", "go.hcl v3 1 project acme/shop other.hcl v3 1 project acme/shop")
 }
 
 func TestEachResultThatCannotBeReadIsNamed(t *testing.T) {
@@ -129,7 +129,7 @@ func TestEachResultThatCannotBeReadIsNamed(t *testing.T) {
 	}
 	reporttest.Contains(t, strings.Join(site.Problems, "\n"), "gone", "fuzz.a is damaged", "mutation.a is damaged", "prove.a is damaged", "drop verdict is damaged")
 	// A result without a repository goes by its folder.
-	reporttest.Contains(t, words(site, "index"), "From 1 run.", " all no complete mutation run")
+	reporttest.Contains(t, words(site, "index"), "From 1 run,", " all ")
 }
 
 func TestAPageListsTheLatestHundredRunsAndKeepsItsName(t *testing.T) {
@@ -164,5 +164,5 @@ func TestTheNewestPolicyComesFirst(t *testing.T) {
 	a := newArchive(t)
 	a.add("acme/shop", "v9", scored(80))
 	a.add("acme/bank", "v10", scored(80))
-	reporttest.Contains(t, words(a.draw(), "index"), "v10 acme/bank git::")
+	reporttest.Contains(t, words(a.draw(), "index"), "v10 1 project acme/bank git::")
 }
