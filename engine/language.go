@@ -111,6 +111,8 @@ type Weaving struct {
 	Bodies []Body
 	// Plan is whatever else the language tells its runners.
 	Plan any
+	// Wire lets the "command" runner use it. It may be nil.
+	Wire func(context.Context, Suite) (*Wiring, error)
 }
 
 // A Watch compares a mutant's value with the original's during a traced Trial,

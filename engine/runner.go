@@ -34,7 +34,8 @@ type Runner struct {
 	// found no test. It returns "" if it can't tell, and may be nil.
 	Advise func(Suite, *TestRun) string
 	// Prepare does once what all workers of the fast path share, such as a
-	// build. It is nil for a runner without one.
+	// build. It is nil for a runner without one, and returns
+	// errors.ErrUnsupported for a weaving that the runner has no use for.
 	Prepare func(context.Context, Preparation) (*FastPath, error)
 }
 
@@ -186,6 +187,11 @@ type FastPath struct {
 	Start func(context.Context, Suite) (Worker, error)
 	// Groups, if it names all of the suite's, lets the first trace be shared among workers: see Trial.Group.
 	Groups []string
+	// Opaque says that the runner can't see what the tests do with the source. Each mutant
+	// that they miss is then checked as it is written, and no result is kept for a later run.
+	Opaque bool
+	// TracesOnly says that workers can switch no mutant on. Those that can make a difference are written.
+	TracesOnly bool
 	// Alone has the numbers of further mutants that must take the reference path.
 	Alone []int
 	// NotViable has the compiler's message for each mutant that the suite's own

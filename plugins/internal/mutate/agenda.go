@@ -166,7 +166,7 @@ func (x *execution) retests() (woven []*Mutant) {
 	for _, number := range x.flaky.TakeRetests() {
 		mutant := byNumber[number]
 		x.takeBack(mutant)
-		if x.coverage == nil || mutant.FellBack {
+		if x.coverage == nil || mutant.FellBack || x.fast.Opaque {
 			x.addFallback(x.fallbackOf(mutant))
 		} else {
 			woven = append(woven, mutant)

@@ -85,6 +85,9 @@ type execution struct {
 	order      *testOrder
 	impact     *impact.Analyzer
 
+	// unwovenByChoice says that the runner has no use for the language's weaving.
+	unwovenByChoice bool
+
 	// These are set where results are remembered. disputed has the IDs of the mutants
 	// that an audit found the fast path wrong about.
 	store    *cache.Store
@@ -178,6 +181,9 @@ func (x *execution) runOnce(ctx context.Context) (err error) {
 		x.analysis.say("%s to judge with %s", count(len(woven), "mutant"), count(len(x.coverage.Tests), "test"))
 	}
 	if err == nil {
+		err = x.checkQuiet(ctx)
+	}
+	if err == nil {
 		err = x.judgeAll(ctx, woven)
 	}
 	if err == nil {
@@ -215,7 +221,7 @@ func (x *execution) mostJobs() int {
 func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func (x *execution) hasFastPath() bool {
-	return !x.method.Reference && x.target.runner.Prepare != nil && x.target.findings.Weave != nil
+	return !x.method.Reference && x.target.runner.Prepare != nil && x.target.findings.Weave != nil && !x.unwovenByChoice
 }
 
 // keepPicked drops the mutants that the method does not pick, which stay Pending.

@@ -26,7 +26,7 @@ func (x *execution) judge(ctx context.Context, job *job, mutant *Mutant, kills [
 	}
 	began := time.Now()
 	found, err := s.findKill(ctx, x.rank(mutant, kills))
-	if err == nil && found == nil {
+	if err == nil && found == nil && !x.fast.Opaque {
 		err = x.checkReach(ctx, job, mutant)
 	}
 	switch mutant.Took += time.Since(began); {
@@ -66,8 +66,12 @@ func (x *execution) rank(mutant *Mutant, kills []coverage.Kill) []*coverage.Test
 // recordMiss settles a mutant that no test of the fast path noticed, unless tests
 // that can't run there still might. why is nil if no test had to run.
 func (x *execution) recordMiss(mutant *Mutant, status schema.MutantStatus, why *cache.Evidence) {
+	if x.fast.Opaque {
+		x.addFallback(fallback{mutant: mutant, ifPassed: status, missed: true, planned: true, quiet: why == nil})
+		return
+	}
 	if x.coverage.NeedsWriting(mutant.File) {
-		x.addFallback(fallback{mutant, x.coverage.TestsThatNeedWriting(mutant.File), status, true})
+		x.addFallback(fallback{mutant: mutant, selection: x.coverage.TestsThatNeedWriting(mutant.File), ifPassed: status, missed: true})
 		return
 	}
 	x.record(mutant, status, x.whyMissed(mutant, status))

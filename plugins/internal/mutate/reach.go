@@ -89,7 +89,7 @@ func (x *execution) checkFiles(ctx context.Context) error {
 	var unreached []string
 	err := share(ctx, x, unproven, func(ctx context.Context, job *job, survivors []*Mutant) error {
 		return job.inSlot(ctx, func() error {
-			if run, err := job.plain.run(ctx, broken(survivors[0]), selection, 0); err != nil || run.Failed() {
+			if run, err := job.plain.run(ctx, []*Mutant{broken(survivors[0])}, selection, 0); err != nil || run.Failed() {
 				return trial.Fatal(err)
 			}
 			for _, mutant := range survivors {

@@ -21,6 +21,8 @@ type fallback struct {
 	ifPassed schema.MutantStatus
 	// missed says that the fast path has run, and no test noticed it there.
 	missed bool
+	// planned says that all such mutants of its suite come here, and quiet that the trace saw it change no value.
+	planned, quiet bool
 }
 
 func (x *execution) addFallback(next fallback) {
@@ -85,7 +87,7 @@ func (x *execution) openReferencePath(ctx context.Context, job *job) error {
 // judgeFallback writes a mutant into a world, and runs the tests as the user would.
 func (x *execution) judgeFallback(next fallback) task {
 	return func(ctx context.Context, job *job) error {
-		next.mutant.FellBack = x.hasFastPath()
+		next.mutant.FellBack = x.hasFastPath() && !next.planned
 		err := job.inSlot(ctx, func() error { return x.judgeWritten(ctx, job, next, x.baseline.elapsed) })
 		if trial.IsUndecided(err) && ctx.Err() == nil {
 			x.record(next.mutant, schema.RuntimeError, err.Error())
@@ -111,7 +113,7 @@ func (x *execution) judgeWritten(ctx context.Context, job *job, next fallback, e
 		if !mutated {
 			return job.plain.run(ctx, nil, selection, trial.ControlFactor*trial.TimeLimit(expected))
 		}
-		run, err := job.plain.run(ctx, mutant, selection, max(limit, trial.TimeLimit(expected)))
+		run, err := job.plain.run(ctx, []*Mutant{mutant}, selection, max(limit, trial.TimeLimit(expected)))
 		mutant.Took += run.Elapsed
 		return run, err
 	}

@@ -126,7 +126,8 @@ type wholeRunMutant struct {
 
 // runOrRecall runs the execution, unless the very same one has run to its end before.
 func (x *execution) runOrRecall(ctx context.Context) error {
-	if x.method.Remember && x.hasFastPath() {
+	// Of a command, only the program that it starts is known.
+	if x.method.Remember && x.hasFastPath() && x.target.runner.Language != "" {
 		x.store = x.target.openStore(ctx)
 		x.store.Load(disputedKind, "", &x.disputed)
 	}

@@ -48,7 +48,12 @@ func (x *execution) trace(ctx context.Context) error {
 	if len(run.Tests) == 0 {
 		return errors.New("the woven suite ran no test")
 	}
-	x.target.saw(engine.Selection{}, run.TestRun)
+	if x.fast.Opaque && len(run.Tests[0].Reached) == 0 {
+		return errors.New("the command ran none of the woven code")
+	}
+	if !x.fast.Opaque {
+		x.target.saw(engine.Selection{}, run.TestRun)
+	}
 	x.coverage = coverage.New(run, x.lastMark(), x.target.tests.number)
 	x.order = newTestOrder(x.coverage)
 	if broken := x.coverage.BrokenByWeaving; len(broken) > 0 {
@@ -65,7 +70,7 @@ func (x *execution) traceSuite(ctx context.Context) (trial.Result, error) {
 		groups = x.fast.Groups
 	}
 	runs := make([]trial.Result, len(groups))
-	turns := lo.Range(max(len(groups), min(len(x.jobs), x.target.session.Jobs)))
+	turns := lo.Range(max(len(groups), lo.Ternary(x.fast.TracesOnly, 0, min(len(x.jobs), x.target.session.Jobs))))
 	err := share(ctx, x, turns, func(ctx context.Context, job *job, turn int) (err error) {
 		if err := job.inSlot(ctx, func() error { return x.startWorker(job) }); err != nil || turn >= len(groups) {
 			return err

@@ -21,7 +21,9 @@ func (x *execution) prepare(ctx context.Context) (woven []*Mutant, err error) {
 		x.fallBack(engine.Selection{}, x.mutants...)
 		return nil, err
 	}
-	x.openCache(ctx)
+	if !x.fast.Opaque {
+		x.openCache(ctx)
+	}
 	noSwitch := lo.Keyify(slices.Concat(x.weaving.Alone, x.fast.Alone))
 	for _, mutant := range x.mutants {
 		mutant.mark = mutant.number
@@ -31,7 +33,10 @@ func (x *execution) prepare(ctx context.Context) (woven []*Mutant, err error) {
 			x.record(mutant, schema.CompileError, message)
 		case lo.HasKey(noSwitch, mutant.number) || slices.Contains(unwoven, mutant.File) || x.disputed[mutant.ID]:
 			x.fallBackWithCoverage(mutant)
-		case !x.settleWithoutTrial(mutant):
+		case x.settleWithoutTrial(mutant):
+		case x.fast.TracesOnly:
+			x.addFallback(fallback{mutant: mutant, ifPassed: schema.Survived, missed: true, planned: true})
+		default:
 			woven = append(woven, mutant)
 		}
 	}
@@ -62,6 +67,9 @@ func (x *execution) startFastPath(ctx context.Context) (unwoven []string, err er
 	failure := x.weaveAndTrace(ctx, x.mutants)
 	if failure == nil || errors.As(failure, new(*RedBaseline)) || errors.Is(failure, errLoosened) || ctx.Err() != nil {
 		return nil, cmp.Or(context.Cause(ctx), failure)
+	}
+	if x.unwovenByChoice = errors.Is(failure, errors.ErrUnsupported) && x.target.runner.Language == ""; x.unwovenByChoice {
+		return nil, closeJobs(x.jobs)
 	}
 	if _, err := x.checkBaseline(ctx, x.jobs[0]); err != nil {
 		return nil, err

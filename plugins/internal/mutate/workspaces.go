@@ -3,6 +3,7 @@ package mutate
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/samber/lo"
@@ -92,10 +93,10 @@ type plain struct {
 	suite  engine.Suite
 }
 
-// run runs tests as the user would. mutant may be nil, and a limit of zero is the test block's.
-func (p *plain) run(ctx context.Context, mutant *Mutant, selection engine.Selection, limit time.Duration) (run trial.Result, err error) {
-	err = p.with(ctx, mutant, func() error {
-		return p.suite.Guard(ctx, lo.Ternary(mutant == nil, engine.Unchanged, engine.Mutated), func() (_ string, err error) {
+// run runs tests as the user would. No two of the mutants may overlap, and a limit of zero is the test block's.
+func (p *plain) run(ctx context.Context, mutants []*Mutant, selection engine.Selection, limit time.Duration) (run trial.Result, err error) {
+	err = p.with(ctx, mutants, func() error {
+		return p.suite.Guard(ctx, lo.Ternary(mutants == nil, engine.Unchanged, engine.Mutated), func() (_ string, err error) {
 			run, err = p.timed(ctx, selection, limit)
 			return run.Complaint(), err
 		})
@@ -132,15 +133,15 @@ func (p *plain) compiles(ctx context.Context, mutant *Mutant, run trial.Result) 
 	if run.Failure == nil || check == nil {
 		return run.Failure == nil || run.Failure.Kind != engine.Build, nil
 	}
-	err = p.with(ctx, mutant, func() error {
+	err = p.with(ctx, []*Mutant{mutant}, func() error {
 		builds, err = check(ctx, p.suite, mutant.File)
 		return err
 	})
 	return builds, err
 }
 
-// with does some work while a mutant is written into its file.
-func (p *plain) with(ctx context.Context, mutant *Mutant, work func() error) (err error) {
+// with does some work while some mutants, in the order of their places, are written into their files.
+func (p *plain) with(ctx context.Context, mutants []*Mutant, work func() error) (err error) {
 	if p.suite.Workspace == nil {
 		if p.suite, err = p.target.openSuite(ctx); err != nil {
 			return err
@@ -150,13 +151,16 @@ func (p *plain) with(ctx context.Context, mutant *Mutant, work func() error) (er
 	if err := p.suite.Ready(ctx); err != nil {
 		return err
 	}
-	if mutant != nil {
-		text := mutant.source[:mutant.Start] + mutant.Replacement + mutant.source[mutant.End:]
-		if err := p.suite.Workspace.Write(mutant.File, []byte(text)); err != nil {
+	for _, inFile := range ByFile(mutants) {
+		text := inFile[0].source
+		for _, mutant := range slices.Backward(inFile) {
+			text = text[:mutant.Start] + mutant.Replacement + text[mutant.End:]
+		}
+		if err := p.suite.Workspace.Write(inFile[0].File, []byte(text)); err != nil {
 			return err
 		}
 	}
-	if err = work(); err != nil && mutant != nil {
+	if err = work(); err != nil && mutants != nil {
 		err = trial.Undecided(err)
 	}
 	_, resetErr := p.suite.Workspace.Reset()
@@ -164,7 +168,7 @@ func (p *plain) with(ctx context.Context, mutant *Mutant, work func() error) (er
 		return context.Cause(ctx)
 	}
 	if resetErr == nil && p.suite.Workspace.Disturbed() {
-		return p.with(ctx, mutant, work)
+		return p.with(ctx, mutants, work)
 	}
 	return errors.Join(err, resetErr)
 }

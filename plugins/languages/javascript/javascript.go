@@ -66,6 +66,7 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 				weaving.Files[name] = showMarkup(woven, markup[name])
 			}
 		}
+		weaving.Wire = nodejs.Wire(weaving.Files)
 		return weaving, nil
 	}
 	return &found.Findings, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/source/pattern"
 	"github.com/cupel/cupel/plugins/internal/source/syntax"
+	"github.com/cupel/cupel/plugins/languages/python/internal/harness"
 	"github.com/cupel/cupel/plugins/languages/python/internal/mutmutconfig"
 	"github.com/cupel/cupel/schema"
 )
@@ -52,7 +53,9 @@ func findIn(ctx context.Context, search engine.Search, project afero.Fs) (*engin
 	// Only the project's own Python can compile for itself, so the runner weaves.
 	found.Weave = func(_ context.Context, numbers []int) (*engine.Weaving, error) {
 		watched := watches(found.Sites, numbers)
-		return &engine.Weaving{Plan: numbers, Watches: watched, Bodies: bodies(found.Sites, numbers, len(found.Sites)+len(watched)+1)}, nil
+		weaving := &engine.Weaving{Plan: numbers, Watches: watched, Bodies: bodies(found.Sites, numbers, len(found.Sites)+len(watched)+1)}
+		weaving.Wire = harness.Wire(weaving, found.Mutants)
+		return weaving, nil
 	}
 	return &found.Findings, spare(found, settings.SpareLines)
 }

@@ -24,6 +24,7 @@ var Runner = &engine.Runner{
 	Loads:      loaded,
 	Run:        run,
 	Toolchain:  toolchain,
+	Prepare:    prepare,
 }
 
 // filesArgument, as a whole argument, stands for the selected test files.

@@ -120,9 +120,7 @@ func (w *warmWorker) post(asked request) error {
 	add(asked.Trace, "trace")
 	add(asked.Probe, "probe")
 	add(asked.FailFast, "failfast")
-	for _, on := range w.plan.Switches[asked.Mutant] {
-		add(true, "site %d %d %q", on.Site, on.Variant, on.Value)
-	}
+	text.Write(w.plan.SwitchOn(asked.Mutant))
 	add(asked.StepLimit > 0, "steps %d %d", asked.StepLimit-spareSteps+softSpareSteps, asked.StepLimit)
 	add(asked.stack > 0, "stack %d", asked.stack)
 	add(asked.Follow, "follow %d", w.plan.FirstBody)

@@ -18,6 +18,7 @@ import (
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/worker"
 	"github.com/cupel/cupel/plugins/languages/php/internal/phpproject"
+	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
 //go:embed helper/*.php
@@ -153,7 +154,8 @@ func (l *launcher) scratch(name string) string {
 // post writes a request where the helper reads it, and empties the event log.
 func (l *launcher) post(r request) error {
 	if _, err := os.Stat(l.scratch("bootstrap.php")); errors.Is(err, fs.ErrNotExist) {
-		if err := os.CopyFS(filepath.Dir(l.scratch("")), helper); err != nil {
+		folder := filepath.Dir(l.scratch(""))
+		if err := errors.Join(os.CopyFS(folder, helper), os.CopyFS(folder, phpweave.Runtime)); err != nil {
 			return err
 		}
 	}

@@ -29,7 +29,7 @@ func (l *Loom) Weave(ctx context.Context, numbers []int) (*engine.Weaving, error
 	w := &weaver{
 		Loom: l, plan: plan, lastMark: len(l.Placements),
 		sites: map[site]*knot{}, byUnit: map[program.Unit][]*knot{}, byFile: map[*program.File][]*knot{},
-		Weaving: engine.Weaving{Files: map[string][]byte{}, Watches: map[int]engine.Watch{}, Plan: plan},
+		Weaving: engine.Weaving{Files: map[string][]byte{}, Watches: map[int]engine.Watch{}, Plan: plan, Wire: plan.Wire},
 	}
 	for _, number := range numbers {
 		w.add(number, l.Placements[number-1])

@@ -80,7 +80,7 @@ func Weave(found *syntax.Found, numbers []int) *engine.Weaving {
 // newProgram weaves some files, and mutants of theirs.
 func newProgram(found *syntax.Found, files []*syntax.File, numbers []int) *Program {
 	program := &Program{Mutants: map[int]*Mutant{}, files: map[string]*file{}, lastMark: len(found.Mutants)}
-	program.Weaving = engine.Weaving{Plan: program, Files: map[string][]byte{}, Watches: map[int]engine.Watch{}}
+	program.Weaving = engine.Weaving{Plan: program, Wire: program.wire, Files: map[string][]byte{}, Watches: map[int]engine.Watch{}}
 	chosen := found.ByFile(numbers)
 	for _, parsed := range files {
 		f := &file{source: parsed.Root.Text, units: map[*pattern.Node][]int{}}

@@ -53,8 +53,7 @@ func (f *Framework) newLauncher(ctx context.Context, suite engine.Suite) (*launc
 	if err != nil {
 		return nil, err
 	}
-	modules, _ := fs.Sub(helper, "helper")
-	if err := env.Install(modules); err != nil {
+	if err := installHelper(env); err != nil {
 		return nil, err
 	}
 	l := &launcher{Env: env, framework: f}
@@ -74,6 +73,11 @@ func (f *Framework) newLauncher(ctx context.Context, suite engine.Suite) (*launc
 	arguments, err := f.arguments(env)
 	l.Command = slices.Concat(l.Python, arguments)
 	return l, err
+}
+
+func installHelper(env *pyenv.Env) error {
+	modules, _ := fs.Sub(helper, "helper")
+	return env.Install(modules)
 }
 
 func (l *launcher) file(name string) string { return filepath.Join(l.folder, name) }

@@ -13,6 +13,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/worker"
+	"github.com/cupel/cupel/plugins/languages/python/internal/pyenv"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -46,22 +47,6 @@ func (f *Framework) Prepare(ctx context.Context, preparation engine.Preparation)
 	if !ok {
 		return nil, errors.New(f.name + " can only run Python's mutants")
 	}
-	type fileEdits struct{ Edits, Bodies [][]any }
-	byFile := map[string]*fileEdits{}
-	for _, number := range numbers {
-		mutant := preparation.Mutants[number-1]
-		file := cmp.Or(byFile[mutant.File], &fileEdits{})
-		file.Edits = append(file.Edits, []any{number, mutant.Start, mutant.End, mutant.Replacement, preparation.Weaving.Watches[number].Mark})
-		byFile[mutant.File] = file
-	}
-	for _, body := range preparation.Weaving.Bodies {
-		byFile[body.File].Bodies = append(byFile[body.File].Bodies, []any{body.Start, body.Mark})
-	}
-	input, err := json.Marshal(byFile)
-	if err != nil {
-		return nil, err
-	}
-
 	l, err := f.newLauncher(ctx, preparation.Suite)
 	if err != nil {
 		return nil, err
@@ -71,12 +56,36 @@ func (f *Framework) Prepare(ctx context.Context, preparation engine.Preparation)
 		return nil, err
 	}
 	fast.baseline.Store(&baseline{})
-	spec := l.Tool("-c", weaveScript, fast.code)
+	output, err := weaveWith(ctx, l.Env, weaveScript, fast.code, preparation.Weaving, preparation.Mutants)
+	if err != nil {
+		return nil, err
+	}
+	path := &engine.FastPath{Start: fast.start}
+	return path, errors.Join(json.Unmarshal(output, path), json.Unmarshal(output, &fast.woven))
+}
+
+// weaveWith gives a script the edits and the bodies of each file, and returns what it prints.
+func weaveWith(ctx context.Context, env *pyenv.Env, script, argument string, weaving *engine.Weaving, mutants []schema.Mutant) ([]byte, error) {
+	type fileEdits struct{ Edits, Bodies [][]any }
+	byFile := map[string]*fileEdits{}
+	for _, number := range weaving.Plan.([]int) {
+		mutant := mutants[number-1]
+		file := cmp.Or(byFile[mutant.File], &fileEdits{})
+		file.Edits = append(file.Edits, []any{number, mutant.Start, mutant.End, mutant.Replacement, weaving.Watches[number].Mark})
+		byFile[mutant.File] = file
+	}
+	for _, body := range weaving.Bodies {
+		byFile[body.File].Bodies = append(byFile[body.File].Bodies, []any{body.Start, body.Mark})
+	}
+	input, err := json.Marshal(byFile)
+	if err != nil {
+		return nil, err
+	}
+	spec := env.Tool("-c", script, argument)
 	spec.Stdin, spec.Timeout = bytes.NewReader(input), 0
 	output, err := process.Output(ctx, spec)
 	if err != nil {
 		return nil, fmt.Errorf("can't weave the mutants, which needs Python 3.9 or later: %w", err)
 	}
-	path := &engine.FastPath{Start: fast.start}
-	return path, errors.Join(json.Unmarshal(output, path), json.Unmarshal(output, &fast.woven))
+	return output, nil
 }

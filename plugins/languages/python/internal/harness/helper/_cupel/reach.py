@@ -5,14 +5,13 @@ It also notes each file that was read as text, or compiled by other means. The s
 
 from __future__ import annotations
 
-import _operator
 import builtins
 import os
 import sys
 
 import sitecustomize
 
-from . import switch
+from . import compare, switch
 from .switch import marks
 
 TYPE_CHECKING = False
@@ -26,12 +25,6 @@ CONDUITS = ("pathlib", "tokenize", "codecs", "io", "inspect", "importlib", "_fro
 BYSTANDERS = ("linecache", "_pytest", "doctest", "hypothesis", "coverage", "zipimport", "_cupel.names")
 ISOLATED = r"(python[\d.]*|pypy\d*)(\.exe)?\"?\s+(-\w+\s+)*-[bBdOqsuvP]*[IES]|\benv\s+-i?\s"
 LINTERS = r"(^|[\s/\\])(ruff|pyright|basedpyright|pyrefly|semgrep)(\.exe)?(\s|$)|\bty check\b"
-NUMBERS = {int, float, bool}
-PLAIN_TRUTH = {*NUMBERS, type(None), str, bytes, list, tuple, dict, set, frozenset}
-OPERATIONS: dict[str, Any] = {
-    "Lt": _operator.lt, "LtE": _operator.le, "Gt": _operator.gt, "GtE": _operator.ge, "Eq": _operator.eq, "NotEq": _operator.ne,
-    "Is": _operator.is_, "IsNot": _operator.is_not, "Not": _operator.not_, "Truth": _operator.truth,
-}  # fmt: skip
 
 
 class Sites(dict):  # type: ignore[type-arg]
@@ -49,19 +42,6 @@ class Sites(dict):  # type: ignore[type-arg]
     def forget(self) -> None:
         self.remember = False
         self.clear()
-
-
-def watch(operation: str, alternatives: tuple[tuple[int, str | bool], ...], *values: Any) -> Any:
-    """Make a test, and mark each alternative that may give another answer."""
-    kinds = set(map(type, values))
-    if len(values) == 1:
-        comparable = kinds <= PLAIN_TRUTH
-    else:
-        comparable = operation in ("Is", "IsNot") or kinds <= NUMBERS or kinds == {str} or kinds == {bytes}
-    for slot, other in alternatives:
-        if not comparable or OPERATIONS[operation](*values) != (other if isinstance(other, bool) else OPERATIONS[other](*values)):
-            marks[slot] = 1
-    return OPERATIONS[operation](*values)
 
 
 def take() -> list[int]:
@@ -135,7 +115,7 @@ def note_spawn(command: Any) -> None:
 
 def start() -> None:
     """Trace this process, and those that it starts."""
-    vars(builtins).update(_cupel_off=sites, _cupel_mutant=0, _cupel_watch=watch)
+    vars(builtins).update(_cupel_off=sites, _cupel_mutant=0, _cupel_watch=compare.watching(marks))
     sitecustomize.SETTINGS[switch.TRIAL] = "trace"
     sitecustomize.spawn_watchers.append(note_spawn)
     sys.addaudithook(audit)

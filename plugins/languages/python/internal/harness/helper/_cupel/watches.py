@@ -1,7 +1,7 @@
 """Gives a site a form for traced runs that also tells whether its mutants would give another value.
 
 That works for a comparison whose operator changes, and for a condition on plain names that
-becomes a constant. The module reach defines _cupel_watch.
+becomes a constant. The module compare defines _cupel_watch.
 """
 
 from __future__ import annotations

@@ -45,6 +45,7 @@ class Site(NamedTuple):
 
 
 class Woven(NamedTuple):
+    tree: ast.Module
     code: CodeType
     slots: list[list[int]]
     """The numbers to report for each slot. A site has a slot, and so has each mark that it watches."""
@@ -97,7 +98,7 @@ def weave(text: bytes, edits: list[Edit], first_slot: int, bodies: Bodies = ()) 
     for mark, function in functions.items():
         slots.append([mark])
         note_entry(function, marked[mark])
-    return Woven(compile(source.tree, "<woven>", "exec", dont_inherit=True), slots, watching, marked, copying)
+    return Woven(source.tree, compile(source.tree, "<woven>", "exec", dont_inherit=True), slots, watching, marked, copying)
 
 
 def position(node: Any) -> dict[str, Any]:
