@@ -220,6 +220,9 @@ func (i *isolator) record(c confinement) {
 	i.got = i.got.Join(got)
 }
 
+// Isolation returns the least that any tests have run with so far, or nil.
+func (s *Session) Isolation() *schema.Isolation { return s.isolator.result() }
+
 func (i *isolator) result() *schema.Isolation {
 	i.mutex.Lock()
 	defer i.mutex.Unlock()

@@ -23,6 +23,8 @@ type Stage struct {
 	// Parts divides a block among jobs, for `cupel plan`. count is zero unless the
 	// user fixed it. A stage without Parts runs whole in the first part.
 	Parts func(ctx context.Context, call *Call, count int) ([]Share, error)
+	// Examine is the part of `cupel doctor` for one block. It may be nil.
+	Examine func(context.Context, *Call) ([]Check, error)
 	// Merge joins the parts of one block. It is needed with Parts. lost has a
 	// sentence for each part that is missing or unusable.
 	Merge func(call *Call, parts []*Results, lost []string) (Outcome, error)

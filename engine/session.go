@@ -76,8 +76,10 @@ type Options struct {
 	Seed      *uint64
 	NoCache   bool
 	Reference bool
-	Publish   bool
-	DryRun    bool
+	// SkipFailing is `skip_failing` for every mutation block.
+	SkipFailing bool
+	Publish     bool
+	DryRun      bool
 	// Getenv reads cupel's own environment.
 	Getenv func(string) string
 	// Stdout is for a report that speaks to the user or to the CI service.

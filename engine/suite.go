@@ -44,13 +44,15 @@ type Suite struct {
 	Languages []*Language
 
 	site *site
+	// launcher is the site, unless its processes are moved.
+	launcher process.Launcher
 }
 
 // Suite places a test in a workspace.
 func (s *Session) Suite(test Test, workspace *world.Workspace) Suite {
 	place := workspace.Annex(suiteKey(test), func() world.Annex { return s.newSite(test, workspace) }).(*site)
 	place.confine(s.isolator.of(test))
-	return Suite{Test: test, Workspace: workspace, Environ: slices.Clone(place.environ), Languages: s.Plugins.Languages, site: place}
+	return Suite{Test: test, Workspace: workspace, Environ: slices.Clone(place.environ), Languages: s.Plugins.Languages, site: place, launcher: place}
 }
 
 // ForMutants returns the suite as mutation runs have it. Call it before the first process starts.
@@ -85,9 +87,7 @@ func (s Suite) Path() string {
 // and sandbox. A later entry of Env overrides an earlier one.
 func (s Suite) Process(args ...string) process.Spec {
 	spec := s.Tool(args...)
-	if s.site != nil {
-		spec.Launcher = s.site
-	}
+	spec.Launcher = s.launcher
 	return spec
 }
 

@@ -180,6 +180,8 @@ type Mutation struct {
 
 	// Functions has every function with a mutant, most logic survivors first.
 	Functions []Function `json:"functions"`
+	// SkippedFailing has the tests that skip_failing left out.
+	SkippedFailing []FailedTest `json:"skipped_failing,omitempty"`
 	// Baseline is set when the tests fail without any mutant.
 	Baseline *Baseline `json:"baseline_failure,omitempty"`
 	// StaleAccepted are accepted survivors that have expired, died or gone.

@@ -58,6 +58,7 @@ func newRunCommand(a *app) *cobra.Command {
 	flags.StringVar(&a.options.Since, "since", "", "test only what changed since the merge base with this git `ref`")
 	flags.StringArrayVar(&a.options.Mutants, "mutant", nil, "test only the mutant with this `id`")
 	flags.Uint64Var(&seed, "seed", 0, "the seed of property tests (default: a new one)")
+	flags.BoolVar(&a.options.SkipFailing, "skip-failing", false, "go on without the tests that fail anyway, and compare the run with nothing")
 	flags.BoolVar(&a.options.NoCache, "no-cache", false, "use nothing that an earlier run found")
 	flags.BoolVar(&a.options.Reference, "reference", false, "write each mutant into a world and run the whole suite")
 	return command

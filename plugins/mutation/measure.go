@@ -10,9 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/mutate"
+	"github.com/cupel/cupel/plugins/internal/render/clip"
 	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
 )
@@ -73,12 +76,19 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 	case errors.As(err, &red):
 		result.Baseline, chosen = &red.Baseline, nil
 		result.Incomplete = append(result.Incomplete, "the tests fail without any mutant")
+		if len(red.Tests) > 0 && !b.SkipFailing && !b.call.Block.Locked && b.Engine == native {
+			b.call.Observer.Say(b.call.Block.Address, "--skip-failing would go on without the failing tests")
+		}
 	case errors.Is(context.Cause(ctx), errTimeLimit) && err != nil:
 		result.Incomplete, err = append(result.Incomplete, fmt.Sprintf("it reached its time limit of %s", b.TimeLimit)), nil
 	case ctx.Err() != nil && err != nil:
 		result.Incomplete = append(result.Incomplete, "it was interrupted")
 	case err != nil:
 		result.Incomplete = append(result.Incomplete, "it stopped at an error")
+	}
+	if result.SkippedFailing = found.SkippedFailing(); len(result.SkippedFailing) > 0 {
+		names := lo.Map(result.SkippedFailing, func(test schema.FailedTest, _ int) string { return test.Name })
+		result.Incomplete = append(result.Incomplete, "it left out the tests that fail without any mutant: "+clip.List(names, 10))
 	}
 	result.Notes = append(result.Notes, found.Notes...)
 	b.findExits(ctx, found, result)
@@ -129,7 +139,7 @@ func (b *block) test(ctx context.Context, found search, result *schema.Mutation)
 }
 
 func (b *block) testMethod() mutate.Method {
-	return mutate.Method{Reference: b.call.Reference, Remember: !b.call.NoCache && len(b.call.Mutants) == 0}
+	return mutate.Method{Reference: b.call.Reference, SkipFailing: b.SkipFailing, Remember: !b.call.NoCache && len(b.call.Mutants) == 0}
 }
 
 func (b *block) audit(ctx context.Context, found search, tested []*mutate.Mutant, result *schema.Mutation) (err error) {

@@ -99,6 +99,11 @@ func (p *piece) addTo(merged *schema.Mutation) {
 	if merged.Baseline == nil {
 		merged.Baseline = p.result.Baseline
 	}
+	for _, test := range p.result.SkippedFailing {
+		if !slices.ContainsFunc(merged.SkippedFailing, func(known schema.FailedTest) bool { return known.File == test.File && known.Name == test.Name }) {
+			merged.SkippedFailing = append(merged.SkippedFailing, test)
+		}
+	}
 	merged.Since = p.result.Since
 	if change := p.result.Change; change != nil {
 		merged.Change = cmp.Or(merged.Change, &schema.Change{Ref: change.Ref, Base: change.Base})

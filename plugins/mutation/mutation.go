@@ -24,6 +24,7 @@ var Stage = &engine.Stage{
 		return &engine.Work{Finish: block.measure}, err
 	},
 	Parts:    parts,
+	Examine:  examine,
 	Merge:    merge,
 	Lead:     mutantview.Lead,
 	Markdown: mutantview.Markdown,
@@ -59,6 +60,8 @@ var kind = schema.Kind{
 		allowExits,
 		{Name: "since", Type: cty.String, Doc: "A git ref: only the mutants on lines changed since the merge base with it are tested. `--since` wins."},
 		{Name: "time_limit", Type: cty.String, Check: schema.IsDuration, Tighter: schema.More, Doc: "When a run or a part stops, keeping what it has."},
+		{Name: "skip_failing", Type: cty.Bool, Default: cty.False, Tighter: schema.Less,
+			Doc: "Go on without the tests that fail without any mutant. Such a run is incomplete, and is compared with nothing."},
 		{Name: "audit", Type: cty.Number, Default: cty.Zero, Check: schema.IsCountOrZero, Tighter: schema.More, Doc: "How many results, picked at random, are checked again on the reference path."},
 		{Name: "max_survivors", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "With `since`, the most survivors that summaries and reviews show."},
 		{Name: "max_survivors_per_line", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "The same for each line."},
@@ -130,6 +133,7 @@ type block struct {
 	Mutators, Without   []string
 	SpareCalls          []string        `json:"spare_calls"`
 	TimeLimit           schema.Duration `json:"time_limit"`
+	SkipFailing         bool            `json:"skip_failing"`
 	Audit               int
 	MaxSurvivors        int `json:"max_survivors"`
 	MaxPerLine          int `json:"max_survivors_per_line"`
@@ -141,6 +145,10 @@ type block struct {
 func decode(call *engine.Call) (*block, error) {
 	decoded := &block{call: call, Sharding: sharding{defaultPerPart, defaultMaxParts}}
 	err := call.Block.Decode(decoded)
+	if call.SkipFailing && call.Block.Locked && !decoded.SkipFailing {
+		return decoded, &engine.UsageError{Message: "--skip-failing: " + call.Block.Address + " is locked, and does not set skip_failing"}
+	}
+	decoded.SkipFailing = decoded.SkipFailing || call.SkipFailing
 	// A mutant that is asked for may be anywhere, whatever the policy says.
 	if call.Since != "" || len(call.Mutants) > 0 {
 		decoded.Since = call.Since

@@ -15,7 +15,11 @@ import (
 )
 
 // A RedBaseline is the error of tests that fail without any mutant.
-type RedBaseline struct{ schema.Baseline }
+type RedBaseline struct {
+	schema.Baseline
+	// ids name what would have to be left out.
+	ids []string
+}
 
 func (r *RedBaseline) Error() string {
 	if len(r.Tests) == 0 {
@@ -64,7 +68,11 @@ func runBaseline(ctx context.Context, job *job, selection engine.Selection) (tim
 	case err != nil:
 	case run.Failed():
 		job.plain.suite.Workspace.Distrust()
-		err = advise(redBaseline(run.TestRun), runner, job.plain.suite, run.TestRun)
+		red := redBaseline(run.TestRun)
+		if why := blameWorld(ctx, job, selection, run); why != "" {
+			return run.Elapsed, fmt.Errorf("%w. %s", red, why)
+		}
+		err = advise(red, runner, job.plain.suite, run.TestRun)
 	case run.Ran+len(run.Tests) == 0 && runner.Language != "":
 		err = advise(noTests{runner.Name, job.target.test.Dir}, runner, job.plain.suite, run.TestRun)
 	default:
@@ -93,13 +101,13 @@ func failedTests(run *engine.TestRun) []engine.TestResult {
 }
 
 func redBaseline(run *engine.TestRun) *RedBaseline {
-	red := &RedBaseline{schema.Baseline{Tests: []schema.FailedTest{}, Output: process.Tail(run.Output, 40)}}
+	red := &RedBaseline{Baseline: schema.Baseline{Tests: []schema.FailedTest{}, Output: process.Tail(run.Output, 40)}}
 	for _, test := range failedTests(run) {
 		failed := schema.FailedTest{Name: trial.NameOf(&test), File: test.File, Line: test.Line}
 		if test.Failure != nil {
 			failed.Message = trial.Brief(test.Failure.Message)
 		}
-		red.Tests = append(red.Tests, failed)
+		red.Tests, red.ids = append(red.Tests, failed), append(red.ids, test.ID)
 	}
 	if run.Failure != nil && !strings.Contains(red.Output, strings.TrimSpace(run.Failure.Message)) {
 		red.Output = strings.TrimSpace(red.Output + "\n" + process.Tail(run.Failure.Message, 20))

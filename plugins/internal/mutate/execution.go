@@ -26,6 +26,8 @@ type Method struct {
 	Selection engine.Selection
 	// Remember lets the fast path use what earlier runs found, and keep what this one finds.
 	Remember bool
+	// SkipFailing goes on without the tests that fail without any mutant.
+	SkipFailing bool
 
 	// pick narrows the mutants to judge, once the suite has been traced. It may be nil.
 	pick func(context.Context, *execution) (func(*Mutant) bool, error)
@@ -52,7 +54,7 @@ func (a *Analysis) execute(ctx context.Context, target *target, mutants []*Mutan
 	}
 	x := &execution{analysis: a, target: target, mutants: mutants, method: method, progress: a.newProgress(len(mutants))}
 	defer x.progress.finish()
-	err := x.runOrRecall(ctx)
+	err := x.runSkippingRed(ctx)
 	if method.mayLackTests && err != nil && ctx.Err() == nil && (errors.As(err, new(noTests)) || !target.hasTestFile()) {
 		target.lacksTests, err = true, nil
 		for _, mutant := range mutants {
@@ -121,6 +123,11 @@ func (x *execution) run(ctx context.Context) (*execution, error) {
 	default:
 		return x, err
 	}
+	return x.anew().run(ctx)
+}
+
+// anew takes back all results, and returns an execution that starts from nothing.
+func (x *execution) anew() *execution {
 	for _, mutant := range x.mutants {
 		mutant.FellBack = false
 		if mutant.Status != schema.Pending {
@@ -128,11 +135,10 @@ func (x *execution) run(ctx context.Context) (*execution, error) {
 		}
 	}
 	x.cache.Close(false)
-	again := &execution{
+	return &execution{
 		analysis: x.analysis, target: x.target, mutants: x.mutants, method: x.method, progress: x.progress,
 		store: x.store, disputed: x.disputed,
 	}
-	return again.run(ctx)
 }
 
 func (x *execution) runSeated(ctx context.Context) error {

@@ -32,6 +32,8 @@ type target struct {
 
 	// tests numbers those that its mutants refer to.
 	tests testNumbers
+	// skipped are the tests that it goes on without, because they fail anyway.
+	skipped []schema.FailedTest
 	// notes are those of its executions that the analysis does not have yet.
 	notes []string
 	// opened has the project's files that its processes have opened.

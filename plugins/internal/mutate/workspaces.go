@@ -91,12 +91,14 @@ func (w *woven) stopWorker() error {
 type plain struct {
 	target *target
 	suite  engine.Suite
+	// abroad says that its processes run in the user's own tree.
+	abroad bool
 }
 
 // run runs tests as the user would. No two of the mutants may overlap, and a limit of zero is the test block's.
 func (p *plain) run(ctx context.Context, mutants []*Mutant, selection engine.Selection, limit time.Duration) (run trial.Result, err error) {
 	err = p.with(ctx, mutants, func() error {
-		return p.suite.Guard(ctx, lo.Ternary(mutants == nil, engine.Unchanged, engine.Mutated), func() (_ string, err error) {
+		return p.suite.Guard(ctx, lo.Ternary(mutants == nil && !p.abroad, engine.Unchanged, engine.Mutated), func() (_ string, err error) {
 			run, err = p.timed(ctx, selection, limit)
 			return run.Complaint(), err
 		})

@@ -67,13 +67,23 @@ func run(ctx context.Context, suite engine.Suite, selection engine.Selection) (*
 		}
 	}
 	testRun.Output = result.Output
-	if _, failure := testRun.FirstFailure(); failure == nil && result.ExitCode != 0 {
+	if spared := spareUnsafe(suite, testRun); !spared && testRun.Complaint() == "" && result.ExitCode != 0 {
 		testRun.Failure = &engine.Failure{Kind: engine.Crash, Message: fmt.Sprintf("the command exited with %d", result.ExitCode)}
 	}
 	if _, ok := missing.Name(suite.Languages, result.Output); ok && suite.JUnit != "" && testRun.Failure != nil {
 		testRun.Failure.Kind = engine.Missing
 	}
 	return testRun, narrow(testRun, selection.IDs)
+}
+
+// spareUnsafe counts the failures of unsafe tests as skips, and reports whether there were any. A command can't be told to leave them out.
+func spareUnsafe(suite engine.Suite, testRun *engine.TestRun) (spared bool) {
+	for i, test := range testRun.Tests {
+		if suite.Mutating && test.Status == engine.TestFailed && suite.IsUnsafe(test.ID, test.Name, test.File) {
+			testRun.Tests[i].Status, testRun.Tests[i].Failure, spared = engine.TestSkipped, nil, true
+		}
+	}
+	return spared
 }
 
 func arguments(suite engine.Suite, files []string) ([]string, error) {
