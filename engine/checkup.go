@@ -38,7 +38,7 @@ type noting struct {
 
 func (n *noting) Stat(name string) (fs.FileInfo, error) {
 	info, err := n.Fs.Stat(name)
-	if err == nil && !info.IsDir() {
+	if err == nil && !info.IsDir() && info.Size() > 0 {
 		n.files = append(slices.DeleteFunc(n.files, func(file string) bool { return file == name }), name)
 	}
 	return info, err

@@ -30,6 +30,8 @@ type Runner struct {
 	// Toolchain describes the interpreter or compiler, and the dependencies that
 	// are installed outside the project, as names and versions or content hashes.
 	Toolchain func(context.Context, Suite) (map[string]string, error)
+	// Versions names the interpreter and the framework for a person, as far as they can be found. It may be nil.
+	Versions func(context.Context, Suite) map[string]string
 	// Advise says what to install or set, after a run without a mutant failed or
 	// found no test. It returns "" if it can't tell, and may be nil.
 	Advise func(Suite, *TestRun) string

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -84,21 +83,15 @@ func examine(ctx context.Context, call *engine.Call) (_ []engine.Check, err erro
 	return d.checks, nil
 }
 
-// tools picks the interpreter and the framework from among all that is installed.
-var tools = regexp.MustCompile(`(?i)^(goversion|(c?python|node|php|phpunit|pytest|django|jest|vitest|mocha|typescript))$`)
-
 func (d *doctor) describe(suite *mutate.Examination) {
 	why := "as the policy says"
 	if evidence := d.call.Evidence(suite.Test); d.Test == "" && len(evidence) > 0 {
-		why = "detected by " + english.WordSeries(lo.Subset(evidence, -3, 3), "and")
+		why = "detected by " + english.WordSeries(lo.Subset(evidence, -2, 2), "and")
 	}
 	d.say("Suite", "%s in %q, %s", strings.TrimSpace(suite.Test.Runner+" "+shellquote.Join(suite.Test.Command...)), suite.Test.Dir, why)
 	var versions []string
 	for _, name := range slices.Sorted(maps.Keys(suite.Versions)) {
-		if tools.MatchString(name) {
-			version, _, _ := strings.Cut(suite.Versions[name], " (")
-			versions = append(versions, strings.TrimPrefix(name+" "+version, "GOVERSION "))
-		}
+		versions = append(versions, name+" "+suite.Versions[name])
 	}
 	if len(versions) > 0 {
 		d.say("Versions", "%s", strings.Join(versions, ", "))

@@ -48,10 +48,9 @@ func (a *Analysis) Examine(ctx context.Context) []*Examination {
 }
 
 func (a *Analysis) examine(ctx context.Context, target *target, method Method, found *Examination) (err error) {
-	if target.runner.Toolchain != nil && target.search.Suite.Workspace != nil {
-		if found.Versions, err = target.runner.Toolchain(ctx, target.search.Suite); err != nil {
-			return err
-		}
+	if target.runner.Versions != nil && target.search.Suite.Workspace != nil {
+		// What is missing shows when the tests run, with better advice.
+		found.Versions = target.runner.Versions(ctx, target.search.Suite)
 	}
 	// Those on the reference path take much longer, so each kind has its own sample.
 	var kinds, samples [2][]*Mutant

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
@@ -26,6 +27,7 @@ var Runner = &engine.Runner{
 	IsTestFile: isTestFile,
 	Run:        runAroundMissing,
 	Toolchain:  toolchain,
+	Versions:   versions,
 	Prepare:    prepare,
 }
 
@@ -59,11 +61,16 @@ func toolchain(ctx context.Context, suite engine.Suite) (map[string]string, erro
 	if err != nil {
 		return nil, err
 	}
-	versions, err := project.Dependencies()
+	all, err := project.Dependencies()
 	if err != nil {
 		return nil, err
 	}
 	settings, err := project.Settings(ctx, "GOVERSION", "GOOS", "GOARCH", "GOEXPERIMENT", "GOFLAGS", "CGO_ENABLED")
-	maps.Copy(versions, settings)
-	return versions, err
+	maps.Copy(all, settings)
+	return all, err
+}
+
+func versions(ctx context.Context, suite engine.Suite) map[string]string {
+	all, _ := toolchain(ctx, suite) // What is missing stays unnamed.
+	return lo.OmitByValues(map[string]string{"Go": strings.TrimPrefix(all["GOVERSION"], "go")}, []string{""})
 }

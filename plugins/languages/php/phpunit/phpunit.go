@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
@@ -31,6 +32,7 @@ var Runner = &engine.Runner{
 	Loads:      loaded,
 	Run:        runSelection,
 	Toolchain:  toolchain,
+	Versions:   versions,
 	Advise:     advise,
 	Prepare:    prepare,
 }
@@ -90,4 +92,9 @@ func toolchain(ctx context.Context, suite engine.Suite) (map[string]string, erro
 		}
 	}
 	return tools, nil
+}
+
+func versions(ctx context.Context, suite engine.Suite) map[string]string {
+	all, _ := toolchain(ctx, suite) // What is missing stays unnamed.
+	return lo.PickByKeys(all, []string{"php", "phpunit"})
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 )
@@ -67,4 +69,14 @@ func (f *Framework) Runner() *engine.Runner {
 func toolchain(ctx context.Context, suite engine.Suite) (map[string]string, error) {
 	version, err := process.Output(ctx, suite.Tool("node", "--version"))
 	return map[string]string{"node": strings.TrimSpace(string(version))}, err
+}
+
+func (f *Framework) versions(ctx context.Context, suite engine.Suite) map[string]string {
+	all, _ := toolchain(ctx, suite) // What is missing stays unnamed.
+	for _, name := range lo.Compact([]string{f.Package, "typescript"}) {
+		if found, err := findPackage(suite, name); err == nil {
+			all[name] = found.version
+		}
+	}
+	return all
 }

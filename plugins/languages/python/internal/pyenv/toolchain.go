@@ -94,3 +94,19 @@ func (e *Env) digest(folder string) string {
 	})
 	return fmt.Sprintf("%.6x", hash.Sum(nil))
 }
+
+const versionsScript = `
+import json, platform
+from importlib.metadata import distributions
+known = {d.metadata["Name"]: d.version for d in distributions() if str(d.metadata["Name"]).lower() in ("pytest", "django")}
+print(json.dumps({"Python": platform.python_version(), **known}))`
+
+// Versions is a runner's.
+func Versions(ctx context.Context, suite engine.Suite) (versions map[string]string) {
+	if env, err := Find(ctx, suite); err == nil {
+		// What is missing stays unnamed.
+		output, _ := process.Output(ctx, env.Tool("-c", versionsScript))
+		_ = json.Unmarshal(output, &versions)
+	}
+	return versions
+}
