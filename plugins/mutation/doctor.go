@@ -86,7 +86,7 @@ func examine(ctx context.Context, call *engine.Call) (_ []engine.Check, err erro
 func (d *doctor) describe(suite *mutate.Examination) {
 	why := "as the policy says"
 	if evidence := d.call.Evidence(suite.Test); d.Test == "" && len(evidence) > 0 {
-		why = "detected by " + english.WordSeries(lo.Subset(evidence, -2, 2), "and")
+		why = "detected by " + english.WordSeries(evidence, "and")
 	}
 	d.say("Suite", "%s in %q, %s", strings.TrimSpace(suite.Test.Runner+" "+shellquote.Join(suite.Test.Command...)), suite.Test.Dir, why)
 	var versions []string

@@ -20,6 +20,7 @@ var Runner = &engine.Runner{
 	Loads:      loaded,
 	Run:        harness.Pytest.Run,
 	Toolchain:  pyenv.Toolchain,
+	Versions:   pyenv.Versions,
 	Advise:     harness.Advise,
 	Prepare:    harness.Pytest.Prepare,
 }

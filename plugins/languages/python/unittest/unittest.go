@@ -24,6 +24,7 @@ var Runner = &engine.Runner{
 		return frameworkOf(suite).Run(ctx, suite, selection)
 	},
 	Toolchain: pyenv.Toolchain,
+	Versions:  pyenv.Versions,
 	Advise:    harness.Advise,
 	Prepare: func(ctx context.Context, preparation engine.Preparation) (*engine.FastPath, error) {
 		return frameworkOf(preparation.Suite).Prepare(ctx, preparation)

@@ -62,7 +62,7 @@ func (l Launch) Node(args ...string) []string {
 func (f *Framework) Runner() *engine.Runner {
 	return &engine.Runner{
 		Name: f.Name, Language: Language,
-		Detect: f.detect, IsTestFile: isTestFile, Loads: loaded, Run: f.run, Toolchain: toolchain, Prepare: f.prepare,
+		Detect: f.detect, IsTestFile: isTestFile, Loads: loaded, Run: f.run, Toolchain: toolchain, Versions: f.versions, Prepare: f.prepare,
 	}
 }
 
