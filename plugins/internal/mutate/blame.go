@@ -31,13 +31,18 @@ func (s *search) blame(ctx context.Context, tests coverage.Batch, kind batchKind
 		return nil, err
 	}
 	if run.FailedBy(engine.Clock) {
-		return &kill{run, tests}, nil
+		if sure, err := s.experiment(tests).Recurs(ctx, run); sure || err != nil {
+			return &kill{run, tests}, err
+		}
 	}
 	// A failure outside any test counts against the group.
 	killer := flaky.Killer{ID: "group " + tests.Group().Name, Name: tests.Group().Name}
 	failed := s.coverage.FailedTest(run)
 	if failed != nil {
 		killer = flaky.Killer{ID: failed.ID, Name: failed.Name}
+	}
+	if run.FailedBy(engine.Clock) {
+		return s.confirm(ctx, kill{run, tests}, killer, true)
 	}
 	if kind == knownToPass || tests.Whole() && (failed == nil || len(tests) == 1 || tests.Duration() <= tinyGroup) {
 		return s.confirm(ctx, kill{run, tests}, killer, false)

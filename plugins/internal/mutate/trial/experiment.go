@@ -50,3 +50,13 @@ func (e Experiment) RuleOutLoad(ctx context.Context, run Result) (Result, error)
 	}
 	return run, nil
 }
+
+// Recurs reports whether a run that timed out stands as it is. One that ended before its limit, as by
+// a framework's own clock, may have met a test that hangs by chance, and is repeated.
+func (e Experiment) Recurs(ctx context.Context, run Result) (bool, error) {
+	if run.Elapsed >= TimeLimit(e.Expected) {
+		return true, nil
+	}
+	again, err := e.Run(ctx, true, 0)
+	return err == nil && again.Failed(), err
+}
