@@ -17,7 +17,7 @@ var Runner = &engine.Runner{
 	Name:     "unittest",
 	Language: "python",
 	Detect: func(project afero.Fs, dir string) bool {
-		return !pyenv.ConfiguresPytest(project, dir) && pyenv.Survey(project, dir).AreForUnittest()
+		return pyenv.Survey(project, dir).AreForUnittest()
 	},
 	IsTestFile: pyenv.IsTestFile,
 	Run: func(ctx context.Context, suite engine.Suite, selection engine.Selection) (*engine.TestRun, error) {

@@ -15,7 +15,7 @@ import (
 
 func TestDetectionAndTheDefaultCommand(t *testing.T) {
 	t.Parallel()
-	texts := map[string]string{"case": "import unittest", "plain": "def test_a(): pass", "django": "from django.test import TestCase"}
+	texts := map[string]string{"case": "import unittest", "plain": "def test_a(): pass", "django": "from django.test import TestCase", "own": "include-system-site-packages = false"}
 	// Each file is PATH or PATH=TEXT. No command means that the tests are not for unittest.
 	for files, want := range map[string]string{
 		"tests.py=case":                                              "-m unittest discover -s .",
@@ -26,13 +26,18 @@ func TestDetectionAndTheDefaultCommand(t *testing.T) {
 		"manage.py=django shop/tests.py=django":                      "manage.py test",
 		"manage.py=django runtests.py=django tests/test_a.py=django": "runtests.py",
 		"tests/settings.py=INSTALLED_APPS tests/test_a.py=django":    "-m django test --settings=tests.settings",
+		"setup.py test.py=case pytest.ini .venv/pyvenv.cfg=own":      "-m unittest discover -s .",
+		"setup.py test_a.py=case tox.ini=pytest venv/pyvenv.cfg=own": "-m unittest discover -s .",
 
-		"manage.py=django shop/test_a.py=django requirements.txt=pytest-django": "",
-		"test_a.py=case tox.ini=pytest":                                         "",
-		"test_a.py=case .venv/bin/pytest":                                       "",
-		"test_a.py=case test_b.py=plain":                                        "",
-		"tests.py=case pytest.ini":                                              "",
-		"testing.py":                                                            "",
+		"setup.py test.py=case pytest.ini .venv/pyvenv.cfg=own .venv/bin/pytest": "",
+		"setup.py test.py=case conftest.py .venv/pyvenv.cfg=own":                 "",
+		"setup.py test_a.py=case test_b.py=plain .venv/pyvenv.cfg=own":           "",
+		"manage.py=django shop/test_a.py=django requirements.txt=pytest-django":  "",
+		"test_a.py=case tox.ini=pytest":                                          "",
+		"test_a.py=case .venv/bin/pytest":                                        "",
+		"test_a.py=case test_b.py=plain":                                         "",
+		"tests.py=case pytest.ini":                                               "",
+		"testing.py":                                                             "",
 	} {
 		project := afero.NewMemMapFs()
 		for file := range strings.FieldsSeq(files) {

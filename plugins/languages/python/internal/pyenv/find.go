@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine/process"
 )
 
@@ -50,7 +52,7 @@ func splitLauncher(command []string) (launcher, rest []string) {
 // launcher that is still needed.
 func (e *Env) activate(ctx context.Context, launcher, command []string) ([]string, error) {
 	active := e.relocate([]string{e.Getenv("VIRTUAL_ENV")})[0]
-	folder := e.inProject(".venv/pyvenv.cfg", "venv/pyvenv.cfg", "env/pyvenv.cfg", ".env/pyvenv.cfg")
+	folder := e.inProject(lo.Map(environments, func(name string, _ int) string { return name + "/pyvenv.cfg" })...)
 	if folder != "" {
 		folder = filepath.Dir(folder)
 	}

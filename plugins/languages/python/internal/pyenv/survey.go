@@ -19,7 +19,9 @@ var PytestSettings = map[string]string{
 }
 
 var (
-	manifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "manage.py"}
+	// environments are the usual names of a project's virtual environment.
+	environments = []string{".venv", "venv", "env", ".env"}
+	manifests    = []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "manage.py"}
 	// toolLists are where a project names the tools that it tests with.
 	toolLists = []string{
 		"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "noxfile.py", "Pipfile", "Makefile", "*requirements*.txt", "requirements/*",
@@ -86,6 +88,10 @@ func ConfiguresPytest(project afero.Fs, dir string) bool {
 
 // AreForUnittest reports whether the tests can run without pytest, and either need to or show no sign of it.
 func (t *Tests) AreForUnittest() bool {
+	lacksPytest := t.lacksPytest()
+	if ConfiguresPytest(t.project, t.dir) && (!lacksPytest || t.has("conftest.py")) {
+		return false
+	}
 	texts := lo.Map(t.Files, func(file string, _ int) string { return t.read(file) })
 	switch {
 	case !slices.ContainsFunc(texts, usesUnittest.MatchString):
@@ -97,7 +103,14 @@ func (t *Tests) AreForUnittest() bool {
 		return false
 	}
 	// pytest would find nothing in tests.py.
-	return !slices.ContainsFunc(t.Files, IsTestModule) || !t.names("pytest") && len(t.glob("*env/*/pytest*")) == 0
+	return lacksPytest || !slices.ContainsFunc(t.Files, IsTestModule) || !t.names("pytest") && len(t.glob("*env/*/pytest*")) == 0
+}
+
+// lacksPytest reports whether the folder has a virtual environment in which pytest can't be imported.
+func (t *Tests) lacksPytest() bool {
+	return len(t.glob("*env/*/pytest*", "*env/lib/*/site-packages/pytest")) == 0 && slices.ContainsFunc(environments, func(folder string) bool {
+		return strings.Contains(t.read(folder+"/pyvenv.cfg"), "include-system-site-packages = false")
+	})
 }
 
 // UnittestArguments returns those with which Python runs the tests.
