@@ -76,7 +76,8 @@ func watchCall(at *node, watchers []watcher) string {
 	for _, w := range watchers {
 		mutants += fmt.Sprintf(",[%d,%d,%s=>%s]", w.number, w.mark, tools, w.text)
 	}
-	return fmt.Sprintf("%s.watch?.(%t,%s=>%s%s),", nodejs.Runtime, isCondition(at), tools, inert(at).text, mutants)
+	// Old loaders and bundlers, such as esm and webpack 4, can't parse `?.`.
+	return fmt.Sprintf("%[1]s.watch&&%[1]s.watch(%t,%s=>%s%s),", nodejs.Runtime, isCondition(at), tools, inert(at).text, mutants)
 }
 
 // isCondition reports whether only the truth of an expression counts.

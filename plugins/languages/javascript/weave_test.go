@@ -64,7 +64,7 @@ func TestWovenText(t *testing.T) {
 		// The grammar reads this as (a - b)!.c.
 		{"a.ts", `f(a - b!.c() * d)`, `f((__cupel(1)?(a + b!.c() * d):(a - (__cupel(2)?(b!.c() / d):(b!.c() * d)))))`, "arithmetic"},
 		{"a.js", `f(a.b)`, `f((__cupel(1)?((a.c)):(a.b)))`, "$A.b -> $A.c"},
-		{"a.js", `f(a < 1)`, `f((__cupel_get().watch?.(false,__i=>(__i.value(a) < 1),[1,2,__i=>(__i.value(a) <= 1)]),__cupel(1)?(a <= 1):(a < 1)))`, "boundary"},
+		{"a.js", `f(a < 1)`, `f((__cupel_get().watch&&__cupel_get().watch(false,__i=>(__i.value(a) < 1),[1,2,__i=>(__i.value(a) <= 1)]),__cupel(1)?(a <= 1):(a < 1)))`, "boundary"},
 		{"a.js", `function f() { 'use strict'; g(() => 1) }`, `function f() { 'use strict'; __cupel_get().enter(2); g(() => (__cupel(1)?(2):(1))) }`, "number"},
 		// An await may be an error here, which would stop every other mutant too.
 		{"a.js", `f(a.b)`, `f(a.b)`, "$A.b -> await $A"},

@@ -172,7 +172,7 @@ func (l *launcher) build(ctx context.Context) (*engine.TestRun, error) {
 			return nil, fmt.Errorf("a step of the test script: %w", err)
 		}
 		// tsc writes its output even where woven code is not well typed.
-		if result.ExitCode != 0 && (!l.woven || step.Program != "tsc") {
+		if result.ExitCode != 0 && (!l.woven || !step.isTypeScript()) {
 			message := fmt.Sprintf("`%s` failed: %s", strings.Join(line, " "), process.Tail(result.Output, 10))
 			return &engine.TestRun{Failure: &engine.Failure{Kind: l.compilerKind(message), Message: message}, Output: result.Output}, nil
 		}

@@ -23,6 +23,7 @@ func TestTheCheckerOfTypesIsTheCommandsOwn(t *testing.T) {
 		{"mocha", ".", "mocha", ""},
 		{"mocha", ".", "bundle && tsc -p test && mocha", "tsc test"},
 		{"mocha", ".", "tsc --noCheck && mocha", ""},
+		{"mocha", ".", "tsgo --noEmit -p test && mocha", "tsgo test"},
 		{"mocha", ".", "mocha -r ts-node/register", "ts-node"},
 		{"mocha", ".", "mocha -r ts-node/register/transpile-only", ""},
 		{"mocha", "rc", "mocha", "ts-node"},

@@ -40,6 +40,7 @@ var (
 	assignment    = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 	programSuffix = regexp.MustCompile(`\.(exe|cmd|[cm]?js)$`)
 	recursive     = regexp.MustCompile(`^(-r|--recursive|-ws?|--workspaces?|--filter|-F|workspaces?|-C|--prefix)(=|$)`)
+	wantedVersion = regexp.MustCompile(`^(@?[\w./-]+)@.*`)
 	// packaged are the frameworks that are packages, in the order in which a dependency on one decides.
 	packaged = []string{"vitest", "jest", "mocha"}
 	// wrapped are the programs that a coverage tool is likely to start.
@@ -84,8 +85,13 @@ func (p *scriptReader) command(words, env []string, script string) {
 	}
 	program, args := programName(words[0]), words[1:]
 	switch program {
-	case "env", "cross-env", "npx", "corepack":
+	case "env", "cross-env":
 		p.command(afterFlags(args), env, script)
+	case "npx", "corepack":
+		if args = slices.Clone(afterFlags(args)); len(args) > 0 {
+			args[0] = wantedVersion.ReplaceAllString(args[0], "$1")
+		}
+		p.command(args, env, script)
 	case "c8", "nyc", "istanbul":
 		p.coverage(args, env, script)
 	case "npm", "pnpm", "yarn":
@@ -99,7 +105,9 @@ func (p *scriptReader) command(words, env []string, script string) {
 			}
 		}
 	case "turbo", "lerna", "nx", "cd":
-		p.delegates = true
+		// These two only install, which the user has done.
+		installs := program == "lerna" && startsWith("bootstrap", "link")(args)
+		p.delegates = p.delegates || !installs
 	case "glob":
 		p.glob(args, env, script)
 	case "node":
@@ -110,7 +118,7 @@ func (p *scriptReader) command(words, env []string, script string) {
 		project, rest := cutFlag(args, "-p", "--project")
 		env = slices.Concat(env, []string{"TS_NODE_TRANSPILE_ONLY=true", "TS_NODE_PROJECT=" + project})
 		p.command(slices.Concat([]string{"mocha", "--require=ts-node/register"}, rest), env, script)
-	case "vitest", "jest", "mocha", "borp", "tsc":
+	case "vitest", "jest", "mocha", "borp", "tsc", "tsgo":
 		p.steps = append(p.steps, Step{Program: program, Args: args, Env: env, script: script})
 	default:
 		p.steps = append(p.steps, Step{Program: words[0], Args: args, Env: env, script: script})
@@ -144,10 +152,17 @@ func (p *scriptReader) packageManager(args, env []string, script string) {
 	}
 	switch {
 	case len(args) == 0:
-	case slices.Contains(wrapped, args[0]) && p.scripts[args[0]] == "" || args[0] == "tsc" && p.scripts["tsc"] == "":
+	case p.scripts[args[0]] == "" && slices.Contains(slices.Concat(wrapped, otherRunners, typeScripts), args[0]):
 		p.command(args, env, script)
 	case slices.ContainsFunc(own, recursive.MatchString):
 		p.delegates = true
+	case len(args[0]) > 2 && strings.HasPrefix(args[0], "/") && strings.HasSuffix(args[0], "/"):
+		// pnpm runs every script that a regular expression matches.
+		for _, name := range slices.Sorted(maps.Keys(p.scripts)) {
+			if matched, _ := regexp.MatchString(args[0][1:len(args[0])-1], name); matched {
+				p.run(name, nil, env)
+			}
+		}
 	case p.scripts[args[0]] != "":
 		// Flags before a separator are the package manager's own.
 		extra := args[1:]

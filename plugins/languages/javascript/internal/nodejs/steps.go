@@ -30,6 +30,7 @@ var (
 		"prettier", "dprint", "stylelint", "markdownlint", "markdownlint-cli2", "remark", "cspell", "knip", "publint", "attw", "depcheck",
 		"tsd", "tstyche", "dtslint", "flow", "vue-tsc", "svelte-check", "size-limit", "codecov", "coveralls", "echo", "exit",
 	}
+	typeScripts  = []string{"tsc", "tsgo"}
 	otherRunners = []string{"ava", "tap", "tape", "uvu", "karma", "jasmine", "playwright", "cypress", "react-scripts", "ng", "qunit", "lab", "bun", "deno", "craco", "vue-cli-service"}
 )
 
@@ -48,8 +49,10 @@ func (s Step) runsTests() bool {
 	return s.framework() != "" || slices.Contains(otherRunners, programName(s.Program))
 }
 
+func (s Step) isTypeScript() bool { return slices.Contains(typeScripts, s.Program) }
+
 func (s Step) onlyChecksTypes() bool {
-	return s.Program == "tsc" && (slices.Contains(s.Args, "--noEmit") || strings.Contains(s.script, "type") || lintScript.MatchString(s.script))
+	return s.isTypeScript() && (slices.Contains(s.Args, "--noEmit") || strings.Contains(s.script, "type") || lintScript.MatchString(s.script))
 }
 
 func (s Step) lints() bool {

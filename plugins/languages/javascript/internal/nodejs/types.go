@@ -23,7 +23,7 @@ import (
 
 // A checker is a part of the test command that rejects badly typed code.
 type checker struct {
-	// Tool is "tsc", "ts-node" or "ts-jest".
+	// Tool is "tsc", "tsgo", "ts-node" or "ts-jest".
 	Tool string `json:"tool"`
 	// Project is the tsconfig, if the command names one.
 	Project string `json:"project"`
@@ -48,9 +48,9 @@ var checkingTsNode = regexp.MustCompile(`ts-node/(register|esm)(\.m?js)?(\s|["',
 // checker returns what checks types when the suite runs, or nil.
 func (l *launcher) checker() *checker {
 	for _, step := range l.builds {
-		if step.Program == "tsc" && !slices.Contains(step.Args, "--noCheck") {
+		if step.isTypeScript() && !slices.Contains(step.Args, "--noCheck") {
 			project, _ := cutFlag(step.Args, "-p", "--project")
-			return &checker{Tool: "tsc", Project: project, step: step}
+			return &checker{Tool: step.Program, Project: project, step: step}
 		}
 	}
 	step := l.tests[0]
@@ -88,7 +88,7 @@ func (l *launcher) checkTypes(ctx context.Context, preparation engine.Preparatio
 	plan, _ := preparation.Weaving.Plan.(Plan)
 	for _, number := range plan.Numbers {
 		mutant := preparation.Mutants[number-1]
-		if slices.Contains(keepTypes, pattern.Name(mutant.Mutator)) || checker.Tool != "tsc" && !strings.Contains(path.Ext(mutant.File), "ts") {
+		if slices.Contains(keepTypes, pattern.Name(mutant.Mutator)) || !slices.Contains(typeScripts, checker.Tool) && !strings.Contains(path.Ext(mutant.File), "ts") {
 			continue
 		}
 		name := filepath.ToSlash(filepath.Join(l.root, mutant.File))

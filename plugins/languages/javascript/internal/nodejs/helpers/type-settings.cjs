@@ -7,7 +7,7 @@ const { createRequire } = require('node:module');
 const path = require('node:path');
 
 /**
- * @typedef {{ tool: 'tsc' | 'ts-node' | 'ts-jest', project: string, jest: string[] }} Checker
+ * @typedef {{ tool: 'tsc' | 'tsgo' | 'ts-node' | 'ts-jest', project: string, jest: string[] }} Checker
  *
  * @typedef {object} Settings
  * @property {typeof import('typescript')} ts
@@ -21,14 +21,21 @@ const path = require('node:path');
 
 const requireOwn = createRequire(path.resolve('package.json'));
 
+/** @type {(name: string, program: string) => string} */
+function programOf(name, program) {
+  const manifest = requireOwn.resolve(`${name}/package.json`);
+  return path.join(manifest, '..', requireOwn(manifest).bin[program]);
+}
+
 /** @type {(checker: Checker) => Settings | ProgramSettings | undefined} */
-function tsc({ project }) {
+function tsc({ tool, project }) {
   const named = path.resolve(project);
   const file = statSync(named).isDirectory() ? path.join(named, 'tsconfig.json') : named;
   if (!existsSync(file)) return undefined;
+  if (tool === 'tsgo') return { tsc: programOf('@typescript/native-preview', tool), project: file };
   /** @type {typeof import('typescript')} */
   const ts = requireOwn('typescript');
-  if (!ts.createProgram) return { tsc: path.join(requireOwn.resolve('typescript/package.json'), '../bin/tsc'), project: file };
+  if (!ts.createProgram) return { tsc: programOf('typescript', tool), project: file };
   const parsed = ts.getParsedCommandLineOfConfigFile(file, {}, { ...ts.sys, onUnRecoverableConfigFileDiagnostic() {} });
   return parsed && { ts, options: parsed.options, roots: parsed.fileNames, reports: () => true, ignored: [] };
 }
@@ -63,4 +70,4 @@ function tsJest({ jest }, files) {
 }
 
 /** @type {(checker: Checker, files: string[]) => Settings | ProgramSettings | undefined} */
-exports.settingsOf = (checker, files) => ({ tsc, 'ts-node': tsNode, 'ts-jest': tsJest })[checker.tool](checker, files);
+exports.settingsOf = (checker, files) => ({ tsc, tsgo: tsc, 'ts-node': tsNode, 'ts-jest': tsJest })[checker.tool](checker, files);
