@@ -3,6 +3,7 @@
 package flaky
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math/bits"
@@ -69,7 +70,8 @@ func (d *Detector) Mark(test Killer) {
 func (d *Detector) Names() (names []string) {
 	for _, known := range d.histories {
 		if known.flaky {
-			names = append(names, known.name)
+			// A command that fails names no test and no group.
+			names = append(names, cmp.Or(known.name, "the suite as a whole"))
 		}
 	}
 	slices.Sort(names)

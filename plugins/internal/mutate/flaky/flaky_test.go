@@ -89,3 +89,10 @@ func TestAnErrorDuringACheckIsNoVerdict(t *testing.T) {
 		testcheck.Equal(t, fmt.Sprint(err), "broken")
 	}
 }
+
+func TestAKillerWithoutANameIsTheSuite(t *testing.T) {
+	t.Parallel()
+	var detector Detector
+	detector.Mark(Killer{ID: "group "})
+	testcheck.Equal(t, detector.Names(), []string{"the suite as a whole"})
+}
