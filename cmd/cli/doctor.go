@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -56,6 +57,9 @@ func (a *app) examine(ctx context.Context, session *engine.Session, limit time.D
 	for _, block := range blocks {
 		limited, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it had not ended after %s: give it longer with --time", limit))
 		checks, err := a.plugins.Stage(block.Type).Examine(limited, &engine.Call{Session: session, Block: block})
+		if errors.Is(err, context.DeadlineExceeded) && limited.Err() != nil {
+			err = context.Cause(limited)
+		}
 		if err != nil {
 			checks = append(checks, engine.Check{Topic: "Error", Text: err.Error(), Problem: true, Fatal: limited.Err() == nil})
 		}

@@ -40,7 +40,11 @@ var Pytest = &Framework{
 		if err != nil {
 			return nil, err
 		}
-		return append([]string{"-m", "pytest"}, settings.PytestArgs...), nil
+		arguments := settings.PytestArgs
+		if len(arguments) == 0 {
+			arguments = pyenv.Survey(afero.NewOsFs(), env.Suite.Path()).UsualFolders()
+		}
+		return append([]string{"-m", "pytest"}, arguments...), nil
 	},
 	notStarted: func(command, output string) error {
 		switch {
