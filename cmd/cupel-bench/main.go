@@ -25,7 +25,7 @@ func main() {
 
 func newCommand() *cobra.Command {
 	var (
-		cupel         string
+		cupel, args   string
 		peers, counts []string
 		jobs, runs    int
 	)
@@ -33,7 +33,7 @@ func newCommand() *cobra.Command {
 		Use:   "cupel-bench [flags] PROJECT...",
 		Short: "Time cupel and other mutation testers, side by side",
 		Long: `Runs cupel, with an empty cache, and then each peer, in each project's folder. Whole runs are timed.
-Peers may write into the project, so use scratch checkouts, and give each as many workers as --jobs.`,
+Peers may write into the project, so use scratch checkouts, and give each a worker for each core.`,
 		Example:      `  cupel-bench --peer 'gremlins=gremlins unleash --workers 2 --timeout-coefficient 50' semver go-humanize`,
 		Args:         cobra.MinimumNArgs(1),
 		SilenceUsage: true,
@@ -41,7 +41,7 @@ Peers may write into the project, so use scratch checkouts, and give each as man
 			if runs < 1 {
 				return errors.New("--runs must be at least 1")
 			}
-			tools, err := parseTools(cupel, jobs, peers, counts)
+			tools, err := parseTools(cupel, fmt.Sprint("--jobs ", jobs, " ", args), peers, counts)
 			if err != nil {
 				return err
 			}
@@ -53,14 +53,15 @@ Peers may write into the project, so use scratch checkouts, and give each as man
 	flags.StringVar(&cupel, "cupel", "cupel", "the cupel to time")
 	flags.StringArrayVar(&peers, "peer", nil, "NAME=COMMAND of a peer")
 	flags.StringArrayVar(&counts, "count", nil, "NAME=REGEXP: in its last match in that peer's output, the groups add up to the mutants tested (known for gremlins and cupel)")
-	flags.IntVar(&jobs, "jobs", 2, "cupel's workers")
+	flags.StringVar(&args, "args", "", "further arguments of cupel run, such as '--since main'")
+	flags.IntVar(&jobs, "jobs", 0, "cupel's workers (default: its own choice)")
 	flags.IntVar(&runs, "runs", 1, "runs of each tool, of which the median by wall time is shown")
 	return command
 }
 
 // compare prints a Markdown table, a row as soon as it is known. The first tool is cupel.
 func compare(ctx context.Context, out io.Writer, projects []string, tools []tool, runs int) error {
-	fmt.Fprintln(out, "| Project | Tool | Wall | CPU | Peak memory | Mutants tested | Mutants a second | cupel's rate | cupel's time |")
+	fmt.Fprintln(out, "| Project | Tool | Total time | cupel's time | CPU | Peak memory | Mutants tested | cupel's rate | On 16 and 64 cores |")
 	fmt.Fprintln(out, "|---|---|--:|--:|--:|--:|--:|--:|--:|")
 	for _, project := range projects {
 		var own measurement
@@ -72,9 +73,9 @@ func compare(ctx context.Context, out io.Writer, projects []string, tools []tool
 			if i == 0 {
 				own = measured
 			}
-			fmt.Fprintf(out, "| %s | %s | %.1f s | %.1f s | %d MiB | %d | %.1f | %.1fx | %.2fx |\n",
-				filepath.Base(project), next.name, measured.wall.Seconds(), measured.cpu.Seconds(), measured.peak>>20,
-				measured.mutants, measured.rate(), own.rate()/measured.rate(), own.wall.Seconds()/measured.wall.Seconds())
+			fmt.Fprintf(out, "| %s | %s | %.1f s | %.2fx | %.1f s | %d MiB | %d | %.1fx | %s |\n",
+				filepath.Base(project), next.name, measured.wall.Seconds(), own.wall.Seconds()/measured.wall.Seconds(), measured.cpu.Seconds(),
+				measured.peak>>20, measured.mutants, own.rate()/measured.rate(), measured.scaled)
 		}
 	}
 	return nil

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -8,7 +10,7 @@ import (
 
 func TestCounts(t *testing.T) {
 	t.Parallel()
-	tools, err := parseTools("cupel", 2, []string{"gremlins=gremlins unleash", "other=other"}, []string{`other=(\d+)/\d+`})
+	tools, err := parseTools("cupel", "", []string{"gremlins=gremlins unleash", "other=other"}, []string{`other=(\d+)/\d+`})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,7 +32,7 @@ func TestTable(t *testing.T) {
 	if err := compare(t.Context(), &out, []string{t.TempDir()}, []tool{version}, 1); err != nil {
 		t.Fatal(err)
 	}
-	if !regexp.MustCompile(`\| go \| [\d.]+ s \| [\d.]+ s \| \d+ MiB \| 1 \| [\d.]+ \| 1.0x \| 1.00x \|`).MatchString(out.String()) {
+	if !regexp.MustCompile(`\| go \| [\d.]+ s \| 1.00x \| [\d.]+ s \| \d+ MiB \| 1 \| 1.0x \|  \|`).MatchString(out.String()) {
 		t.Error(out.String())
 	}
 }
@@ -49,5 +51,17 @@ func TestBadArgumentsAreExplained(t *testing.T) {
 		if err := command.Execute(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", args, err, want)
 		}
+	}
+}
+
+func TestMoreCoresShortenOnlyWhatJobsShare(t *testing.T) {
+	t.Parallel()
+	out := t.TempDir()
+	result := `{"mutation": {"code": {"timing": {"setup": 2, "longest": 3, "files": {"a": 60, "b": 100}}}}}`
+	if err := os.WriteFile(filepath.Join(out, "result.json"), []byte(result), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := scale(out); got != "12.0 s, 5.0 s" {
+		t.Error(got)
 	}
 }

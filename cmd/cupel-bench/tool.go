@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,8 +14,11 @@ import (
 	"time"
 
 	"github.com/kballard/go-shellquote"
+	"github.com/samber/lo"
 
+	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/schema"
 )
 
 // A tool is a mutation tester's command, and how to tell how many mutants it tested.
@@ -32,8 +36,12 @@ var (
 	cupelCount    = regexp.MustCompile(`mutants?: (?:([\d,]+) killed)?(?:, )?(?:([\d,]+) timed out)?(?:, )?(?:([\d,]+) survived)?`)
 )
 
-func parseTools(cupel string, jobs int, peers, counts []string) ([]tool, error) {
-	tools := []tool{{name: "cupel", args: []string{cupel, "run", "--jobs", strconv.Itoa(jobs)}}}
+func parseTools(cupel, args string, peers, counts []string) ([]tool, error) {
+	own, err := shellquote.Split(args)
+	if err != nil {
+		return nil, fmt.Errorf("--args: %w", err)
+	}
+	tools := []tool{{name: "cupel", args: append([]string{cupel, "run"}, own...)}}
 	for _, peer := range peers {
 		name, command, _ := strings.Cut(peer, "=")
 		args, err := shellquote.Split(command)
@@ -48,7 +56,6 @@ func parseTools(cupel string, jobs int, peers, counts []string) ([]tool, error) 
 		if i < 0 {
 			return nil, fmt.Errorf("--count %q names no peer", count)
 		}
-		var err error
 		if tools[i].count, err = regexp.Compile(expression); err != nil {
 			return nil, fmt.Errorf("--count %q: %w", count, err)
 		}
@@ -83,6 +90,22 @@ type measurement struct {
 	wall, cpu time.Duration
 	peak      int64
 	mutants   int
+	// scaled is what cupel's own times suggest for more cores.
+	scaled string
+}
+
+// scale is empty for a peer, which writes no such result.
+func scale(out string) string {
+	var result struct{ Mutation map[string]schema.Mutation }
+	text, _ := os.ReadFile(filepath.Join(out, engine.ResultFile))
+	_ = json.Unmarshal(text, &result)
+	var on16, on64 float64
+	for _, block := range result.Mutation {
+		if timing := block.Timing; timing != nil {
+			on16, on64 = on16+timing.Estimate(timing.Work(), 16), on64+timing.Estimate(timing.Work(), 64)
+		}
+	}
+	return lo.Ternary(on16 > 0, fmt.Sprintf("%.1f s, %.1f s", on16, on64), "")
 }
 
 func (m measurement) rate() float64 { return float64(m.mutants) / m.wall.Seconds() }
@@ -106,7 +129,7 @@ func (t tool) measure(ctx context.Context, project string) (measurement, error) 
 	}
 	// Some tools exit with an error when mutants survive, so only the count matters.
 	ended := command.ProcessState
-	measured := measurement{time.Since(began), ended.UserTime() + ended.SystemTime(), peakMemory(ended), t.tested(string(output))}
+	measured := measurement{time.Since(began), ended.UserTime() + ended.SystemTime(), peakMemory(ended), t.tested(string(output)), scale(filepath.Join(scratch, "out"))}
 	if measured.mutants == 0 {
 		return measured, fmt.Errorf("it tested no mutant (%s):\n%s", ended, process.Tail(string(output), 20))
 	}
