@@ -88,6 +88,15 @@ func (x *execution) chunksOf(mutants []*Mutant, mayBeCut bool) (chunks []*chunk)
 	return chunks
 }
 
+// jobsFor is the number of jobs at which one more saves less than the start of its worker costs the cores.
+func (x *execution) jobsFor(chunks []*chunk) int {
+	if len(chunks) == 0 || x.written < len(x.fallbacks) {
+		return 0
+	}
+	work, start := lo.SumBy(chunks, func(c *chunk) float64 { return c.cost }), max(x.coverage.Expected(nil).Seconds(), 0.05)
+	return 1 + int(math.Sqrt(work*float64(x.target.session.Jobs)/start))
+}
+
 // An agenda is the one queue of an execution: chunks for the fast path, and mutants for the reference path.
 type agenda struct {
 	*execution
@@ -149,7 +158,9 @@ func (x *execution) judgeAll(ctx context.Context, woven []*Mutant) error {
 	_, mayBeCut := ctx.Deadline()
 	for len(woven) > 0 || x.written < len(x.fallbacks) {
 		mixes := len(woven) == 0 || x.sealed && len(x.jobs) > 1
-		if err := x.dispatch(ctx, (&agenda{execution: x, chunks: x.chunksOf(woven, mayBeCut), mixes: mixes}).next); err != nil {
+		chunks := x.chunksOf(woven, mayBeCut)
+		x.worthStarting = x.jobsFor(chunks)
+		if err := x.dispatch(ctx, (&agenda{execution: x, chunks: chunks, mixes: mixes}).next); err != nil {
 			return err
 		}
 		if err := x.checkKillers(ctx, true); err != nil {

@@ -76,7 +76,7 @@ func TestMoreTrialsThanCoresWaitAtOnce(t *testing.T) {
 		all = &meeting{missing: analysis.Session.Jobs + 2, met: make(chan struct{})}
 		return nil
 	})
-	testcheck.Must(t, errors.Join(err, project.Write(lines(strings.Repeat("f; ", all.missing)+"f"), []string{"a " + checks(all.missing+1)})))
+	testcheck.Must(t, errors.Join(err, project.Write(lines(strings.Repeat("f; ", all.missing)+"f"), []string{"a 9s" + checks(all.missing+1)})))
 	project.inSandbox(func(trial engine.Trial) string {
 		if trial.Mutant != 0 && !all.attend() {
 			t.Error("a trial waited for others in vain")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/samber/lo"
@@ -81,10 +82,8 @@ type Mutant struct {
 func Find(ctx context.Context, request Request) (*Analysis, error) {
 	analysis := &Analysis{Request: request, Sources: map[string]schema.Source{}}
 	err := analysis.divide()
-	for _, target := range analysis.targets {
-		if err == nil {
-			err = analysis.find(ctx, target)
-		}
+	if err == nil {
+		err = analysis.findAll(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, analysis.Close())
@@ -102,6 +101,23 @@ func (a *Analysis) Close() (err error) {
 	return err
 }
 
+// findAll searches the targets side by side, and takes in their mutants in order.
+func (a *Analysis) findAll(ctx context.Context) error {
+	failures := make([]error, len(a.targets))
+	var searching sync.WaitGroup
+	for i, target := range a.targets {
+		searching.Go(func() { failures[i] = guarded(func() error { return a.find(ctx, target) }) })
+	}
+	searching.Wait()
+	err := cmp.Or(failures...)
+	for _, target := range a.targets {
+		if a.Used = append(a.Used, target.search.Mutators...); err == nil && target.findings != nil {
+			err = a.adopt(target)
+		}
+	}
+	return err
+}
+
 func (a *Analysis) find(ctx context.Context, target *target) error {
 	language := target.language
 	mutators, err := a.Session.MutatorsOf(language, a.Mutators)
@@ -109,7 +125,6 @@ func (a *Analysis) find(ctx context.Context, target *target) error {
 		return err
 	}
 	mutators = slices.DeleteFunc(mutators, func(m engine.Mutator) bool { return slices.Contains(a.Without, m.Address()) })
-	a.Used = append(a.Used, mutators...)
 	target.search.Mutators, target.search.OwnSettings = mutators, !a.Locked
 	target.search.SpareCalls = where(a.SpareCalls, func(call string) bool {
 		return language.CheckRule != nil && language.CheckRule(engine.Rule{Match: call}) == nil
@@ -125,10 +140,8 @@ func (a *Analysis) find(ctx context.Context, target *target) error {
 	if target.search.Suite, err = target.openSuite(ctx); err != nil {
 		return err
 	}
-	if target.findings, err = language.Find(ctx, target.search); err != nil {
-		return err
-	}
-	return a.adopt(target)
+	target.findings, err = language.Find(ctx, target.search)
+	return err
 }
 
 // adopt turns a target's findings into the analysis's mutants.

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -54,7 +55,7 @@ func (x *execution) dispatch(ctx context.Context, next func() task) error {
 // seats is how many jobs the run has room for at present.
 func (x *execution) seats() int {
 	if now, _ := x.target.session.Width(); x.sealed {
-		return now
+		return max(x.target.session.Jobs, min(now, cmp.Or(x.worthStarting, now)))
 	}
 	return x.target.session.Jobs
 }

@@ -76,6 +76,8 @@ type execution struct {
 	notes notes
 	// alive lasts as long as its workers may.
 	alive context.Context
+	// worthStarting, unless it is zero, is how many jobs the work can pay for.
+	worthStarting int
 	// sealed says that it counts on its jobs not to collide, with each other or with those of other suites.
 	sealed bool
 

@@ -8,7 +8,10 @@ import (
 )
 
 // Rehearsals remember, for all workers of a run, which shortcuts the suite allows.
-type Rehearsals struct{ byName sync.Map }
+type Rehearsals struct {
+	byName  sync.Map
+	running atomic.Int32
+}
 
 type rehearsal struct {
 	once   sync.Once
@@ -26,6 +29,8 @@ func (r *Rehearsals) of(shortcut string) *rehearsal {
 func (r *Rehearsals) Trusted(shortcut string, workspace *world.Workspace, rehearse func() bool) bool {
 	known := r.of(shortcut)
 	known.once.Do(func() {
+		r.running.Add(1)
+		defer r.running.Add(-1)
 		_, before := workspace.Reset()
 		passed := before == nil && rehearse()
 		_, after := workspace.Reset()
@@ -34,6 +39,9 @@ func (r *Rehearsals) Trusted(shortcut string, workspace *world.Workspace, rehear
 	})
 	return known.passed
 }
+
+// UnderWay reports whether some worker is holding one.
+func (r *Rehearsals) UnderWay() bool { return r.running.Load() > 0 }
 
 // Known returns what Trusted would, if the rehearsal is over.
 func (r *Rehearsals) Known(shortcut string) (trusted, known bool) {

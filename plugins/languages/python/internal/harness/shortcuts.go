@@ -13,6 +13,8 @@ const (
 	manyMutants = 20
 	// perMutant is about what shortcuts save on each, and a rehearsal takes as long as the suite.
 	perMutant = 50 * time.Millisecond
+	// A worker waits so long for another's rehearsal. Beside a longer one, it goes on without shortcuts.
+	shortWait = 3 * time.Second
 )
 
 // shortcuts spare trials some work. The whole suite must first pass with them.
@@ -25,7 +27,8 @@ type shortcuts struct {
 
 // chooseShortcuts takes the most that the suite allows.
 func (w *warmWorker) chooseShortcuts(ctx context.Context, baseline *baseline) {
-	if w.count >= max(manyMutants, int(baseline.Busy/perMutant)) && w.tool == Pytest && w.canFork() {
+	if w.count >= max(manyMutants, int((baseline.Duration-baseline.Startup)/perMutant)) && w.tool == Pytest && w.canFork() &&
+		(baseline.Duration < shortWait || !w.rehearsals.UnderWay()) {
 		direct := min(baseline.Busy, baseline.Duration-baseline.Startup) <= smallTest*time.Duration(max(len(baseline.tests), w.count/2))
 		warm := baseline.Warm != nil && len(baseline.Warm.Fixtures)+len(baseline.Warm.Modules) > 0 && !baseline.Hazard
 		for _, w.shortcuts = range []shortcuts{{direct, warm}, {direct, false}, {false, warm}} {

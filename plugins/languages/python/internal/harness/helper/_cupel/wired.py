@@ -38,7 +38,8 @@ def start(log: str, listing: str) -> None:
     with open(listing, encoding="ascii") as file:
         sites = Sites(marks, set(map(int, file.read().split())))
     watch = runpy.run_path(os.path.join(os.path.dirname(__file__), "compare.py"))["watching"](marks)
-    vars(builtins).update(_cupel_off=sites, _cupel_mutant=0, _cupel_marks=marks, _cupel_watch=watch, _cupel_step=itertools.repeat(True).__next__)
+    step = itertools.repeat(True).__next__
+    vars(builtins).update(_cupel_off=sites, _cupel_mutant=0, _cupel_marks=marks, _cupel_watch=watch, _cupel_step=step)
 
 
 start(globals()["LOG"], globals()["WATCHING"])
