@@ -37,16 +37,19 @@ var helperFolders = []string{"testdata", "testutil", "testutils", "testhelper", 
 
 func isTestSide(file string) bool {
 	folders := strings.Split(path.Dir(file), "/")
-	return strings.HasSuffix(file, "_test.go") || path.Ext(file) == ".golden" ||
-		!slices.Contains(folders, "vendor") && slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(helperFolders, folder) })
+	// Outside internal, a package "testing" may be one that ships.
+	helps := strings.Contains("/"+file, "/internal/testing/") ||
+		slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(helperFolders, folder) })
+	return strings.HasSuffix(file, "_test.go") || path.Ext(file) == ".golden" || helps && !slices.Contains(folders, "vendor")
 }
 
-// sources are the files under the suite's folder that ./... can match.
+// sources are the files under the suite's folder that ./... can match, but for its examples.
 func sources(_ afero.Fs, test engine.Test, _ bool) (func(string) bool, error) {
 	prefix := strings.TrimPrefix(path.Clean(test.Dir)+"/", "./")
 	return func(file string) bool {
 		below, ok := strings.CutPrefix(file, prefix)
-		return ok && !gotool.IsHidden(below) && !isTestSide(file)
+		top, _, _ := strings.Cut(below, "/")
+		return ok && top != "example" && top != "examples" && !gotool.IsHidden(below) && !isTestSide(file)
 	}, nil
 }
 

@@ -226,12 +226,12 @@ func TestASearchThatCannotBeMadeIsAnError(t *testing.T) {
 func TestSourcesAreWhatTheSuiteBuildsWithoutItsTests(t *testing.T) {
 	t.Parallel()
 	files := strings.Fields(`api/a.go api/sub/b.go api/a_test.go api/testdata/c.go api/testutil/d.go api/_old/e.go api/vendor/f/f.go
-		api/a.golden apiary/g.go vendor/x/testutil/h.go`)
-	for dir, want := range map[string][]string{"./api/": files[:2], ".": {"api/a.go", "api/sub/b.go", "apiary/g.go"}} {
+		api/a.golden apiary/g.go vendor/x/testutil/h.go api/internal/testing/must/i.go examples/j.go testing/k.go`)
+	for dir, want := range map[string][]string{"./api/": files[:2], ".": {"api/a.go", "api/sub/b.go", "apiary/g.go", "testing/k.go"}} {
 		chosen, err := Language.Sources(afero.NewMemMapFs(), engine.Test{Dir: dir}, true)
 		testcheck.Must(t, err)
 		fixture.Equal(t, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !chosen(file) }), want)
 	}
 	fixture.Expect(t, slices.DeleteFunc(files, func(file string) bool { return !Language.IsTestSide(file) }),
-		"api/a_test.go", "api/testdata/c.go", "api/testutil/d.go", "api/a.golden")
+		"api/a_test.go", "api/testdata/c.go", "api/testutil/d.go", "api/a.golden", "api/internal/testing/must/i.go")
 }
