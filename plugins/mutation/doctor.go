@@ -127,6 +127,9 @@ func (d *doctor) judge(ctx context.Context, suite *mutate.Examination) {
 	case suite.Tests > 0:
 		d.say("Tests", "%d pass", suite.Tests)
 	}
+	if suite.Unreached && suite.Fallbacks == 0 {
+		d.warn("Tests", "they run none of this code. If they load a build of it, make that build a step of the test command.", "")
+	}
 	d.say("Fast path", "holds for %d of %d mutants", suite.Mutants-suite.Fallbacks, suite.Mutants)
 	if len(suite.Broken) > 0 {
 		d.warn("Fast path", "these tests fail in woven code, so each missed mutant runs them again: "+clip.List(suite.Broken, 5), test, field("mutation_unsafe", suite.Broken...))

@@ -28,6 +28,8 @@ type Examination struct {
 	// Unwoven has the files, and Broken the tests, that weaving upsets. Fallbacks counts the mutants that leave the fast path.
 	Unwoven, Broken []string
 	Fallbacks       int
+	// Unreached says that no test runs any mutant.
+	Unreached bool
 	// Work is about how long one job would take for all mutants, or zero if none of the sample ended.
 	Work time.Duration
 	Err  error
@@ -61,6 +63,7 @@ func (a *Analysis) examine(ctx context.Context, target *target, method Method, f
 		samples[0], samples[1] = spread(kinds[0], sampleSize/5), spread(kinds[1], sampleSize)
 		if found.Traced, found.Fast = true, x.coverage != nil; found.Fast {
 			found.Tests, found.Broken = lo.Ternary(x.fast.Opaque, 0, len(x.coverage.Tests)), x.coverage.BrokenByWeaving
+			found.Unreached = !slices.ContainsFunc(x.mutants, func(mutant *Mutant) bool { return len(x.coverage.GroupsOf(mutant.number)) > 0 })
 			found.Unwoven, found.Fallbacks = lo.Without(filesOf(x.mutants), x.wovenFiles...), lo.CountBy(written, func(next fallback) bool { return !next.planned })
 		}
 		return func(mutant *Mutant) bool {

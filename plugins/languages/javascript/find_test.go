@@ -117,3 +117,11 @@ func TestEachFileHasItsOwnCommentsAndWeaving(t *testing.T) {
 		t.Errorf("woven are %q, %v", weaving.Files, err)
 	}
 }
+
+func TestGenericSignaturesNeedNoSemicolon(t *testing.T) {
+	t.Parallel()
+	parsed, err := parserFor("a.ts").Parse("a.ts", []byte("interface F {\n  <A>(a: A): B<A>\n  <A>(a: A[]): A\n}\ntype G = {\n  a: b\n  <A>(a: A): A\n}\n"))
+	if err != nil || len(parsed.Errors) > 0 {
+		t.Fatal(err, parsed)
+	}
+}

@@ -54,6 +54,8 @@ var standIns = []syntax.StandIn{
 	{Misread: true, Find: tagTypeArguments, Fits: func(n *node) bool { return n.Child("arguments").Is("template_string") }},
 	// An import as a type, in `import('a').B[]` and `f<typeof import('a')>()`.
 	{Find: syntax.Matches(`\b(import\s*\(\s*['"][^'"\n]*['"]\s*(?:,\s*\{[^()]*\}\s*)?\))`), With: "_", Fill: '_', Fits: isInType},
+	// A generic call signature that only a line break parts from the member before it.
+	{Find: syntax.Matches(`[\w>\])}]\r?\n[ \t]*([ \t])<[\pL_$]`), With: ";", Fits: syntax.Within("interface_body", "object_type")},
 	// The variance of a type parameter.
 	{Find: syntax.Matches(`[<,]\s*(in\s+out|in|out)\s+[\pL_$]`), Fits: syntax.Within("type_parameters")},
 	{Find: syntax.Matches(`\bexport\s+(type)\s*\*`), Fits: syntax.Within("export_statement")},
