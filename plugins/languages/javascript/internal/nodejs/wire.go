@@ -23,7 +23,7 @@ func Wire(files map[string][]byte) func(context.Context, engine.Suite) (*engine.
 		folder := filepath.Join(suite.Workspace.Scratch, "node_modules", "cupel-wired")
 		events := filepath.Join(folder, "events.jsonl")
 		wiring := &engine.Wiring{Files: map[string][]byte{}, Switches: true}
-		runtime, _ := json.Marshal(filepath.Join(folder, "runtime.cjs"))
+		runtime, _ := json.Marshal(filepath.Join(folder, "wired.cjs"))
 		for name, text := range files {
 			// Only its own build can say whether a mutant of TypeScript has the right types.
 			if strings.Contains(path.Ext(name), "ts") {
