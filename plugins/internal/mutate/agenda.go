@@ -93,7 +93,8 @@ func (x *execution) jobsFor(chunks []*chunk) int {
 	if len(chunks) == 0 || x.written < len(x.fallbacks) {
 		return 0
 	}
-	work, start := lo.SumBy(chunks, func(c *chunk) float64 { return c.cost }), max(x.coverage.Expected(nil).Seconds(), 0.05)
+	// With the repeats of kills, a mutant takes about three trials.
+	work, start := 3*lo.SumBy(chunks, func(c *chunk) float64 { return c.cost }), max(x.coverage.Expected(nil).Seconds(), 0.05)
 	return 1 + int(math.Sqrt(work*float64(x.target.session.Jobs)/start))
 }
 
