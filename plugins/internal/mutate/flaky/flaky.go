@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"math/bits"
 	"slices"
 	"sync"
@@ -35,8 +36,8 @@ type history struct {
 	kills int
 	// inconsistent says that a kill did not repeat; flaky, that the test failed without a mutant.
 	inconsistent, flaky bool
-	// controlsPassed counts those of measure. Enough of them put the blame for a kill that did not repeat on its mutant.
-	controlsPassed int
+	// These count the controls of measure. Enough that pass put the blame for a kill that did not repeat on its mutant.
+	controlsPassed, controlsFailed int
 	// killed has the numbers of the mutants that it killed while it was trusted.
 	killed []int
 }
@@ -144,20 +145,34 @@ func (d *Detector) measureAlone(ctx context.Context, e trial.Experiment, killer 
 
 // measure tells a flaky test from a mutant that makes a sound test fail some of the time.
 func (d *Detector) measure(ctx context.Context, e trial.Experiment, killer Killer) (killed bool, err error) {
-	flaky := d.IsFlaky(killer.ID)
+	known := d.update(killer.ID, func(*history) {})
+	flaky, convincing := known.flaky, known.convincing()
+	isKill := func(seen outcomes) bool {
+		return seen.mutantPassed == 0 && seen.mutantFailed >= convincing && seen.controlPassed >= convincing/3
+	}
 	// In pairs, so that a test that fails every other time can't fall in step.
 	order := slices.Repeat([]bool{true, true, false, false}, rounds/2)
-	seen, err := repeat(ctx, e, order, func(seen outcomes) bool { return seen.mutantPassed > 0 && (flaky || seen.controlFailed > 0) })
+	seen, err := repeat(ctx, e, order, func(seen outcomes) bool {
+		return seen.mutantPassed > 0 && (flaky || seen.controlFailed > 0) || convincing < rounds && isKill(seen)
+	})
 	if err != nil {
 		return false, err
 	}
-	d.update(killer.ID, func(h *history) { h.controlsPassed += seen.controlPassed })
+	d.update(killer.ID, func(h *history) {
+		h.controlsPassed, h.controlsFailed = h.controlsPassed+seen.controlPassed, h.controlsFailed+seen.controlFailed
+	})
 	if seen.controlFailed > 0 && seen.controlPassed+seen.mutantPassed > 0 {
 		d.Mark(killer)
 	}
-	always := seen.mutantPassed == 0 && seen.controlPassed >= rounds/3
 	sometimes := !flaky && seen.controlFailed == 0 && seen.mutantFailed >= rounds/3
-	return always || sometimes, nil
+	return isKill(seen) || sometimes, nil
+}
+
+// convincing is how many failures in a row come by chance no more often than rounds of them do for a test
+// that fails half the time. Its own rate is taken to be somewhat worse than it has shown.
+func (h history) convincing() int {
+	rate := float64(h.controlsFailed+3) / float64(h.controlsFailed+h.controlsPassed+6)
+	return min(rounds, max(4, int(math.Ceil(rounds*math.Log(0.5)/math.Log(rate)))))
 }
 
 type outcomes struct{ mutantFailed, mutantPassed, controlFailed, controlPassed int }
