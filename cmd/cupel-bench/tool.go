@@ -33,7 +33,7 @@ type tool struct {
 // Uncovered mutants, and those that do not compile, are not tested.
 var (
 	gremlinsCount = regexp.MustCompile(`Killed: (\d+), Lived: (\d+),.*\nTimed out: (\d+)`)
-	cupelCount    = regexp.MustCompile(`mutants?: (?:([\d,]+) killed)?(?:, )?(?:([\d,]+) timed out)?(?:, )?(?:([\d,]+) survived)?`)
+	cupelCount    = regexp.MustCompile(`mutants?(?: in the change)?: (?:([\d,]+) killed)?(?:, )?(?:([\d,]+) timed out)?(?:, )?(?:([\d,]+) survived)?`)
 )
 
 func parseTools(cupel, args string, peers, counts []string) ([]tool, error) {

@@ -50,6 +50,7 @@ func (c *Change) Test(ctx context.Context, chosen, others []*Mutant, method Meth
 // affectedIn is called once the suite has been traced, or is known to have no trace.
 func (c *Change) affectedIn(ctx context.Context, head *execution, ahead *baseTrace) (func(*Mutant) bool, error) {
 	lost, err := c.mayBeLost(ctx, head, ahead)
+	ahead.end()
 	return func(mutant *Mutant) bool {
 		before := c.before[mutant]
 		if before == nil {

@@ -49,7 +49,7 @@ func (t *baseTrace) start(ctx context.Context, c *Change, base *target, like Met
 // A change to no code seldom needs it. Its result may be nil.
 func (c *Change) traceAhead(ctx context.Context, head *target, method *Method) *baseTrace {
 	base := c.baseOf(head)
-	if base == nil || head.session.Jobs < 2 || !head.session.Sealed(head.test) || !slices.ContainsFunc(c.files, head.isCode) {
+	if base == nil || head.runner.Language == "" || head.session.Jobs < 2 || !head.session.Sealed(head.test) || !slices.ContainsFunc(c.files, head.isCode) {
 		return nil
 	}
 	t, like, admitted := &baseTrace{}, *method, method.admitted

@@ -52,7 +52,7 @@ func TestAFailureIsCheckedAsFarAsItsTestsAreInDoubt(t *testing.T) {
 		"so is one after a cleared group":     {"a touch:1 1ms; a 9ms; b fill:1 1ms; b peek:1 9ms", nil, "0:t1~ 1:t1? 1:t3? 1:whole 0:t4~ 1:t4 1:whole 1:whole 0:whole Killed by t4"},
 		"prerequisites that fail are dropped": {"a give 9ms; a need fill:2 9ms; a fill:2 check:1 1ms", nil, "0:t3~ 0:t2,t3~ 1:t3? 1:whole 1:whole 1:whole 0:whole Killed by t3"},
 		"a crash counts against the group":    {pair + idle, inCompany(func(run *engine.TestRun) { failWith(engine.Crash, run) }), "0:t1~ 1:t1 1:t1,t2? 1:whole 1:whole 1:whole 0:whole Killed"},
-		"a timeout needs one control":         {"a touch:1 1ms; a touch:1 1h; a touch:1 2h; a 9h", inCompany(func(run *engine.TestRun) { failWith(engine.Clock, run) }), "0:t1~ 1:t1 1:t1,t2,t3? 0:t1,t2,t3 Timeout"},
+		"an early timeout is repeated":        {"a touch:1 1ms; a touch:1 1h; a touch:1 2h; a 9h", inCompany(func(run *engine.TestRun) { failWith(engine.Clock, run) }), "0:t1~ 1:t1 1:t1,t2,t3? 0:t1,t2,t3 1:t1,t2,t3 Timeout"},
 		"a test that runs less alone opens its group": {pair + idle, func(asked toy.Run, run *engine.TestRun) error {
 			if asked.Trace && slices.Equal(asked.Tests, []string{"t2"}) {
 				run.Tests = []engine.TestResult{{ID: "row"}, {ID: "t2", Reached: []int{1, 2, 99}}}

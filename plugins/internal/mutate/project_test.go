@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/cupel/cupel/engine"
@@ -21,11 +22,16 @@ type project struct {
 	event   string
 	extra   []engine.Plugin
 
+	saying   sync.Mutex
 	said     []string
 	progress []int
 }
 
-func (p *project) Say(_, text string) { p.said = append(p.said, text) }
+func (p *project) Say(_, text string) {
+	p.saying.Lock()
+	defer p.saying.Unlock()
+	p.said = append(p.said, text)
+}
 
 func (p *project) Progress(_ string, done, _ int, _ string) { p.progress = append(p.progress, done) }
 

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 
 	"github.com/cupel/cupel/engine"
@@ -16,12 +18,18 @@ import (
 
 // searches runs Find, and returns what the language was asked.
 func (p *project) searches(t *testing.T) (analysis *Analysis, asked []engine.Search) {
+	var byFirstFile sync.Map
 	p.Language.Find = func(_ context.Context, search engine.Search) (*engine.Findings, error) {
-		asked = append(asked, search)
+		byFirstFile.Store(search.Files[0], search)
 		return &engine.Findings{Notes: []string{"searched"}}, nil
 	}
 	analysis, err := p.measure(t, func(*Analysis) error { return nil })
 	testcheck.Must(t, err)
+	for _, target := range analysis.targets {
+		if search, found := byFirstFile.Load(lo.FirstOrEmpty(target.search.Files)); found {
+			asked = append(asked, search.(engine.Search))
+		}
+	}
 	return analysis, asked
 }
 

@@ -120,6 +120,7 @@ func shorten(result schema.Result) (schema.Result, error) {
 			return short, err
 		}
 		block.Functions, block.Exits, block.Notes = block.Weakest(keptFunctions), block.Exits[:min(len(block.Exits), keptExits)], nil
+		block.Timing, block.SkippedFailing = nil, block.SkippedFailing[:min(len(block.SkippedFailing), keptTests)]
 		if baseline := block.Baseline; baseline != nil {
 			baseline.Tests = baseline.Tests[:min(len(baseline.Tests), keptTests)]
 		}

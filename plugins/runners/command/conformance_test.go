@@ -13,8 +13,7 @@ func TestConformance(t *testing.T) {
 		Language: php.Language, Runner: Runner, Fixture: "../../languages/php/phpunit/testdata/hazards.txtar",
 		Command: []string{"phpunit", "--log-junit", "junit.xml", "tests"}, JUnit: "junit.xml",
 		Except: map[string]string{
-			"unreached": "a command gives no coverage, so the mutant survives",
-			"endless":   "a command counts no steps, so an endless loop is a hang",
+			"endless": "a command counts no steps, so an endless loop is a hang",
 		},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,10 @@ import (
 	"github.com/cupel/cupel/engine"
 )
 
-// A worker runs the command in a woven workspace. The whole command counts as one test.
+// wholeCommand is the ID of the one test that a worker knows.
+const wholeCommand = "command"
+
+// A worker runs the command in a woven workspace.
 type worker struct {
 	engine.Suite
 	*engine.Wiring
@@ -102,6 +106,9 @@ func (w *worker) traceApart(ctx context.Context) (reached []int, passed bool, er
 }
 
 func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
+	if others := lo.Without(trial.Tests, wholeCommand); len(others) > 0 {
+		return nil, fmt.Errorf("a command can't be told to run the test %q", others[0])
+	}
 	if err := w.Select(trial.Mutant); err != nil {
 		return nil, err
 	}
@@ -116,7 +123,7 @@ func (w *worker) Run(ctx context.Context, trial engine.Trial) (*engine.TestRun, 
 	}
 	reached, err := w.Reached()
 	name := strings.Join(lo.Without(w.Command, filesArgument), " ")
-	whole := engine.TestResult{ID: "command", Name: name, Status: engine.TestPassed, Duration: time.Since(began), Reached: reached}
+	whole := engine.TestResult{ID: wholeCommand, Name: name, Status: engine.TestPassed, Duration: time.Since(began), Reached: reached}
 	return &engine.TestRun{Tests: []engine.TestResult{whole}, Ran: 1}, err
 }
 

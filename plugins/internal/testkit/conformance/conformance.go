@@ -161,7 +161,8 @@ func (p *project) judge(t *testing.T, env map[string]string, names ...string) {
 			t.Errorf("%s: the project has no mutant for it", name)
 		case mutant.Status != hazards[name]:
 			t.Errorf("%s: the mutant is %s, and not %s: %s", name, mutant.Status, hazards[name], mutant.Reason)
-		case mutant.FellBack && name != "text":
+		// A command is one test, and can't go on without a part of it that is flaky.
+		case mutant.FellBack && name != "text" && (name != "flaky" || p.Runner.Language != ""):
 			t.Errorf("%s: the mutant left the fast path", name)
 		case name == "endless" && !strings.Contains(strings.ToLower(mutant.Reason), "loop") && !strings.Contains(mutant.Reason, "steps"):
 			t.Errorf("%s: the clock ended the loop, and not its steps: %s", name, mutant.Reason)
