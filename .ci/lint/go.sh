@@ -5,6 +5,9 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 lint="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/linters/go/bin/golangci-lint"
+# Cached findings keep the paths of the checkout that made them, so each checkout has its own cache.
+GOLANGCI_LINT_CACHE="${lint%/go/bin/*}/cache/$(pwd -P | git hash-object --stdin)"
+export GOLANGCI_LINT_CACHE
 # The flags of .ci/test, so that each package is compiled once.
 GOFLAGS="$(go env GOFLAGS) -trimpath" "$lint" run --build-tags netgo,osusergo ./...
 
