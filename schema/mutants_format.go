@@ -48,6 +48,8 @@ type reportMutant struct {
 	Capped           bool   `json:"capped,omitempty"`
 	Change           Blame  `json:"change,omitempty"`
 	LostKiller       string `json:"lostKiller,omitempty"`
+	Witness          string `json:"witness,omitempty"`
+	LikelyEquivalent bool   `json:"likelyEquivalent,omitempty"`
 	CoveredBySet     *int   `json:"coveredBySet,omitempty"`
 	ReplacementBytes []byte `json:"replacementBase64,omitempty"`
 }

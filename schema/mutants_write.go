@@ -64,6 +64,8 @@ func newReportMutant(mutant Mutant, source Source, sets *testSets) reportMutant 
 		Capped:           mutant.Capped,
 		Change:           mutant.Change,
 		LostKiller:       mutant.LostKiller,
+		Witness:          mutant.Witness,
+		LikelyEquivalent: mutant.LikelyEquivalent,
 	}
 	if len(mutant.CoveredBy) > maxInlineTests {
 		entry.CoveredBySet = new(sets.add(mutant.CoveredBy))

@@ -61,6 +61,10 @@ type Mutant struct {
 	// tests miss. LostKiller names the test that detected a Lost one at the base, if one did.
 	Change     Blame
 	LostKiller string
+	// Witness is an input that tells a survivor from the real code, as "fee(5000) gives 0, and
+	// 499 with the mutant". LikelyEquivalent says that a long search found none.
+	Witness          string
+	LikelyEquivalent bool
 }
 
 // A Blame says what a change has to do with a mutant that the tests miss.
