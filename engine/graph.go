@@ -50,6 +50,8 @@ type compiler struct {
 	actions map[string]action
 	// running has the addresses of the steps that are not skipped.
 	running map[string]bool
+	// narrowed says that the stages cover only mutants that the user picked.
+	narrowed bool
 }
 
 // Compile returns the graph that Execute would run.
@@ -77,7 +79,7 @@ func (s *Session) compile(ctx context.Context, addresses []string) (*compiler, e
 }
 
 func (s *Session) newCompiler() *compiler {
-	return &compiler{Session: s, actions: map[string]action{}, running: map[string]bool{}}
+	return &compiler{Session: s, actions: map[string]action{}, running: map[string]bool{}, narrowed: s.Narrowed()}
 }
 
 func (c *compiler) add(step Step, work action) {
@@ -128,6 +130,9 @@ func (c *compiler) addJudgement() {
 		if absent := c.absent(step.Needs); len(absent) > 0 {
 			step.Skip = strings.Join(absent, ", ") + " did not run"
 		}
+		if step.Skip == "" && c.narrowed && !c.Plugins.verdict(block).Always && c.mayReadMutants(block) {
+			step.Skip = "the run covers only the mutants asked for"
+		}
 		if len(step.Needs)+len(step.After) == 0 {
 			step.After = c.addresses(StageStep)
 		}
@@ -146,6 +151,12 @@ func (c *compiler) addJudgement() {
 		}
 		c.add(c.withinGraph(step), nil)
 	}
+}
+
+// mayReadMutants is true of a verdict that names no stage, too, since it gets all results.
+func (c *compiler) mayReadMutants(verdict *schema.Block) bool {
+	stages := c.stagesBehind(verdict)
+	return len(stages) == 0 || slices.ContainsFunc(stages, func(address string) bool { return c.Policy.Block(address).Type == "mutation" })
 }
 
 func whyNot(block *schema.Block) string {

@@ -51,6 +51,7 @@ func (s *Session) Merge(ctx context.Context, found []*Results, lost []string) (*
 		s.isolator.got = s.isolator.got.Join(part.Isolation)
 	}
 	c := s.newCompiler()
+	c.narrowed = slices.ContainsFunc(parts, func(part *Results) bool { return part.Narrowed })
 	for _, block := range stages {
 		step := Step{Address: block.Address, Sort: StageStep, Skip: whyNot(block)}
 		c.add(step, func(context.Context) (Outcome, error) { return s.mergeBlock(block, parts, lost) })

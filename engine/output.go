@@ -76,6 +76,9 @@ func unwritable(err error) error {
 func (e *execution) save(all bool) error {
 	e.results.HasMutants = e.results.Mutants != nil
 	e.results.Isolation = e.isolator.result()
+	if own := e.results.Own; own != nil {
+		own.Steps, own.Isolation = e.results.Steps, e.results.Isolation
+	}
 	var err error
 	if e.Summarize != nil {
 		e.results.Summary, err = Guarded(func() (string, error) { return e.Summarize(e.Plugins, &e.results) })

@@ -28,6 +28,9 @@ type Stage struct {
 	// Merge joins the parts of one block. It is needed with Parts. lost has a
 	// sentence for each part that is missing or unusable.
 	Merge func(call *Call, parts []*Results, lost []string) (Outcome, error)
+	// Carry gives what still holds of one block's result in Options.Last, after a narrowed run that
+	// did not measure the block. Without it the result is kept as it is.
+	Carry func(*Call) (Outcome, error)
 	// Lead gives the few lines of one block that summary.md starts with, or nothing. It may be nil.
 	Lead func(results *Results, name string) (string, error)
 	// Markdown gives one block's section of summary.md.
@@ -84,6 +87,10 @@ type Outcome struct {
 	Mutants *schema.Mutants
 	// Files are written to the output folder, by relative path.
 	Files map[string][]byte
+	// Met has those of Options.Mutants, and the Text of those Options.Places, that name some mutant.
+	Met []string
+	// Updated is the block's result in Options.Last, with this one laid over it. It may be nil.
+	Updated *Outcome
 }
 
 // A Verdict judges results. Its Kind needs Name, Doc and Fields; the engine
@@ -119,4 +126,6 @@ type Results struct {
 	Summary string
 	// Dir is the folder that they were read from or are written to.
 	Dir string
+	// Own has, after a narrowed run that updated earlier results, what that run itself found.
+	Own *Results
 }

@@ -25,6 +25,9 @@ type execution struct {
 	outputs map[string]cty.Value
 	files   map[string][]byte
 	usage   error
+	// outcomes are by address, and met has all their Met.
+	outcomes map[string]Outcome
+	met      []string
 }
 
 // Execute runs the stage blocks at the addresses, or all of the trigger's when
@@ -40,9 +43,10 @@ func (s *Session) Execute(ctx context.Context, addresses []string) (*Results, er
 
 func (c *compiler) execute(ctx context.Context, lost []string) (*Results, error) {
 	e := &execution{compiler: c, records: map[string]schema.Step{}, outputs: map[string]cty.Value{}, files: map[string][]byte{}}
+	e.outcomes = map[string]Outcome{}
 	run, policy := c.describeRun()
 	e.results = Results{Dir: c.Out, Result: schema.Result{
-		Format: schema.Format, Cupel: c.Version, Run: run, Part: c.Part, LostParts: lost,
+		Format: schema.Format, Cupel: c.Version, Run: run, Part: c.Part, LostParts: lost, Narrowed: c.narrowed,
 		Policy:   policy,
 		Verdicts: map[string]schema.Verdict{},
 	}}
@@ -51,8 +55,14 @@ func (c *compiler) execute(ctx context.Context, lost []string) (*Results, error)
 		return nil, err
 	}
 	e.runSteps(ctx, func(step Step) bool { return step.Sort != ReportStep })
-	if e.usage != nil {
-		return nil, e.usage
+	if cause := context.Cause(ctx); errors.Is(cause, ErrSuperseded) {
+		return nil, cause
+	}
+	if err := cmp.Or(e.usage, e.checkAsked()); err != nil {
+		return nil, err
+	}
+	if err := e.update(); err != nil {
+		return nil, err
 	}
 	// The results are safe on disk before any report can hang or fail.
 	if err := e.save(true); err != nil || len(e.addresses(ReportStep)) == 0 {

@@ -71,7 +71,17 @@ type Options struct {
 	// Previous is the run before, if one was given.
 	Previous *schema.Result
 	Since    string
-	Mutants  []string
+	// Mutants are ids, or their starts. These four fields narrow a run to the mutants that meet them all.
+	Mutants []string
+	Places  []Place
+	// Survivors picks the mutants that Last does not show as detected.
+	Survivors bool
+	// Sample, unless it is zero, picks so many mutants of each block, by Seed.
+	Sample int
+	// MustMatch makes an id or a place without a mutant a *UsageError, and leaves the output folder as it was.
+	MustMatch bool
+	// Last has the results that a narrowed run updates. It may be nil.
+	Last *Results
 	// Seed is nil unless the user gave one.
 	Seed      *uint64
 	NoCache   bool

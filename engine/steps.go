@@ -55,6 +55,7 @@ func (e *execution) keep(block *schema.Block, outcome Outcome) error {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	maps.Copy(e.files, outcome.Files)
+	e.outcomes[block.Address], e.met = outcome, append(e.met, outcome.Met...)
 	if outcome.Mutants != nil {
 		e.maskMutants(outcome.Mutants)
 		e.results.Mutants = schema.JoinMutants(e.results.Mutants, outcome.Mutants)

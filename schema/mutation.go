@@ -30,6 +30,9 @@ const (
 // Detected reports whether the tests noticed the mutant.
 func (s MutantStatus) Detected() bool { return s == Killed || s == Timeout }
 
+// Missed reports whether the mutant survived, or is uncovered.
+func (s MutantStatus) Missed() bool { return s == Survived || s == NoCoverage }
+
 // A Mutant is one change to one file, and what the tests made of it.
 type Mutant struct {
 	// ID survives edits elsewhere in the file.
@@ -124,7 +127,7 @@ type Mutants struct {
 // counts towards it.
 type Mutation struct {
 	// Complete says that every mutant of the block was judged: no time limit,
-	// interruption or lost part, and no --part, --since or --mutant.
+	// interruption or lost part, and nothing that narrows a run, such as --part, --since or --mutant.
 	Complete bool `json:"complete"`
 	// Incomplete gives the reasons why it is not.
 	Incomplete []string `json:"incomplete,omitempty"`
@@ -136,6 +139,8 @@ type Mutation struct {
 	Since string `json:"since,omitempty"`
 	// Change is set in a run that a change verdict judges.
 	Change *Change `json:"change,omitempty"`
+	// Sample is set by --sample.
+	Sample *Sample `json:"sample,omitempty"`
 	// Plan is set in a part. It identifies the code and the split that all parts must share.
 	Plan string `json:"plan,omitempty"`
 
@@ -195,6 +200,20 @@ type Mutation struct {
 	Seconds float64  `json:"seconds"`
 	// Timing lets a later run estimate its time, and balance its parts.
 	Timing *Timing `json:"timing,omitempty"`
+}
+
+// A Sample is some mutants picked at random, and what they say of the score of all.
+type Sample struct {
+	// Size counts the mutants that were picked, and Of those that could have been.
+	Size int    `json:"size"`
+	Of   int    `json:"of"`
+	Seed uint64 `json:"seed"`
+	// Score is the sample's own. With 95% confidence, that of all lies between Low and High, and so
+	// within Margin points of it. They are null when no mutant of the sample counts towards a score.
+	Score  *float64 `json:"score"`
+	Low    *float64 `json:"low"`
+	High   *float64 `json:"high"`
+	Margin *float64 `json:"margin"`
 }
 
 // A Function counts the mutants of one function.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 )
 
 // Format is the version of result.json that this release writes.
@@ -22,6 +23,10 @@ type Result struct {
 	Part *Part `json:"part,omitempty"`
 	// LostParts has, after a merge, a sentence for each part that is missing or unusable.
 	LostParts []string `json:"lost_parts,omitempty"`
+	// Narrowed says that the user picked the mutants, so that no verdict has judged them.
+	Narrowed bool `json:"narrowed,omitempty"`
+	// Updates is the start of the run whose results a narrowed one has kept beside its own.
+	Updates *time.Time `json:"updates,omitempty"`
 	// Isolation is left out if no test ran.
 	Isolation *Isolation `json:"isolation,omitempty"`
 	// HasMutants says that mutation.json belongs to this result.
@@ -139,7 +144,7 @@ func (r *Result) Step(address string) (Step, bool) {
 // fixedFields is a Result without its JSON methods.
 type fixedFields Result
 
-var fixedKeys = []string{"format", "cupel", "run", "policy", "lost_parts", "isolation", "has_mutants", "part", "steps", "verdicts"}
+var fixedKeys = []string{"format", "cupel", "run", "policy", "lost_parts", "narrowed", "updates", "isolation", "has_mutants", "part", "steps", "verdicts"}
 
 // MarshalJSON writes the stages beside the fixed fields.
 func (r Result) MarshalJSON() ([]byte, error) {

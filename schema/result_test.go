@@ -50,7 +50,17 @@ func allowNull(root *generator.Schema, goType reflect.Type, node *generator.Sche
 	}
 }
 
-func TestThePublishedSchemaIsCurrent(t *testing.T) {
+// published has the type and the title of each JSON Schema, by its file.
+var published = map[string]struct {
+	document any
+	title    string
+}{
+	"result.schema.json": {resultFile{}, "cupel result.json"},
+	"run.schema.json":    {RunAnswer{}, "cupel run --json"},
+	"show.schema.json":   {ShowAnswer{}, "cupel show --json"},
+}
+
+func TestThePublishedSchemasAreCurrent(t *testing.T) {
 	// Little is required, so that results of earlier releases stay valid as fields are added.
 	reflector := generator.Reflector{RequiredFromJSONSchemaTags: true, AllowAdditionalProperties: true, ExpandedStruct: true, Anonymous: true}
 	if err := reflector.AddGoComments("github.com/cupel/cupel/schema", "."); err != nil {
@@ -62,21 +72,30 @@ func TestThePublishedSchemaIsCurrent(t *testing.T) {
 			reflect.TypeFor[StepStatus]():    {Enum: []any{StepPassed, StepFailed, StepErrored, StepSkipped, StepInterrupted}},
 		}[goType]
 	}
-	published := reflector.Reflect(resultFile{})
-	published.Title, published.Description = "cupel result.json", "Later releases may add fields. Plugins may add stages."
-	published.Required = []string{"format"}
-	allowNull(published, reflect.TypeFor[resultFile](), published)
-	want, err := json.MarshalIndent(published, "", "  ")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if os.Getenv("CUPEL_UPDATE") != "" {
-		if err := os.WriteFile("result.schema.json", append(want, '\n'), 0o644); err != nil {
+	for file, subject := range published {
+		root := reflector.Reflect(subject.document)
+		root.Title, root.Description, root.Required = subject.title, "Later releases may add fields.", []string{"format", "exit_code"}
+		if file == "result.schema.json" {
+			root.Description, root.Required = root.Description+" Plugins may add stages.", []string{"format"}
+		}
+		if mutant := root.Definitions["MutantAnswer"]; mutant != nil {
+			mutant.Required = []string{"id", "block", "file", "function", "start", "end", "original", "replacement", "diff", "mutator", "class", "status"}
+			status, _ := mutant.Properties.Get("status")
+			status.Enum = []any{Killed, Timeout, Survived, NoCoverage, CompileError, RuntimeError, Ignored, Pending}
+		}
+		allowNull(root, reflect.TypeOf(subject.document), root)
+		want, err := json.MarshalIndent(root, "", "  ")
+		if err != nil {
 			t.Fatal(err)
 		}
-	}
-	if got, _ := os.ReadFile("result.schema.json"); !bytes.Equal(bytes.TrimSpace(got), want) {
-		t.Error("result.schema.json is stale: run this test with CUPEL_UPDATE=1")
+		if os.Getenv("CUPEL_UPDATE") != "" {
+			if err := os.WriteFile(file, append(want, '\n'), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, _ := os.ReadFile(file); !bytes.Equal(bytes.TrimSpace(got), want) {
+			t.Error(file, "is stale: run this test with CUPEL_UPDATE=1")
+		}
 	}
 }
 

@@ -33,6 +33,11 @@ type app struct {
 	draft  func(schema.GitSource) ([]byte, error)
 	// quiet keeps a policy's faults from being printed.
 	quiet bool
+	// faults names the first of those, for a reader of JSON.
+	faults string
+	// json is --json, and answer what it prints when the command has ended.
+	json   bool
+	answer document
 	// options has Root and CacheDir from the start, and Run once a policy is loaded.
 	options engine.Options
 }
@@ -100,7 +105,10 @@ func (a *app) open(policy *schema.Policy, write bool) (session *engine.Session, 
 			return nil, nil, err
 		}
 	}
-	options.Flags, options.Summarize = a.policyFlags(), summary.Markdown
+	if a.json {
+		options.Stdout = a.stderr
+	}
+	options.Flags, options.Summarize, options.MustMatch = a.policyFlags(), summary.Markdown, true
 	display := newProgress(a.stderr)
 	options.Observer = display
 	if session, err = engine.NewSession(a.plugins, policy, options); err != nil {
@@ -114,18 +122,28 @@ func (a *app) open(policy *schema.Policy, write bool) (session *engine.Session, 
 	}, nil
 }
 
+func (a *app) printSummary(results *engine.Results) error {
+	text, err := summary.Console(a.plugins, results, colorful(a.stdout))
+	fmt.Fprint(a.stdout, summary.Fit(text, widthOf(a.stdout)))
+	return err
+}
+
 // present prints the summary of a run, and returns how the command ends.
 func (a *app) present(ctx context.Context, session *engine.Session, results *engine.Results, err error) error {
 	session.Observer.(*progress).clear()
 	if results == nil {
 		return err
 	}
-	text, summaryErr := summary.Console(a.plugins, results, colorful(a.stdout))
-	fmt.Fprint(a.stdout, text)
+	var summaryErr error
+	if a.json {
+		a.answer, summaryErr = summary.RunAnswer(results)
+	} else {
+		summaryErr = a.printSummary(results)
+	}
 	if err := cmp.Or(err, summaryErr); err != nil {
 		return err
 	}
-	if session.Out != "" {
+	if session.Out != "" && !a.json {
 		fmt.Fprintln(a.stdout, "Results are in", summary.Plain(a.outDir()))
 	}
 	if ctx.Err() != nil {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/cupel/cupel/engine"
@@ -58,7 +59,7 @@ func execute(plugins []engine.Plugin, args []string) int {
 	code := engine.ExitUnmeasured
 	switch {
 	case err == nil:
-		return 0
+		code = 0
 	case errors.As(err, &exited):
 		code, err = exited.code, exited.cause
 	case !a.started:
@@ -68,8 +69,17 @@ func execute(plugins []engine.Plugin, args []string) int {
 	case ctx.Err() != nil:
 		code = engine.ExitInterrupted
 	}
+	problem := lo.Ternary(code == engine.ExitUsage, a.faults, "")
 	if err != nil {
-		fmt.Fprintln(a.stderr, "cupel:", summary.Plain(a.secrets.Text(err.Error())))
+		problem = a.secrets.Text(err.Error())
+		fmt.Fprintln(a.stderr, "cupel:", summary.Plain(problem))
+	}
+	// A faulty flag may have kept --json from being read.
+	if a.json && a.started || !a.started && err != nil && slices.Contains(args, "--json") && command.Name() != "plan" {
+		if err := a.printAnswer(code, problem); err != nil {
+			fmt.Fprintln(a.stderr, "cupel: can't print the answer:", err)
+			return engine.ExitUnmeasured
+		}
 	}
 	return code
 }

@@ -108,6 +108,9 @@ const (
 
 // diagnose prints diagnostics with their source, and returns an error if one is.
 func (a *app) diagnose(files map[string]*hcl.File, diagnostics hcl.Diagnostics) error {
+	if diagnostics.HasErrors() {
+		a.faults = a.secrets.Text(diagnostics.Error())
+	}
 	if a.quiet && diagnostics.HasErrors() {
 		return exit(engine.ExitUsage)
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -22,6 +23,17 @@ func interactive(file *os.File) bool {
 }
 
 func colorful(file *os.File) bool { return interactive(file) && os.Getenv("NO_COLOR") == "" }
+
+// widthOf returns the columns of a terminal, or what COLUMNS says. It is zero for a log, whose lines stay whole.
+func widthOf(file *os.File) int {
+	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > 0 {
+		return columns
+	}
+	if columns, _, err := term.GetSize(int(file.Fd())); err == nil && interactive(file) {
+		return columns
+	}
+	return 0
+}
 
 // progress shows a run as it goes: one bar on a terminal, plain lines in a log.
 type progress struct {
@@ -68,7 +80,7 @@ func (p *progress) Say(address, text string) {
 	if p.bar != nil {
 		_ = p.bar.Clear() // Nothing depends on the display.
 	}
-	for line := range strings.Lines(summary.Plain(address + ": " + p.secrets.Text(text))) {
+	for line := range strings.Lines(summary.Fit(summary.Plain(address+": "+p.secrets.Text(text)), widthOf(p.out))) {
 		fmt.Fprintln(p.out, strings.TrimSuffix(line, "\n"))
 	}
 }

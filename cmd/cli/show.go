@@ -1,18 +1,18 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
-	"github.com/spf13/afero"
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/reports/show"
+	"github.com/cupel/cupel/plugins/summary"
+	"github.com/cupel/cupel/schema"
 )
 
 func newShowCommand(a *app) *cobra.Command {
@@ -29,31 +29,32 @@ func newShowCommand(a *app) *cobra.Command {
 			}
 			options.Color, options.Run = colorful(a.stdout), a.runLine()
 			text, err := show.Mutant(runs, strings.TrimSpace(args[0]), options)
-			fmt.Fprint(a.stdout, text)
+			if a.json && err == nil {
+				a.answer = showAnswer(runs, strings.TrimSpace(args[0]))
+			} else {
+				fmt.Fprint(a.stdout, summary.Fit(text, widthOf(a.stdout)))
+			}
 			return err
 		},
 	}
 	a.addOutFlag(command)
+	a.addJSONFlag(command)
 	command.Flags().BoolVar(&options.AllTests, "all", false, "list every test that reaches the mutant")
 	return command
 }
 
-// lastRuns reads the output folder, and the whole run that `run --mutant` set aside.
-func (a *app) lastRuns() ([]*engine.Results, error) {
-	var runs []*engine.Results
-	for _, dir := range []string{a.outDir(), filepath.Join(a.outDir(), lastWhole)} {
-		results, err := engine.ReadResults(afero.NewOsFs(), dir)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, usageError("%v", err)
-		}
-		if err == nil && results.Mutants != nil {
-			runs = append(runs, results)
+// showAnswer takes the start of one id. Where several runs have the mutant, the first counts.
+func showAnswer(runs []*engine.Results, prefix string) *schema.ShowAnswer {
+	answer := &schema.ShowAnswer{}
+	for _, run := range runs {
+		for _, mutant := range run.Mutants.List {
+			if strings.HasPrefix(mutant.ID, prefix) {
+				answer.Mutants = append(answer.Mutants, summary.MutantAnswer(run.Mutants, mutant))
+			}
 		}
 	}
-	if len(runs) == 0 {
-		return nil, usageError("%s has no mutation results: `cupel run` writes them, and --out names another folder", a.outDir())
-	}
-	return runs, nil
+	answer.Mutants = lo.UniqBy(answer.Mutants, func(mutant schema.MutantAnswer) string { return mutant.Block })
+	return answer
 }
 
 // runLine gives the command that runs this project's policy from where the user is.

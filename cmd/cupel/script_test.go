@@ -127,9 +127,9 @@ func scriptCopyTree(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 }
 
-// scriptValid is `valid RESULT_JSON`: the file meets the published schema.
+// scriptValid is `valid FILE [NAME]`: the file meets the published schema of that name, or result.json's.
 func scriptValid(ts *testscript.TestScript, _ bool, args []string) {
-	published, err := jsonschema.NewCompiler().Compile(filepath.Join(repository, "schema", "result.schema.json"))
+	published, err := jsonschema.NewCompiler().Compile(filepath.Join(repository, "schema", append(args, "result")[1]+".schema.json"))
 	ts.Check(err)
 	result, err := jsonschema.UnmarshalJSON(strings.NewReader(ts.ReadFile(args[0])))
 	ts.Check(err)

@@ -20,7 +20,7 @@ func (b *block) baseRef() string {
 		return other.Role == schema.RoleVerdict && other.Kind == "change" &&
 			other.Values["of"].RawEquals(cty.StringVal(b.call.Block.Address)) && !other.Values["when"].RawEquals(cty.False)
 	})
-	if !judged || len(b.call.Mutants) > 0 {
+	if !judged || b.call.Narrowed() {
 		return ""
 	}
 	// A pull request has a base, also where the policy tests all of the code.

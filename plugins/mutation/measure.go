@@ -16,7 +16,6 @@ import (
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/mutate"
 	"github.com/cupel/cupel/plugins/internal/render/clip"
-	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -27,6 +26,8 @@ type search struct {
 	*mutate.Analysis
 	// changes is nil without `since`.
 	changes *world.Changes
+	// kept has the files in scope that are as the last run had them.
+	kept map[string]bool
 }
 
 func (b *block) search(ctx context.Context) (found search, err error) {
@@ -45,8 +46,9 @@ func (b *block) search(ctx context.Context) (found search, err error) {
 			return found, err
 		}
 	}
-	if found.changes != nil && b.baseRef() == "" {
-		request.Only = func(file string) bool { return len(found.changes.Lines(file)) > 0 }
+	if found.changes != nil && b.baseRef() == "" || b.call.Narrowed() {
+		found.kept = map[string]bool{}
+		request.Only = func(file string) bool { return b.searches(file, found, request.World.Snapshot) }
 	}
 	found.Analysis, err = mutate.Find(ctx, request)
 	return found, err
@@ -105,8 +107,12 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 		result.Timing = timingOf(chosen, time.Since(began)-found.Judging())
 	}
 	outcome = b.conclude(result, found.Export(b.call.Block.Name, chosen))
+	b.estimateScore(result)
+	if outcome.Met = b.met(found); b.last != nil {
+		outcome.Updated = b.update(found, result, chosen)
+	}
 	if err == nil {
-		err = nothingRan(result, b.call.Part != nil || b.Since != "" || len(b.call.Mutants) > 0 && result.Mutants == 0)
+		err = nothingRan(result, b.call.Part != nil || b.Since != "" || b.call.Narrowed() && (len(b.call.Mutants) == 0 || result.Mutants == 0))
 	}
 	return outcome, err
 }
@@ -114,6 +120,9 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 // test judges the mutants that this run is to cover, and returns them.
 func (b *block) test(ctx context.Context, found search, result *schema.Mutation) ([]*mutate.Mutant, error) {
 	chosen := b.narrow(found)
+	if b.call.Sample > 0 {
+		result.Sample = &schema.Sample{Size: len(chosen), Of: len(b.asked(found)), Seed: b.seed()}
+	}
 	if part := b.call.Part; part != nil {
 		// Only --previous weighs them, as all parts must come to the same division.
 		parts := b.divide(chosen, part.Count, b.forecastBy(b.call.Previous))
@@ -173,27 +182,6 @@ func (b *block) ownsSpare(file string) bool {
 	return part == nil || int(crc32.ChecksumIEEE([]byte(file)))%part.Count == part.Index-1
 }
 
-// narrow returns the mutants that `since` and --mutant leave.
-func (b *block) narrow(found search) []*mutate.Mutant {
-	return slices.DeleteFunc(slices.Clone(found.Mutants), func(mutant *mutate.Mutant) bool {
-		asked := len(b.call.Mutants) == 0 || slices.ContainsFunc(b.call.Mutants, func(id string) bool { return strings.HasPrefix(mutant.ID, id) })
-		return !asked || found.changes != nil && !found.changes.Touches(mutant.File, mutant.Line, mutant.EndLine)
-	})
-}
-
-func (b *block) narrowings() (reasons []string) {
-	if part := b.call.Part; part != nil {
-		reasons = append(reasons, partReason(*part))
-	}
-	if b.Since != "" {
-		reasons = append(reasons, mutantview.SinceReason(b.Since))
-	}
-	if len(b.call.Mutants) > 0 {
-		reasons = append(reasons, "it covers only the mutants asked for")
-	}
-	return reasons
-}
-
 func partReason(part schema.Part) string {
 	return fmt.Sprintf("it is part %d of %d", part.Index, part.Count)
 }
@@ -222,7 +210,7 @@ func (b *block) method(found search) string {
 
 // idleMutators warns of the policy's own mutators that match nothing.
 func (b *block) idleMutators(found search) (warnings []string) {
-	if found.changes != nil || b.Engine != native {
+	if found.changes != nil || b.call.Narrowed() || b.Engine != native {
 		return nil
 	}
 	for _, mutator := range found.Used {

@@ -26,6 +26,7 @@ var Stage = &engine.Stage{
 	Parts:    parts,
 	Examine:  examine,
 	Merge:    merge,
+	Carry:    carry,
 	Lead:     mutantview.Lead,
 	Markdown: mutantview.Markdown,
 	Console:  mutantview.Console,
@@ -126,6 +127,8 @@ func checkCalls(languages []*engine.Language, calls cty.Value) error {
 // A block is one mutation block, with its settings.
 type block struct {
 	call *engine.Call
+	// last is its result in the run that this one updates, or nil.
+	last *mutantview.Block
 
 	World, Test, Engine string
 	Since               string
@@ -150,8 +153,11 @@ func decode(call *engine.Call) (*block, error) {
 	}
 	decoded.SkipFailing = decoded.SkipFailing || call.SkipFailing
 	// A mutant that is asked for may be anywhere, whatever the policy says.
-	if call.Since != "" || len(call.Mutants) > 0 {
+	if call.Since != "" || len(call.Mutants)+len(call.Places) > 0 || call.Survivors {
 		decoded.Since = call.Since
+	}
+	if err == nil {
+		decoded.last, err = readLast(call)
 	}
 	return decoded, err
 }

@@ -3,15 +3,19 @@
 package summary
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/render/console"
 	"github.com/cupel/cupel/plugins/internal/render/markdown"
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -31,6 +35,9 @@ func Markdown(plugins *engine.Registry, results *engine.Results) (string, error)
 			section += "- " + markdown.Text(lost) + "\n"
 		}
 		sections = append(sections, section)
+	}
+	if results.Updates != nil {
+		sections = append(sections, fmt.Sprintf("These are the results of the run of %s, updated by runs of some mutants.", results.Updates.UTC().Format("2006-01-02 15:04 UTC")))
 	}
 	for _, step := range troubles(results) {
 		first, rest, long := strings.Cut(strings.TrimSpace(step.Reason), "\n")
@@ -73,14 +80,21 @@ func Markdown(plugins *engine.Registry, results *engine.Results) (string, error)
 
 // Console returns the summary for a terminal, with what matters most at its end.
 func Console(plugins *engine.Registry, results *engine.Results, colorful bool) (string, error) {
-	color := console.Color(colorful)
-	sections, err := stageSections(plugins, results, func(stage *engine.Stage, name string) (string, error) {
+	color, own := console.Color(colorful), cmp.Or(results.Own, results)
+	sections, err := stageSections(plugins, own, func(stage *engine.Stage, name string) (string, error) {
 		if stage.Console == nil {
 			return "", nil
 		}
-		return stage.Console(results, name, colorful)
+		return stage.Console(own, name, colorful)
 	})
 	var closing strings.Builder
+	if results.Own != nil {
+		blocks, readErr := mutantview.ReadBlocks(results)
+		for _, block := range blocks {
+			fmt.Fprintf(&closing, "With the earlier results, %s has %s\n", console.Line("mutation."+block.Name), strings.Replace(block.Counts(), "No mutants", "no mutants", 1))
+		}
+		err = errors.Join(err, readErr)
+	}
 	// The strongest isolation is no news.
 	if headline, notes := describeIsolation(results.Isolation); len(notes) > 0 {
 		fmt.Fprintln(&closing, color.Dim(console.Line(headline+" "+strings.Join(notes, " "))))
@@ -93,7 +107,13 @@ func Console(plugins *engine.Registry, results *engine.Results, colorful bool) (
 	for _, lost := range results.LostParts {
 		fmt.Fprintf(&closing, "%s %s\n", color.Yellow("Lost:"), console.Line(lost))
 	}
-	for _, step := range troubles(results) {
+	skippedReports, others := lo.FilterReject(troubles(results), func(step schema.Step, _ int) bool {
+		return step.Status == schema.StepSkipped && strings.HasPrefix(step.Address, "report.")
+	})
+	if len(skippedReports) > 0 {
+		fmt.Fprintln(&closing, color.Dim(console.Line(skippedLine(skippedReports))))
+	}
+	for _, step := range others {
 		headline := color.Red
 		if step.Status == schema.StepSkipped {
 			headline = color.Dim
@@ -101,6 +121,16 @@ func Console(plugins *engine.Registry, results *engine.Results, colorful bool) (
 		fmt.Fprintf(&closing, "%s: %s\n", headline(console.Line(step.Address)+" "+troubleWords[step.Status]), console.Text(strings.TrimSpace(step.Reason)))
 	}
 	return join(append(sections, closing.String())), err
+}
+
+// skippedLine names the reports that did not run, and each reason once.
+func skippedLine(reports []schema.Step) string {
+	var parts []string
+	for _, alike := range lo.PartitionBy(reports, func(step schema.Step) string { return step.Reason }) {
+		names := lo.Map(alike, func(step schema.Step, _ int) string { return strings.TrimPrefix(step.Address, "report.") })
+		parts = append(parts, fmt.Sprintf("%s (%s)", strings.Join(names, ", "), alike[0].Reason))
+	}
+	return "Reports skipped: " + strings.Join(parts, "; ")
 }
 
 // statusColumn takes any status, since a stored result may hold one that this release does not give.

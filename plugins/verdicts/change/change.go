@@ -57,7 +57,7 @@ func judge(_ context.Context, call *engine.Call, results *engine.Results) (schem
 		return schema.Verdict{}, err
 	case block == nil:
 		return schema.Verdict{Status: schema.Skipped, Message: settings.Of + " did not run"}, nil
-	case block.Change == nil && len(call.Mutants) > 0:
+	case block.Change == nil && call.Narrowed():
 		return schema.Verdict{Status: schema.Skipped, Message: "the run covers only the mutants asked for"}, nil
 	case block.Change == nil && block.Since == "":
 		return schema.Verdict{Status: schema.Skipped, Message: "the run has no base: give it --since, or set `since` in " + settings.Of}, nil
