@@ -17,6 +17,8 @@ type Finding struct {
 	Message string
 	// ByChange says that a comparison has put it down to the change, on whatever line it is.
 	ByChange bool
+	// Folded are findings that one fix is likely to settle with this one. Message names them.
+	Folded []Finding
 }
 
 // A FindingRule is a kind of finding.

@@ -44,6 +44,8 @@ type reportMutant struct {
 	Block            string `json:"block"`
 	Class            Class  `json:"class"`
 	Function         string `json:"function"`
+	Doubt            string `json:"doubt,omitempty"`
+	WholeFunction    bool   `json:"wholeFunction,omitempty"`
 	Accepted         string `json:"accepted,omitempty"`
 	Capped           bool   `json:"capped,omitempty"`
 	Change           Blame  `json:"change,omitempty"`

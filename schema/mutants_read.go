@@ -96,7 +96,7 @@ func (e reportMutant) mutant(path string, lines lineIndex, tests int, sets [][]i
 	return Mutant{
 		ID: strings.TrimSuffix(e.ID, blockSuffix(e.Block)), Block: e.Block, File: path,
 		Start: start, End: end, Replacement: cmp.Or(string(e.ReplacementBytes), e.Replacement),
-		Mutator: e.MutatorName, Class: e.Class, Function: e.Function,
+		Mutator: e.MutatorName, Class: e.Class, Function: e.Function, Doubt: e.Doubt, WholeFunction: e.WholeFunction,
 		Status: e.Status, Reason: e.StatusReason, KilledBy: killedBy, CoveredBy: coveredBy, Accepted: e.Accepted, Capped: e.Capped,
 		Change: e.Change, LostKiller: e.LostKiller, Witness: e.Witness, LikelyEquivalent: e.LikelyEquivalent,
 	}, nil

@@ -60,6 +60,8 @@ func newReportMutant(mutant Mutant, source Source, sets *testSets) reportMutant 
 		Block:            mutant.Block,
 		Class:            mutant.Class,
 		Function:         mutant.Function,
+		Doubt:            mutant.Doubt,
+		WholeFunction:    mutant.WholeFunction,
 		Accepted:         mutant.Accepted,
 		Capped:           mutant.Capped,
 		Change:           mutant.Change,

@@ -8,7 +8,12 @@ const (
 	Logic    Class = "logic"
 	Argument Class = "argument"
 	Text     Class = "text"
+	// Logging is for any change to code that only logs, counts, traces or shows progress.
+	Logging Class = "logging"
 )
+
+// Classes returns every class, in the order in which reports list them.
+func Classes() []Class { return []Class{Logic, Argument, Text, Logging} }
 
 // A MutantStatus is one of the statuses of mutation-testing-report-schema.
 type MutantStatus string
@@ -50,6 +55,10 @@ type Mutant struct {
 	// Function is the enclosing named function, as "Name" or "Type.Name". Outside
 	// any function it is the declared name, or "<module>".
 	Function string
+	// Doubt says why it may well change nothing, where the language could not prove that.
+	Doubt string
+	// WholeFunction says, in a run on a change, that the run has every mutant of its function.
+	WholeFunction bool
 
 	Status MutantStatus
 	Reason string
@@ -162,6 +171,7 @@ type Mutation struct {
 	LogicSurvivors    int `json:"logic_survivors"`
 	ArgumentSurvivors int `json:"argument_survivors"`
 	TextSurvivors     int `json:"text_survivors"`
+	LoggingSurvivors  int `json:"logging_survivors"`
 	// Accepted survivors are among Survived, and count in the scores.
 	Accepted  int `json:"accepted"`
 	Uncovered int `json:"uncovered"`
@@ -226,6 +236,7 @@ type Function struct {
 	LogicSurvivors    int    `json:"logic_survivors"`
 	ArgumentSurvivors int    `json:"argument_survivors"`
 	TextSurvivors     int    `json:"text_survivors"`
+	LoggingSurvivors  int    `json:"logging_survivors"`
 	Uncovered         int    `json:"uncovered"`
 }
 

@@ -7,7 +7,9 @@ import (
 )
 
 // Survivors counts those of every class.
-func (f Function) Survivors() int { return f.LogicSurvivors + f.ArgumentSurvivors + f.TextSurvivors }
+func (f Function) Survivors() int {
+	return f.LogicSurvivors + f.ArgumentSurvivors + f.TextSurvivors + f.LoggingSurvivors
+}
 
 // Weakest returns up to so many functions with survivors: those with the most logic survivors, then with the most of all.
 func (m Mutation) Weakest(most int) []Function {

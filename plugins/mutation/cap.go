@@ -4,15 +4,19 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
+	"github.com/cupel/cupel/plugins/internal/render/mutantview"
 	"github.com/cupel/cupel/schema"
 )
 
-var classOrder = []schema.Class{schema.Logic, schema.Argument, schema.Text}
-
 // capSurvivors picks the survivors that a reviewer sees, and returns how many are
-// left out. Logic comes first, and every line's first survivor before any line's
-// second. A limit of zero is none.
+// left out. Logic comes first, then every line's first survivor before any line's
+// second, and then the rank decides. A limit of zero is none.
 func capSurvivors(mutants *schema.Mutants, perLine, inAll int) (capped int) {
+	if perLine == 0 && inAll == 0 {
+		return 0
+	}
 	type place struct {
 		file string
 		line int
@@ -23,10 +27,16 @@ func capSurvivors(mutants *schema.Mutants, perLine, inAll int) (capped int) {
 			survivors = append(survivors, mutant)
 		}
 	}
-	byClass := func(a, b *schema.Mutant) int {
-		return slices.Index(classOrder, a.Class) - slices.Index(classOrder, b.Class)
+	block, ranks := &mutantview.Block{All: mutants, List: mutants.List}, map[string]int{}
+	for _, finding := range block.Findings(lo.FromSlicePtr(survivors)) {
+		for _, mutant := range finding.All() {
+			ranks[mutant.ID] = len(ranks)
+		}
 	}
-	slices.SortStableFunc(survivors, byClass)
+	slices.SortStableFunc(survivors, func(a, b *schema.Mutant) int { return ranks[a.ID] - ranks[b.ID] })
+	byClass := func(a, b *schema.Mutant) int {
+		return slices.Index(schema.Classes(), a.Class) - slices.Index(schema.Classes(), b.Class)
+	}
 	onLine, turns := map[place]int{}, map[*schema.Mutant]int{}
 	for _, mutant := range survivors {
 		at := place{mutant.File, mutants.Line(*mutant)}

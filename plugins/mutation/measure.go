@@ -102,6 +102,9 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 			result.Cached++
 		}
 	}
+	if b.Since != "" {
+		markWholeFunctions(found.Mutants, b.narrow(found))
+	}
 	result.Seconds = seconds(time.Since(began))
 	if b.Engine == native {
 		result.Timing = timingOf(chosen, time.Since(began)-found.Judging())

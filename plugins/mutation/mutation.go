@@ -83,12 +83,12 @@ var kind = schema.Kind{
 		"complete": cty.Bool, "score": cty.Number, "logic_score": cty.Number, "total_score": cty.Number, "engine_score": cty.Number,
 		"score_without_accepted": cty.Number, "logic_score_without_accepted": cty.Number, "total_score_without_accepted": cty.Number,
 		"mutants": cty.Number, "detected": cty.Number, "killed": cty.Number, "timed_out": cty.Number, "survived": cty.Number,
-		"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number, "accepted": cty.Number,
+		"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number, "logging_survivors": cty.Number, "accepted": cty.Number,
 		"uncovered": cty.Number, "ignored": cty.Number, "fallbacks": cty.Number, "audited": cty.Number,
 		"disagreements": cty.List(cty.Object(map[string]cty.Type{"id": cty.String})),
 		"functions": cty.List(cty.Object(map[string]cty.Type{
 			"file": cty.String, "name": cty.String, "mutants": cty.Number, "detected": cty.Number, "uncovered": cty.Number,
-			"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number,
+			"logic_survivors": cty.Number, "argument_survivors": cty.Number, "text_survivors": cty.Number, "logging_survivors": cty.Number,
 		})),
 	},
 }

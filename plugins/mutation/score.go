@@ -96,6 +96,8 @@ func survivorCounters(result *schema.Mutation, function *schema.Function, mutant
 		return append(counters, &result.ArgumentSurvivors, &function.ArgumentSurvivors)
 	case schema.Text:
 		return append(counters, &result.TextSurvivors, &function.TextSurvivors)
+	case schema.Logging:
+		return append(counters, &result.LoggingSurvivors, &function.LoggingSurvivors)
 	}
 	return append(counters, &result.LogicSurvivors, &function.LogicSurvivors)
 }

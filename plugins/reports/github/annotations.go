@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/samber/lo"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/cupel/cupel/engine"
@@ -111,11 +112,11 @@ func ofVerdicts(results *engine.Results) []annotation {
 func ofFindings(findings []engine.Finding, changes *world.Changes, prefix string) []annotation {
 	var annotations []annotation
 	redBaselines := map[string]bool{}
+	isInChange := func(found engine.Finding) bool {
+		return found.ByChange || changes != nil && changes.Touches(found.File, found.Start.Line, max(found.Start.Line, found.End.Line))
+	}
 	for _, found := range findings {
 		next := annotation{level: "error", title: found.Rule.Title, message: found.Message}
-		if found.File != "" {
-			next.file, next.line, next.endLine = prefix+found.File, found.Start.Line, max(found.Start.Line, found.End.Line)
-		}
 		switch {
 		case found.Rule.ID == mutantview.BaselineRule:
 			if redBaselines[found.Block] {
@@ -123,10 +124,15 @@ func ofFindings(findings []engine.Finding, changes *world.Changes, prefix string
 			}
 			redBaselines[found.Block] = true
 		case found.Rule.Rank > 0:
-			if !found.ByChange && (changes == nil || !changes.Touches(found.File, next.line, next.endLine)) {
+			// The annotation goes where the change is, which may be at a folded finding.
+			var inChange bool
+			if found, inChange = lo.Find(append([]engine.Finding{found}, found.Folded...), isInChange); !inChange {
 				continue
 			}
 			next.level = "warning"
+		}
+		if found.File != "" {
+			next.file, next.line, next.endLine = prefix+found.File, found.Start.Line, max(found.Start.Line, found.End.Line)
 		}
 		annotations = append(annotations, next)
 	}

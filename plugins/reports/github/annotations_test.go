@@ -1,6 +1,7 @@
 package github_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,10 +70,22 @@ func TestAnnotationsStayWithinGitHubsLimit(t *testing.T) {
 	t.Parallel()
 	stage := reporttest.Shop()
 	stage.Mutants.List = slices.Repeat(stage.Mutants.List[:1], 11)
+	for i := range stage.Mutants.List {
+		stage.Mutants.List[i].Function = fmt.Sprint("f", i)
+	}
 	got := annotate(t, reporttest.Code(stage), changedProject(t)).Stdout
 	if strings.Count(got, "::warning") != 10 || !strings.Contains(got, "::notice title=cupel::1 more") {
 		t.Error(got)
 	}
+}
+
+func TestAFindingIsAnnotatedWhereTheChangeTouchesWhatIsFoldedUnderIt(t *testing.T) {
+	t.Parallel()
+	stage := reporttest.Shop()
+	stage.Mutants.List = slices.Delete(stage.Mutants.List, 1, 2)
+	stage.Mutants.List[2].Class, stage.Mutants.List[2].Mutator, stage.Mutants.List[2].Witness = schema.Logic, "remove_statement", "a witness"
+	got := annotate(t, reporttest.Code(stage), changedProject(t)).Stdout
+	reporttest.Contains(t, got, "line=4,endLine=4::No test notices", "cc04", "The whole body of Shipping", "aa01")
 }
 
 func TestAnnotationsNeedGitHubAndABase(t *testing.T) {

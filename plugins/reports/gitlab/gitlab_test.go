@@ -44,7 +44,7 @@ func TestEntriesHaveAllThatGitLabNeeds(t *testing.T) {
 		fingerprints[entry.Fingerprint] = true
 		severities[entry.Severity]++
 	}
-	if len(fingerprints) != 6 || severities["critical"] != 3 || severities["minor"] != 3 {
+	if len(fingerprints) != 5 || severities["critical"] != 3 || severities["minor"] != 2 {
 		t.Errorf("%d fingerprints, and the severities %v", len(fingerprints), severities)
 	}
 	if entries := codeQuality(t, reporttest.Code(reporttest.Scored(100, 100))); len(entries) != 0 {
@@ -58,7 +58,7 @@ func TestAFingerprintStaysWhenLinesMove(t *testing.T) {
 	mutant := &moved.Mutants.List[0]
 	moved.Mutants.Sources[mutant.File] = schema.Source{Text: "\n" + reporttest.Source}
 	mutant.Start, mutant.End = mutant.Start+1, mutant.End+1
-	before, after := codeQuality(t, reporttest.Code(reporttest.Shop()))[0], codeQuality(t, reporttest.Code(moved))[0]
+	before, after := codeQuality(t, reporttest.Code(reporttest.Shop()))[1], codeQuality(t, reporttest.Code(moved))[1]
 	if before.Fingerprint != after.Fingerprint || after.Location.Lines.Begin != 5 {
 		t.Errorf("%+v became %+v", before, after)
 	}
@@ -93,7 +93,7 @@ func TestPathsStartAtTheRootOfTheRepository(t *testing.T) {
 		Policy: `report "gitlab_code_quality" "all" { path = "quality.json" }`, Plugins: stagetest.With(gitlab.CodeQuality),
 		Stages: reporttest.Code(reporttest.Shop()), Options: engine.Options{Root: root},
 	}.Execute(t).File("quality.json")
-	testcheck.Equal(t, strings.Count(text, `"path": "shop/my shop/shöp.go"`), 3)
+	testcheck.Equal(t, strings.Count(text, `"path": "shop/my shop/shöp.go"`), 2)
 }
 
 func TestADamagedResultIsNotReportedAsClean(t *testing.T) {

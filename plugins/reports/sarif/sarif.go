@@ -107,20 +107,40 @@ func rule(rule engine.FindingRule) object {
 // In a SARIF message, braces mark placeholders and brackets mark links.
 var plainText = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
 
-func result(found engine.Finding) object {
+func location(found engine.Finding) object {
 	region := object{"startLine": found.Start.Line}
 	if found.End.Line != 0 {
 		region["startColumn"], region["endLine"], region["endColumn"] = found.Start.Column, found.End.Line, found.End.Column
 	}
-	return object{
-		"ruleId":  found.Rule.ID,
-		"level":   level(found.Rule),
-		"message": object{"text": plainText.Replace(console.Visible(found.Message))},
-		"locations": []object{{"physicalLocation": object{
-			"artifactLocation": object{"uri": (&url.URL{Path: found.File}).String(), "uriBaseId": "%SRCROOT%"},
-			"region":           region,
-		}}},
+	return object{"physicalLocation": object{
+		"artifactLocation": object{"uri": (&url.URL{Path: found.File}).String(), "uriBaseId": "%SRCROOT%"},
+		"region":           region,
+	}}
+}
+
+func message(found engine.Finding) object {
+	return object{"text": plainText.Replace(console.Visible(found.Message))}
+}
+
+// mostRelated is how many locations of a result GitHub shows.
+const mostRelated = 100
+
+func result(found engine.Finding) object {
+	entry := object{
+		"ruleId":    found.Rule.ID,
+		"level":     level(found.Rule),
+		"message":   message(found),
+		"locations": []object{location(found)},
 		// GitHub reads only the second.
 		"partialFingerprints": object{"cupel/v1": finding.Fingerprint(found), "primaryLocationLineHash": finding.Fingerprint(found)[:32] + ":1"},
 	}
+	var related []object
+	for i, folded := range found.Folded[:min(len(found.Folded), mostRelated)] {
+		related = append(related, location(folded))
+		related[i]["id"], related[i]["message"] = i+1, message(folded)
+	}
+	if related != nil {
+		entry["relatedLocations"] = related
+	}
+	return entry
 }

@@ -29,8 +29,19 @@ func TestEachFindingHasItsPlace(t *testing.T) {
 		`"uri": "shop_test.go"`, `"startLine": 12`, `"ruleId": "baseline"`,
 		`"uri": "parse_test.go"`, `"startLine": 1 `, `\\[a\\](http://x.test) {{0}}`, `"ruleId": "fuzz"`,
 		`"uri": "sum_test.go"`, `"ruleId": "property"`,
-		`"level": "warning"`, `"uri": "my%20shop/sh%C3%B6p.go"`, `"endColumn": 28, "endLine": 4, "startColumn": 26, "startLine": 4`, "aa01", "ee06", "ee07")
+		`"level": "warning"`, `"uri": "my%20shop/sh%C3%B6p.go"`, "ee06", "ee07: line 11", `"relatedLocations"`, `"startColumn": 38`,
+		`"endColumn": 28, "endLine": 4, "startColumn": 26, "startLine": 4`, "aa01")
 	reporttest.Lacks(t, text, "TestSecond", "aa02", "bb03", "ff08")
+}
+
+func TestAMessageHasTheWitnessAndPointsOutTheChangeInALongLine(t *testing.T) {
+	t.Parallel()
+	stage := reporttest.Shop()
+	mutant := &stage.Mutants.List[0]
+	mutant.Witness = "Shipping(5000) gives 0"
+	stage.Mutants.Sources[mutant.File] = schema.Source{Text: reporttest.Source[:mutant.End] + strings.Repeat(" 1 +", 20) + reporttest.Source[mutant.End:]}
+	stage.Mutants.List = stage.Mutants.List[:1]
+	reporttest.Contains(t, write(t, "", reporttest.Code(stage)), "That is, when `\\u003e=` becomes `\\u003e`.", "Witness: Shipping(5000) gives 0.")
 }
 
 func TestClassesChooseTheSurvivors(t *testing.T) {

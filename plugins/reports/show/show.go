@@ -85,10 +85,15 @@ func (m match) describe(options Options) string {
 	fmt.Fprintf(&out, "%s %s\n", color.Bold("Mutant "+console.Line(m.ID)), paint(mutantview.StatusWords[m.Status]))
 	fmt.Fprintf(&out, "%s\n\n", console.Line(fmt.Sprintf("%s in %s: %s (%s), from mutation.%s", m.in.Place(m.Mutant), m.Function, m.Mutator, m.Class, m.Block)))
 	out.WriteString(mutantview.NewDiff(m.in.All, m.Mutant, contextLines).Console("  ", color))
-	fmt.Fprintf(&out, "\n%s\n%s", color.Bold("Why"), console.Indent("  ", m.why()))
+	finding := m.in.FindingOf(m.Mutant)
+	own := mutantview.Finding{Mutant: m.Mutant, Unchecked: finding.Unchecked}
+	fmt.Fprintf(&out, "\n%s\n%s", color.Bold("Why"), console.Indent("  ", m.why(own)))
 	if m.Accepted != "" {
 		fmt.Fprintf(&out, "\n%s\n%s", color.Bold("Accepted"), console.Indent("  ", m.Accepted))
+	} else if m.Status == schema.Survived || m.Status == schema.NoCoverage {
+		fmt.Fprintf(&out, "\n%s\n%s", color.Bold("Next"), console.Indent("  ", own.NextStep()))
 	}
+	m.listFolded(&out, finding, options)
 
 	killers, reaching := "Killed by", "Tests that reach it"
 	switch m.Status {
@@ -106,15 +111,34 @@ func (m match) describe(options Options) string {
 var meanings = map[schema.MutantStatus]string{
 	schema.Killed:       "A test failed with this change.",
 	schema.Timeout:      "The tests did not end with this change, which counts as noticing it.",
-	schema.Survived:     "Every test passed with this change. Add one that passes on your code and fails on the mutant.",
-	schema.NoCoverage:   "No test reaches this code.",
+	schema.Survived:     "Every test passed with this change.",
 	schema.CompileError: "The changed code does not build, so it counts in no score.",
 	schema.RuntimeError: "cupel could not tell whether the tests notice it, so it counts in no score.",
 	schema.Ignored:      "A comment or a setting spares it.",
 	schema.Pending:      "The run stopped before it came to this mutant.",
 }
 
-func (m match) why() string { return strings.TrimSpace(m.Reason + "\n" + meanings[m.Status]) }
+func (m match) why(finding mutantview.Finding) string {
+	meaning := meanings[m.Status]
+	if m.Status == schema.NoCoverage {
+		meaning = m.in.WhyUncovered(m.Mutant)
+	}
+	return strings.TrimSpace(strings.Join(append([]string{m.Reason, meaning}, finding.Insights()...), "\n"))
+}
+
+func (m match) listFolded(out *strings.Builder, finding mutantview.Finding, options Options) {
+	if len(finding.Folded) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\n%s\n", console.Color(options.Color).Bold(finding.FoldedHeading()))
+	for i, other := range slices.DeleteFunc(finding.All(), func(other schema.Mutant) bool { return other.ID == m.ID }) {
+		if i == shownChoices && !options.AllTests {
+			fmt.Fprintf(out, "  and %d more; --all lists them\n", len(finding.Folded)-i)
+			break
+		}
+		fmt.Fprintf(out, "  %s\n", console.Line(other.ID+"  "+m.in.Brief(other, mutantview.Quote)))
+	}
+}
 
 func (m match) listTests(out *strings.Builder, title string, tests []int32, options Options) {
 	if len(tests) == 0 {

@@ -162,7 +162,7 @@ func measure(results *engine.Results, address string) (*schema.Measurement, stri
 		catches := functionsOf(run.Mutants, function.File)
 		catch := catches[function.Name]
 		catch.Caught += function.Detected
-		catch.Missed += function.LogicSurvivors + function.ArgumentSurvivors + function.TextSurvivors + function.Uncovered
+		catch.Missed += function.Survivors() + function.Uncovered
 		catches[function.Name] = catch
 		if function.LogicSurvivors > 0 {
 			functionsOf(run.LogicSurvivors, function.File)[function.Name] += function.LogicSurvivors

@@ -91,11 +91,11 @@ func gainsTable(gains []gain) string {
 // survivorsIn gives the first diffs of those functions.
 func survivorsIn(gains []gain, block *mutantview.Block) []string {
 	var diffs []string
-	survivors := block.Survivors(schema.Logic)
+	findings := block.Findings(block.Survivors(schema.Logic))
 	for _, gain := range gains {
-		for _, mutant := range survivors {
-			if mutant.File == gain.file && mutant.Function == gain.function && len(diffs) < shownDiffs {
-				diffs = append(diffs, block.MutantMarkdown(mutant, mutantview.NewDiff(block.All, mutant, 0).Short(6)))
+		for _, found := range findings {
+			if found.File == gain.file && found.Function == gain.function && len(diffs) < shownDiffs {
+				diffs = append(diffs, block.FindingMarkdown(found, 6))
 			}
 		}
 	}

@@ -63,6 +63,9 @@ func (c Color) Bold(text string) string { return c.paint("1", text) }
 // Dim is for detail.
 func (c Color) Dim(text string) string { return c.paint("2", text) }
 
+// Reverse is for the characters that a change touches.
+func (c Color) Reverse(text string) string { return c.paint("7", text) }
+
 // Red is for failures and removed lines.
 func (c Color) Red(text string) string { return c.paint("31", text) }
 

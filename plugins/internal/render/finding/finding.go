@@ -25,7 +25,7 @@ func Line(number int) schema.Position { return schema.Position{Line: max(number,
 // ClassesField is the field that says which survivors a report lists.
 var ClassesField = schema.Field{
 	Name: "classes", Doc: "The classes of survivor to list. Accepted survivors are never listed.",
-	Type: schema.Strings, OneOf: []string{string(schema.Logic), string(schema.Argument), string(schema.Text)},
+	Type: schema.Strings, OneOf: []string{string(schema.Logic), string(schema.Argument), string(schema.Text), string(schema.Logging)},
 	Default: cty.ListVal([]cty.Value{cty.StringVal(string(schema.Logic))}), Tighter: schema.More,
 }
 
@@ -62,6 +62,9 @@ func ForFile(ctx context.Context, call *engine.Call, results *engine.Results) (f
 	prefix := RepositoryPrefix(ctx, call.Root)
 	for i := range findings {
 		findings[i].File = prefix + findings[i].File
+		for j, folded := range findings[i].Folded {
+			findings[i].Folded[j].File = prefix + folded.File
+		}
 	}
 	return findings, config.Path, err
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
 )
@@ -128,6 +130,21 @@ func (b *Block) byFunction(mutants []schema.Mutant) []group {
 	}
 	slices.SortStableFunc(groups, func(a, b group) int { return len(b.mutants) - len(a.mutants) })
 	return groups
+}
+
+// inRuns splits ranked findings wherever the function changes, so that each run can stand under its name.
+func inRuns(findings []Finding) (runs [][]Finding) {
+	for i, finding := range findings {
+		if i == 0 || functionOf(finding.Mutant) != functionOf(findings[i-1].Mutant) {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], finding)
+	}
+	return runs
+}
+
+func countMutants(findings []Finding) int {
+	return lo.SumBy(findings, func(finding Finding) int { return 1 + len(finding.Folded) })
 }
 
 func filter(mutants []schema.Mutant, keep func(schema.Mutant) bool) []schema.Mutant {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/render/console"
@@ -54,11 +55,13 @@ func (b *Block) Headline() string {
 	return text
 }
 
-// A Spot is mutants that one test would mend: those of a line, or of a function's lines that no test runs.
+// A Spot is a Finding that a change is blamed for. Its first mutant is the finding's own.
 type Spot struct {
 	Mutants []schema.Mutant
-	// Line and EndLine are those on which its first and last mutants start.
+	// Line and EndLine are the first and the last on which one of them starts.
 	Line, EndLine int
+	// Unchecked says that tests run its function, and check nothing that it does.
+	Unchecked bool
 }
 
 // Lost returns the places whose mutants were detected at the base, and no longer are.
@@ -68,27 +71,13 @@ func (b *Block) Lost() []Spot { return b.spots(schema.Lost, schema.Survived, sch
 func (b *Block) NewUncovered() []Spot { return b.spots(schema.Introduced, schema.NoCoverage) }
 
 func (b *Block) spots(blame schema.Blame, statuses ...schema.MutantStatus) (spots []Spot) {
-	// open is false once a mutant that tests reach has come between.
-	open := false
-	for _, mutant := range b.List {
-		if mutant.Change != blame || mutant.Accepted != "" || !slices.Contains(statuses, mutant.Status) {
-			open = open && !mutant.Status.Detected() && mutant.Status != schema.Survived
-			continue
-		}
-		line := b.All.Line(mutant)
-		if len(spots) == 0 || !spots[len(spots)-1].takes(mutant, line, open) {
-			spots = append(spots, Spot{Line: line})
-		}
-		spot := &spots[len(spots)-1]
-		spot.Mutants, spot.EndLine, open = append(spot.Mutants, mutant), line, true
+	for _, finding := range b.Findings(filter(b.Missed(), func(mutant schema.Mutant) bool {
+		return mutant.Change == blame && slices.Contains(statuses, mutant.Status)
+	})) {
+		lines := lo.Map(finding.All(), func(mutant schema.Mutant, _ int) int { return b.All.Line(mutant) })
+		spots = append(spots, Spot{Mutants: finding.All(), Line: slices.Min(lines), EndLine: slices.Max(lines), Unchecked: finding.Unchecked})
 	}
 	return spots
-}
-
-func (s Spot) takes(mutant schema.Mutant, line int, open bool) bool {
-	first := s.Mutants[0]
-	return first.File == mutant.File && first.Function == mutant.Function && first.Status == mutant.Status &&
-		(line == s.EndLine || open && mutant.Status == schema.NoCoverage)
 }
 
 // Place gives a spot's file and lines.
@@ -107,10 +96,19 @@ func (b *Block) Describe(spot Spot, code func(string) string) string {
 	first := spot.Mutants[0]
 	text := fmt.Sprintf("no test runs this part of %s (%s)", code(first.Function), english.Plural(len(spot.Mutants), "mutant", ""))
 	if first.Status == schema.Survived {
-		text = "no test notices " + b.edit(first, code)
+		text = "no test notices " + b.Edit(first, code)
 		if more := len(spot.Mutants) - 1; more > 0 {
 			text += fmt.Sprintf(", or %s", english.Plural(more, "other change", ""))
 		}
+	}
+	switch {
+	case spot.Unchecked:
+		text += "; the whole body of " + code(first.Function) + " can go unnoticed"
+	case first.LikelyEquivalent:
+		text += "; it is likely equivalent"
+	}
+	if first.Witness != "" {
+		text += "; witness: " + code(keepStart(first.Witness, 2*margin))
 	}
 	if first.LostKiller != "" {
 		text += "; at the base, " + code(keepStart(first.LostKiller, margin)) + " did"
@@ -118,7 +116,8 @@ func (b *Block) Describe(spot Spot, code func(string) string) string {
 	return text
 }
 
-func (b *Block) edit(mutant schema.Mutant, code func(string) string) string {
+// Edit says in a phrase what a mutant changes. code sets off users' text.
+func (b *Block) Edit(mutant schema.Mutant, code func(string) string) string {
 	short := func(text string) string { return code(keepStart(strings.Join(strings.Fields(text), " "), margin/2)) }
 	original := b.All.Sources[mutant.File].Text[mutant.Start:mutant.End]
 	added, isAddition := strings.CutSuffix(mutant.Replacement, original)
@@ -127,6 +126,14 @@ func (b *Block) edit(mutant schema.Mutant, code func(string) string) string {
 		return "when " + short(original) + " is removed"
 	case isAddition && strings.Trim(original, "} \t\r\n") == "":
 		return "when " + short(added) + " is added"
+	}
+	// In long code, such as a regular expression, the start is cut so that the change shows.
+	old, next, shared := []rune(original), []rune(mutant.Replacement), 0
+	for shared < min(len(old), len(next)) && old[shared] == next[shared] {
+		shared++
+	}
+	if cut := shared - margin/8; cut > margin/8 {
+		return "when " + short("…"+string(old[cut:])) + " becomes " + short("…"+string(next[cut:]))
 	}
 	return "when " + short(original) + " becomes " + short(mutant.Replacement)
 }
@@ -194,8 +201,7 @@ func (s *screen) change() {
 		s.line("\n  %s", s.Bold(harm.title))
 		spots, more := first(harm.spots, consoleDiffs)
 		for _, spot := range spots {
-			quote := func(text string) string { return "`" + text + "`" }
-			s.line("    %s  %s", s.Yellow(console.Line(spot.Place())), console.Line(s.block.Describe(spot, quote)))
+			s.line("    %s  %s", s.Yellow(console.Line(spot.Place())), console.Line(s.block.Describe(spot, Quote)))
 			s.line("      %s", s.Dim(console.Line(spot.Command())))
 		}
 		s.more("    ", more, "place")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/render/console"
@@ -13,12 +14,11 @@ import (
 
 // These keep a block's summary to about a screen or two. The files have the rest.
 const (
-	consoleFunctions        = 5
-	consoleDiffs            = 10
-	consoleDiffsPerFunction = 3
-	consoleDiffLines        = 4
-	consoleRows             = 3
-	consoleNotes            = 10
+	consoleFunctions = 5
+	consoleDiffs     = 10
+	consoleDiffLines = 4
+	consoleRows      = 3
+	consoleNotes     = 10
 )
 
 // Console gives one block's summary for a terminal or a CI log.
@@ -37,12 +37,13 @@ func Console(results *engine.Results, name string, color bool) (string, error) {
 	if few := block.few(); len(few) > 0 {
 		out.line("")
 		for _, mutant := range few {
-			out.mutant("  ", mutant)
+			out.finding("  ", Finding{Mutant: mutant})
 		}
 	} else if block.Change == nil {
 		out.logicSurvivors()
 		out.functions("Argument survivors", block.Survivors(schema.Argument))
 		out.functions("Text survivors", block.Survivors(schema.Text))
+		out.functions("Logging survivors", block.Survivors(schema.Logging))
 		if block.Capped > 0 {
 			out.line("\n  %s", block.cappedLine())
 		}
@@ -112,27 +113,28 @@ func (s *screen) logicSurvivors() {
 	if len(survivors) == 0 {
 		return
 	}
-	s.heading("Logic survivors", len(survivors))
-	groups := s.block.byFunction(survivors)
-	perFunction, functions := consoleDiffsPerFunction, consoleFunctions
-	if len(survivors) <= consoleDiffs {
-		perFunction, functions = consoleDiffs, consoleDiffs
-	}
-	groups, moreFunctions := first(groups, functions)
-	for _, group := range groups {
-		s.line("    %s in %s (%d)", s.Bold(console.Line(group.function)), console.Line(group.mutants[0].File), len(group.mutants))
-		mutants, more := first(group.mutants, perFunction)
-		for _, mutant := range mutants {
-			s.mutant("      ", mutant)
+	findings := s.block.Findings(survivors)
+	s.line("\n  %s (%d)%s", s.Bold("Logic survivors"), len(survivors), inFindings(findings))
+	findings, more := first(findings, consoleDiffs)
+	for _, run := range inRuns(findings) {
+		s.line("    %s in %s (%d)", s.Bold(console.Line(run[0].Function)), console.Line(run[0].File), countMutants(run))
+		for _, finding := range run {
+			s.finding("      ", finding)
 		}
-		s.more("      ", more, "survivor")
 	}
-	s.more("    ", moreFunctions, "function")
+	s.more("    ", more, "finding")
 }
 
-func (s *screen) mutant(indent string, mutant schema.Mutant) {
-	s.about(indent, mutant)
-	s.WriteString(NewDiff(s.block.All, mutant, 0).Short(consoleDiffLines).Console(indent+"  ", s.Color))
+func (s *screen) finding(indent string, finding Finding) {
+	s.about(indent, finding.Mutant)
+	s.WriteString(NewDiff(s.block.All, finding.Mutant, 0).Short(consoleDiffLines).Console(indent+"  ", s.Color))
+	for _, insight := range finding.Insights() {
+		s.line("%s  %s", indent, console.Line(keepStart(insight, 3*margin)))
+	}
+	if folded, more := first(finding.Folded, consoleRows); len(folded) > 0 {
+		ids := lo.Map(folded, func(mutant schema.Mutant, _ int) string { return mutant.ID })
+		s.line("%s  %s", indent, s.Dim(console.Line(finding.FoldedHeading()+": "+strings.Join(ids, ", ")+lo.Ternary(more > 0, ", …", ""))))
+	}
 }
 
 func (s *screen) about(indent string, mutant schema.Mutant) {

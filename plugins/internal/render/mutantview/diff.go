@@ -95,12 +95,21 @@ func (d Diff) Short(lines int) Diff {
 
 func (d Diff) String() string { return strings.Join(d, "\n") }
 
-// Console gives the diff for a terminal, with a line feed after each line.
+// Console gives the diff for a terminal, with a line feed after each line. The changed characters stand out.
 func (d Diff) Console(indent string, color console.Color) string {
+	if !color {
+		d = d.Marked()
+	}
 	var out strings.Builder
-	for _, line := range d {
+	changes := d.changes()
+	for i, line := range d {
 		paint := map[byte]func(string) string{'-': color.Red, '+': color.Green, ' ': color.Dim}[line[0]]
-		out.WriteString(indent + paint(console.Line(line)) + "\n")
+		text := paint(console.Line(line))
+		// A line with escapes in it stays whole, so that they are made as one.
+		if changed, characters := changes[i], []rune(line); changed.end > changed.start && console.Line(line) == line {
+			text = paint(string(characters[:changed.start])) + paint(color.Reverse(string(characters[changed.start:changed.end]))) + paint(string(characters[changed.end:]))
+		}
+		out.WriteString(indent + text + "\n")
 	}
 	return out.String()
 }

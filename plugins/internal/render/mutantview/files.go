@@ -33,6 +33,7 @@ func survivorsPage(blocks []*Block) string {
 		page.everyDiff("Logic survivors", block, block.unaccepted(schema.Logic))
 		page.everyDiff("Argument survivors", block, block.unaccepted(schema.Argument))
 		page.everyDiff("Text survivors", block, block.unaccepted(schema.Text))
+		page.everyDiff("Logging survivors", block, block.unaccepted(schema.Logging))
 		page.everyDiff("Accepted survivors", block, block.accepted())
 	}
 	return page.String()
@@ -42,10 +43,18 @@ func (d *document) everyDiff(title string, block *Block, mutants []schema.Mutant
 	if len(mutants) > 0 {
 		d.Add("### " + title)
 	}
-	for _, group := range block.byFunction(mutants) {
-		d.function(group)
-		for _, mutant := range group.mutants {
-			d.mutant(block, mutant, NewDiff(block.All, mutant, 1))
+	for _, run := range inRuns(block.Findings(mutants)) {
+		d.function(run)
+		for _, finding := range run {
+			d.mutant(block, finding, NewDiff(block.All, finding.Mutant, 1))
+			if len(finding.Folded) == 0 {
+				continue
+			}
+			d.Add("<details><summary>" + finding.FoldedHeading() + "</summary>")
+			for _, mutant := range finding.Folded {
+				d.mutant(block, Finding{Mutant: mutant}, NewDiff(block.All, mutant, 1))
+			}
+			d.Add("</details>")
 		}
 	}
 }

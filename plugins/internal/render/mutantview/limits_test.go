@@ -11,7 +11,7 @@ import (
 	"github.com/cupel/cupel/schema"
 )
 
-// crowd is a block with so many logic survivors, dealt out among so many functions.
+// crowd is a block with so many logic survivors on one line, dealt out among so many functions.
 func crowd(mutants, functions int) reporttest.Stage {
 	stage := reporttest.Shop()
 	stage.Mutants.List = slices.Repeat(stage.Mutants.List[:1], mutants)
@@ -23,21 +23,12 @@ func crowd(mutants, functions int) reporttest.Stage {
 
 func TestOnlySurvivorsPageIsLong(t *testing.T) {
 	t.Parallel()
-	got := view(t, crowd(400, 20))
-	reporttest.Contains(t, got.console, "and 17 more survivors", "and 15 more functions", "report.html")
-	reporttest.Contains(t, got.summary, "`f14`", "And 100 more logic survivors, in survivors.md.")
-	reporttest.Lacks(t, got.summary, "`f15`")
-	if lines, diffs := strings.Count(got.console, "\n"), strings.Count(got.survivors, "```diff"); lines > 70 || diffs != 400 {
+	got := view(t, crowd(2800, 400))
+	reporttest.Contains(t, got.console, "(2800) in 400 findings", "6 more mutants that the same test may kill: aa01, aa01, aa01, …", "and 390 more findings", "report.html")
+	reporttest.Contains(t, got.summary, "- And 1 more, in `survivors.md`.", "`f299`", "And 100 more findings, in survivors.md.")
+	reporttest.Lacks(t, got.summary, "`f300`")
+	if lines, diffs := strings.Count(got.console, "\n"), strings.Count(got.survivors, "```diff"); lines > 70 || diffs != 2800 {
 		t.Errorf("the terminal has %d lines, and survivors.md %d diffs", lines, diffs)
-	}
-}
-
-func TestTheTerminalShowsUpToTenSurvivorsHoweverTheyAreSpread(t *testing.T) {
-	t.Parallel()
-	for _, test := range []struct{ mutants, functions, shown int }{{10, 1, 10}, {10, 10, 10}, {11, 1, 3}, {11, 11, 5}} {
-		if got := view(t, crowd(test.mutants, test.functions)).console; strings.Count(got, "aa01") != test.shown {
-			t.Errorf("%+v:\n%s", test, got)
-		}
 	}
 }
 

@@ -57,6 +57,6 @@ func reportPage(results *engine.Results, blocks []*Block) ([]byte, error) {
 		"Blocks":          blocks,
 		"BaselineHeading": BaselineHeading,
 		"Statuses":        filterChoices,
-		"Classes":         []schema.Class{schema.Logic, schema.Argument, schema.Text},
+		"Classes":         schema.Classes(),
 	})
 }

@@ -60,6 +60,6 @@ func TestThePageOpensOnWhatNeedsAttentionAndCanFilterEveryStatus(t *testing.T) {
 			on = append(on, box[2])
 		}
 	}
-	testcheck.Equal(t, on, []string{"survived", "uncovered", "undecided", "logic", "argument", "text"})
-	testcheck.Equal(t, len(boxes), len(mutantview.StatusWords)+3)
+	testcheck.Equal(t, on, []string{"survived", "uncovered", "undecided", "logic", "argument", "text", "logging"})
+	testcheck.Equal(t, len(boxes), len(mutantview.StatusWords)+len(schema.Classes()))
 }

@@ -16,6 +16,7 @@ import (
 const (
 	summaryDiffs     = 300
 	summaryDiffLines = 12
+	summaryFolded    = 5
 	summaryRows      = 100
 )
 
@@ -35,12 +36,13 @@ func Markdown(results *engine.Results, name string) (string, error) {
 	if few := block.few(); len(few) > 0 {
 		page.Add("### Mutants")
 		for _, mutant := range few {
-			page.mutant(block, mutant, NewDiff(block.All, mutant, 0).Short(summaryDiffLines))
+			page.Add(block.FindingMarkdown(Finding{Mutant: mutant}, summaryDiffLines))
 		}
 	} else {
 		page.logicSurvivors(block)
 		page.functionTable("Argument survivors", block.byFunction(block.Survivors(schema.Argument)))
 		page.functionTable("Text survivors", block.byFunction(block.Survivors(schema.Text)))
+		page.functionTable("Logging survivors", block.byFunction(block.Survivors(schema.Logging)))
 		if block.Capped > 0 {
 			page.Add(block.cappedLine())
 		}
@@ -103,32 +105,48 @@ func (d *document) logicSurvivors(block *Block) {
 		return
 	}
 	d.Add("### Logic survivors")
-	shown := 0
-	for _, group := range block.byFunction(survivors) {
-		mutants, _ := first(group.mutants, summaryDiffs-shown)
-		if len(mutants) > 0 {
-			d.function(group)
-		}
-		for _, mutant := range mutants {
-			d.mutant(block, mutant, NewDiff(block.All, mutant, 0).Short(summaryDiffLines))
-		}
-		shown += len(mutants)
+	findings := block.Findings(survivors)
+	if folded := inFindings(findings); folded != "" {
+		d.Add(fmt.Sprintf("%d survivors%s, the most telling first.", len(survivors), folded))
 	}
-	d.more(len(survivors)-shown, "logic survivor", "survivors.md")
+	findings, more := first(findings, summaryDiffs)
+	for _, run := range inRuns(findings) {
+		d.function(run)
+		for _, finding := range run {
+			d.Add(block.FindingMarkdown(finding, summaryDiffLines))
+		}
+	}
+	d.more(more, "finding", "survivors.md")
 }
 
-func (d *document) function(group group) {
-	d.Add(fmt.Sprintf("#### %s in %s (%d)", markdown.Code(group.function), markdown.Code(group.mutants[0].File), len(group.mutants)))
+func (d *document) function(run []Finding) {
+	d.Add(fmt.Sprintf("#### %s in %s (%d)", markdown.Code(run[0].Function), markdown.Code(run[0].File), countMutants(run)))
 }
 
-func (d *document) mutant(block *Block, mutant schema.Mutant, diff Diff) {
-	d.Add(block.MutantMarkdown(mutant, diff))
+// mutant gives a line about a finding's own mutant, its diff, and what else is known.
+func (d *document) mutant(block *Block, finding Finding, diff Diff) {
+	about := []string{markdown.Code(finding.ID), markdown.Code(block.Place(finding.Mutant)), markdown.Text(finding.Mutator), markdown.Text(block.Outcome(finding.Mutant))}
+	d.Add(strings.Join(about, " · "), markdown.Block("diff", diff.Marked().String()))
+	for _, insight := range finding.Insights() {
+		d.Add(markdown.Text(keepStart(insight, 3*margin)))
+	}
 }
 
-// MutantMarkdown gives a line about a mutant, and its diff.
-func (b *Block) MutantMarkdown(mutant schema.Mutant, diff Diff) string {
-	about := []string{markdown.Code(mutant.ID), markdown.Code(b.Place(mutant)), markdown.Text(mutant.Mutator), markdown.Text(b.Outcome(mutant))}
-	return strings.Join(about, " · ") + "\n\n" + markdown.Block("diff", diff.String())
+// FindingMarkdown gives a finding with so many lines of its diff, and a list of what is folded under it.
+func (b *Block) FindingMarkdown(finding Finding, diffLines int) string {
+	var page document
+	page.mutant(b, finding, NewDiff(b.All, finding.Mutant, 0).Short(diffLines))
+	if folded, more := first(finding.Folded, summaryFolded); len(folded) > 0 {
+		var list strings.Builder
+		for _, mutant := range folded {
+			fmt.Fprintf(&list, "- %s: %s\n", markdown.Code(mutant.ID), b.Brief(mutant, markdown.Code))
+		}
+		if more > 0 {
+			fmt.Fprintf(&list, "- And %d more, in `survivors.md`.\n", more)
+		}
+		page.Add(finding.FoldedHeading()+":", list.String())
+	}
+	return page.String()
 }
 
 func (d *document) functionTable(title string, groups []group) {

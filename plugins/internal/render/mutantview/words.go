@@ -75,6 +75,9 @@ func (b *Block) Counts() string {
 		}
 	}
 	classes := fmt.Sprintf(" (%d logic, %d argument, %d text", b.LogicSurvivors, b.ArgumentSurvivors, b.TextSurvivors)
+	if b.LoggingSurvivors > 0 {
+		classes += fmt.Sprintf(", %d logging", b.LoggingSurvivors)
+	}
 	if b.Accepted > 0 {
 		classes += fmt.Sprintf("; %d accepted", b.Accepted)
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 var colorNames = strings.NewReplacer(
-	"\x1b[1m", "«bold ", "\x1b[2m", "«dim ", "\x1b[31m", "«red ", "\x1b[32m", "«green ", "\x1b[33m", "«yellow ", "\x1b[0m", "»",
+	"\x1b[1m", "«bold ", "\x1b[2m", "«dim ", "\x1b[7m", "«reverse ", "\x1b[31m", "«red ", "\x1b[32m", "«green ", "\x1b[33m", "«yellow ", "\x1b[0m", "»",
 )
 
 // NameColors writes a terminal's colours for people: «red like this».
