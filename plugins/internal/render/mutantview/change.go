@@ -110,8 +110,9 @@ func (b *Block) Describe(spot Spot, code func(string) string) string {
 	if first.Witness != "" {
 		text += "; witness: " + code(keepStart(first.Witness, 2*margin))
 	}
-	if first.LostKiller != "" {
-		text += "; at the base, " + code(keepStart(first.LostKiller, margin)) + " did"
+	if killers := lo.Compact(lo.UniqMap(spot.Mutants, func(mutant schema.Mutant, _ int) string { return mutant.LostKiller })); len(killers) > 0 {
+		names := lo.Map(killers[:min(len(killers), consoleRows)], func(name string, _ int) string { return code(keepStart(name, margin)) })
+		text += "; at the base, " + english.WordSeries(names, "and") + " did"
 	}
 	return text
 }

@@ -68,9 +68,13 @@ func (f function) finding(mutants []schema.Mutant, unchecked bool) Finding {
 		return other.Start >= start && other.Start <= end && other.Class == mutants[0].Class && wasRun(other)
 	})
 	weighed := lo.Map(mutants, func(mutant schema.Mutant, _ int) Finding { return Finding{Mutant: mutant, weight: f.weigh(mutant)} })
-	slices.SortStableFunc(weighed, compareFindings)
+	// Code that no test runs is shown from its start.
+	if mutants[0].Status != schema.NoCoverage {
+		slices.SortStableFunc(weighed, compareFindings)
+	}
 
 	finding := weighed[0]
+	finding.weight = slices.MinFunc(weighed, compareFindings).weight
 	finding.Unchecked, finding.Folded = unchecked, lo.Map(weighed[1:], func(other Finding, _ int) schema.Mutant { return other.Mutant })
 	// A lone survivor among killed neighbours is more often equivalent than one of many.
 	finding.weight *= 0.75 + 0.5*float64(len(mutants))/float64(max(len(near), len(mutants)))
