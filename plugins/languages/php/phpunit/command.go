@@ -36,6 +36,8 @@ type request struct {
 	Mutating         bool     `json:"mutating"`
 	Unsafe           []string `json:"unsafe"`
 
+	// DepthLimit bounds the stack, as StepLimit does the steps.
+	DepthLimit int64 `json:"depthLimit"`
 	// File and Except narrow the run.
 	File   string   `json:"file"`
 	Except []string `json:"except"`

@@ -16,7 +16,8 @@ import (
 	"github.com/cupel/cupel/plugins/languages/php/internal/phpweave"
 )
 
-const spareSteps = 2_000_000
+// Recursion would take seconds to use up the spare steps, so its depth has a budget of its own.
+const spareSteps, spareDepth = 2_000_000, 50_000
 
 // A fastPath is what the workers of one run have in common.
 type fastPath struct {
@@ -101,7 +102,7 @@ func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestR
 // runOn runs a trial in a fork of a server, or without one in a new process.
 func (w *warmWorker) runOn(ctx context.Context, server *worker.Server, trial engine.Trial) (*eventLog, error) {
 	baseline := w.baseline.Load()
-	asked := request{Request: baseline.Request(trial, spareSteps), ListLoaded: isFirst(trial)}
+	asked := request{Request: baseline.Request(trial, spareSteps), DepthLimit: baseline.Request(trial, spareDepth).StepLimit, ListLoaded: isFirst(trial)}
 	limit := baseline.TimeLimit(trial, server.Point())
 	if server == nil {
 		return w.run(ctx, asked, limit)

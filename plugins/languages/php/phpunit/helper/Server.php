@@ -4,9 +4,20 @@ declare(strict_types=1);
 
 namespace Cupel;
 
+use PHPUnit\Util\ExcludeList;
+
 /** Forks for each line on descriptor 3, and answers on descriptor 4, in the protocol of package worker. */
 final class Server
 {
+    /** What most trials load, though the run without a mutant does not. */
+    private const ON_FAILURE = [
+        'PHPUnit\Framework\ExpectationFailedException',
+        'PHPUnit\Util\Filter',
+        'SebastianBergmann\Comparator\ComparisonFailure',
+        'SebastianBergmann\Diff\Differ',
+        'SebastianBergmann\Exporter\Exporter',
+    ];
+
     /** @var list<string> */
     private $outside;
     /** @var list<string> */
@@ -35,7 +46,11 @@ final class Server
         if (!$requests || !$replies || array_diff(self::outside(), $this->outside)) {
             exit(0);
         }
-        array_map('class_exists', $this->preload);
+        array_map('class_exists', array_merge($this->preload, self::ON_FAILURE));
+        if (class_exists(ExcludeList::class)) {
+            // To filter a failure's stack, PHPUnit first loads a class of each of its dependencies.
+            (new ExcludeList())->getExcludedDirectories();
+        }
         gc_collect_cycles();
         // The first line only asks whether the server is ready.
         fgets($requests);

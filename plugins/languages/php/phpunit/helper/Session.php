@@ -96,7 +96,7 @@ final class Session
     private function read(): void
     {
         $this->request = json_decode((string) file_get_contents(__DIR__ . '/request.json'), true);
-        EventLog::$stepLimit = $this->request['stepLimit'] ? EventLog::$steps + $this->request['stepLimit'] : PHP_INT_MAX;
+        EventLog::limit($this->request['stepLimit'], $this->request['depthLimit']);
     }
 
     private function serveAt(string $point): void

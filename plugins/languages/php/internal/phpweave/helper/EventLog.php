@@ -9,8 +9,8 @@ final class EventLog
 {
     /** @var int */
     public static $steps = 0;
-    /** @var int */
-    public static $stepLimit = PHP_INT_MAX;
+    /** @var int The count of steps at which checkSteps is next called. */
+    public static $nextCheck = PHP_INT_MAX;
     /** @var array<int, true> The probes that fired since writeTraced. */
     public static $reached = [];
     /** @var array<int, true> The marks of the function bodies that ran. */
@@ -22,6 +22,10 @@ final class EventLog
 
     /** @var array<int, true> */
     private static $sent = [];
+    /** @var int */
+    private static $stepLimit = PHP_INT_MAX;
+    /** @var int */
+    private static $depthLimit = 0;
 
     /** @param array<string, mixed> $fields */
     public static function write(string $event, array $fields = []): void
@@ -62,11 +66,30 @@ final class EventLog
         }
     }
 
-    /** No exception is thrown, since the code under test could catch it. */
-    public static function endless(): void
+    /** Limits of zero are none. */
+    public static function limit(int $steps, int $depth): void
     {
-        self::$stepLimit = PHP_INT_MAX;
-        self::write('failure', ['type' => 'endless', 'message' => 'still running after ' . self::$steps . ' steps']);
-        exit(1);
+        [self::$stepLimit, self::$depthLimit] = [self::$steps + $steps, $depth];
+        self::$nextCheck = $steps ? self::$steps + $depth : PHP_INT_MAX;
+    }
+
+    /** No exception is thrown, since the code under test could catch it. */
+    public static function checkSteps(): void
+    {
+        self::$nextCheck = min(self::$stepLimit, self::$steps + self::$depthLimit);
+        if (self::$steps > self::$stepLimit || self::isTooDeep()) {
+            self::$nextCheck = PHP_INT_MAX;
+            self::write('failure', ['type' => 'endless', 'message' => 'still running after ' . self::$steps . ' steps']);
+            exit(1);
+        }
+    }
+
+    private static function isTooDeep(): bool
+    {
+        // The backtrace must not count against the tests' own memory.
+        $limit = (string) ini_set('memory_limit', '-1');
+        $depth = count(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS, self::$depthLimit));
+        @ini_set('memory_limit', $limit);
+        return $depth >= self::$depthLimit;
     }
 }

@@ -12,8 +12,8 @@ require_once __DIR__ . '/EventLog.php';
 function step(int $body): void
 {
     EventLog::$entered[$body] = true;
-    if (++EventLog::$steps > EventLog::$stepLimit) {
-        EventLog::endless();
+    if (++EventLog::$steps > EventLog::$nextCheck) {
+        EventLog::checkSteps();
     }
 }
 
