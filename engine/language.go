@@ -39,6 +39,8 @@ type Language struct {
 	TestCommand func(project afero.Fs, dir string) []string
 	// Mutators is the built-in catalogue.
 	Mutators []Mutator
+	// LoggingCalls are the default of a mutation block's logging_calls.
+	LoggingCalls []string
 	// CheckRule rejects a pattern that is not of this language. A pattern for
 	// calls to spare has an empty Replace.
 	CheckRule func(Rule) error
@@ -75,6 +77,8 @@ type Search struct {
 	Mutators []Mutator
 	// SpareCalls are patterns. Nothing in or of a match is mutated.
 	SpareCalls []string
+	// LoggingCalls are the calls whose mutants are of the class Logging: globs over names, and patterns of any language.
+	LoggingCalls []string
 	// OwnSettings is false when a lock overrides the project's own tool settings.
 	OwnSettings bool
 }
@@ -86,6 +90,9 @@ type Findings struct {
 	// The order is the same on every run. A mutant's number is its index plus one.
 	// The stage drops duplicates, gives ids and applies `pragma: no mutate`.
 	Mutants []schema.Mutant
+	// Equivalent has the numbers of those that provably change nothing. The stage drops
+	// them once it has given ids, so that a new proof changes no other mutant's id.
+	Equivalent []int
 	// Comments has the byte ranges of each file's comments.
 	Comments map[string][][2]int
 	// Notes name what was skipped, such as a region that does not parse.

@@ -21,6 +21,13 @@ type listedMutator struct {
 	Class       schema.Class `json:"class"`
 	Description string       `json:"description"`
 	Examples    []example    `json:"examples"`
+	// Calls are set for the class logging, which no mutator has of its own.
+	Calls []loggingCall `json:"calls,omitempty"`
+}
+
+type loggingCall struct {
+	Language string `json:"language"`
+	Call     string `json:"call"`
 }
 
 type example struct {
@@ -63,6 +70,7 @@ func newMutatorsCommand(a *app) *cobra.Command {
 func listMutators(session *engine.Session, only string, names []string) ([]*listedMutator, error) {
 	var listed []*listedMutator
 	var languages []string
+	logging := &listedMutator{Address: string(schema.Logging), Class: schema.Logging, Examples: []example{}, Description: "Any mutant of these calls: the default of logging_calls."}
 	for _, language := range session.Plugins.Languages {
 		if languages = append(languages, language.Name); only != "" && only != language.Name {
 			continue
@@ -82,6 +90,12 @@ func listMutators(session *engine.Session, only string, names []string) ([]*list
 				}
 			}
 		}
+		for _, call := range language.LoggingCalls {
+			logging.Calls = append(logging.Calls, loggingCall{language.Name, call})
+		}
+	}
+	if slices.ContainsFunc(names, logging.isCalled) {
+		listed = append(listed, logging)
 	}
 	if only != "" && !slices.Contains(languages, only) {
 		return nil, usageError("--language %s: the languages are %s", only, strings.Join(languages, ", "))
@@ -110,6 +124,12 @@ func printMutators(out io.Writer, listed []*listedMutator, everyExample bool) {
 		for _, e := range examples {
 			fmt.Fprintf(out, "  %-11s %s  ->  %s\n", e.Language, oneLine(e.Before), cmp.Or(oneLine(e.After), "(removed)"))
 		}
+		for _, call := range mutator.Calls {
+			fmt.Fprintf(out, "  %-11s %s\n", call.Language, call.Call)
+		}
 		fmt.Fprintln(out)
+	}
+	if !everyExample {
+		fmt.Fprintln(out, "Mutants of logging, metrics, tracing and progress output are classed apart: `cupel mutators logging` lists the calls.")
 	}
 }

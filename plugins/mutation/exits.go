@@ -127,7 +127,7 @@ func (b *block) policyExits() (exits []schema.Exit) {
 		add(schema.ExitAccepted, block.Ranges["accept."+id], id, b.Accept[id].Reason, 1)
 	}
 	for field, values := range map[string][]string{
-		"include": b.Include, "exclude": b.Exclude, "mutators": b.Mutators, "without": b.Without, "spare_calls": b.SpareCalls,
+		"include": b.Include, "exclude": b.Exclude, "mutators": b.Mutators, "without": b.Without, "spare_calls": b.SpareCalls, "logging_calls": b.LoggingCalls,
 		"since": {b.Since}, "test": {b.Test}, "world": {b.World},
 	} {
 		if at, set := block.Ranges[field]; set && slices.Contains(block.Unlocked, field) && at.Filename != block.Range.Filename {

@@ -16,6 +16,7 @@ import (
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/mutate"
 	"github.com/cupel/cupel/plugins/internal/render/clip"
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -33,7 +34,7 @@ type search struct {
 func (b *block) search(ctx context.Context) (found search, err error) {
 	request := mutate.Request{
 		Session: b.call.Session, Address: b.call.Block.Address, Locked: b.call.Block.Locked,
-		Include: b.Include, Exclude: b.Exclude, Mutators: b.ownMutators(), Without: b.Without, SpareCalls: b.SpareCalls,
+		Include: b.Include, Exclude: b.Exclude, Mutators: b.ownMutators(), Without: b.Without, SpareCalls: b.SpareCalls, LoggingCalls: b.loggingCalls,
 	}
 	if request.Tests, err = b.call.Tests(b.Test); err != nil {
 		return found, err
@@ -201,6 +202,7 @@ func (b *block) method(found search) string {
 	var mutators []string
 	for _, mutator := range found.Used {
 		mutators = append(mutators, fmt.Sprintf("%q", []any{mutator.Language, mutator.Name, mutator.Class, mutator.Rules}))
+		mutators = append(mutators, fmt.Sprintf("%s logs with %q", mutator.Language, b.loggingCalls(b.call.Plugins.Language(mutator.Language))))
 	}
 	for _, test := range found.Tests {
 		if b.call.Plugins.Runner(test.Runner).Prepare == nil {
@@ -208,7 +210,7 @@ func (b *block) method(found search) string {
 		}
 	}
 	slices.Sort(mutators)
-	return fmt.Sprintf("%s/%s/%.6x", native, path, sha256.Sum256(fmt.Appendf(nil, "%q", slices.Concat(slices.Compact(mutators), b.SpareCalls))))
+	return fmt.Sprintf("%s/%s/%.6x", native, path, sha256.Sum256(fmt.Appendf(nil, "%d %q", pattern.Edition, slices.Concat(slices.Compact(mutators), b.SpareCalls))))
 }
 
 // idleMutators warns of the policy's own mutators that match nothing.

@@ -58,6 +58,7 @@ var kind = schema.Kind{
 			Doc: "The mutators to use: `builtin.default` and every `mutator` block when left out."},
 		{Name: "without", Type: schema.Strings, RefersTo: mutatorRefs, Default: noStrings, Tighter: schema.Less, Doc: "Mutators to switch off, such as `[builtin.text]`."},
 		{Name: "spare_calls", Type: schema.Strings, Default: noStrings, Tighter: schema.Less, Doc: "Patterns for calls in which nothing is mutated, such as `log.$METHOD($$$ARGS)`."},
+		loggingCalls,
 		allowExits,
 		{Name: "since", Type: cty.String, Doc: "A git ref: only the mutants on lines changed since the merge base with it are tested. `--since` wins."},
 		{Name: "time_limit", Type: cty.String, Check: schema.IsDuration, Tighter: schema.More, Doc: "When a run or a part stops, keeping what it has."},
@@ -104,6 +105,8 @@ func refine(plugins *engine.Registry, kind *schema.Kind) {
 			field.OneOf = engines
 		case "spare_calls":
 			field.Check = func(calls cty.Value) error { return checkCalls(plugins.Languages, calls) }
+		case loggingCalls.Name:
+			field.Check = func(calls cty.Value) error { return checkLoggingCalls(plugins.Languages, calls) }
 		}
 	}
 }
@@ -135,6 +138,7 @@ type block struct {
 	Include, Exclude    []string
 	Mutators, Without   []string
 	SpareCalls          []string        `json:"spare_calls"`
+	LoggingCalls        []string        `json:"logging_calls"`
 	TimeLimit           schema.Duration `json:"time_limit"`
 	SkipFailing         bool            `json:"skip_failing"`
 	Audit               int

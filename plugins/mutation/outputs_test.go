@@ -84,3 +84,37 @@ func TestSinceSearchesOnlyTheFilesThatChanged(t *testing.T) {
 	}
 	testcheck.Equal(p, p.run(engine.Options{Since: "HEAD"}).reason, "searched [new.toy]")
 }
+
+func TestLoggingCallsReachTheLanguageAndChangeTheMethod(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "f", "a check:1")
+	var asked []string
+	find := p.Language.Find
+	p.Language.LoggingCalls = []string{"log.*"}
+	p.Language.Find = func(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+		asked = search.LoggingCalls
+		return find(ctx, search)
+	}
+	methods := map[string]bool{}
+	for fields, want := range map[string]string{"": "[log.*]", "logging_calls = []": "[]", `logging_calls = ["audit", "default"]`: "[log.* audit]", "locked = true": "[]"} {
+		p.fields = fields
+		methods[p.run(engine.Options{}).Method] = true
+		testcheck.Equal(p, fmt.Sprint(asked), want)
+	}
+	testcheck.Equal(p, len(methods), 3)
+}
+
+func TestAnEquivalentMutantIsLeftOutAndOthersKeepTheirIDs(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "f; f", "a check:1 check:2")
+	find, equivalent := p.Language.Find, []int(nil)
+	p.Language.Find = func(ctx context.Context, search engine.Search) (*engine.Findings, error) {
+		found, err := find(ctx, search)
+		found.Equivalent = equivalent
+		return found, err
+	}
+	before := p.run(engine.Options{}).results.Mutants.List
+	equivalent = []int{1}
+	after := p.run(engine.Options{}).results.Mutants.List
+	testcheck.Equal(p, []any{len(before), len(after), after[0].ID}, []any{2, 1, before[1].ID})
+}

@@ -31,6 +31,8 @@ type Request struct {
 	// Mutators are addresses; nil is all of them. Without takes some away.
 	Mutators, Without []string
 	SpareCalls        []string
+	// LoggingCalls gives those of a language. It may be nil.
+	LoggingCalls func(*engine.Language) []string
 	// Locked overrides the project's own settings for other mutation tools.
 	Locked bool
 }
@@ -129,6 +131,9 @@ func (a *Analysis) find(ctx context.Context, target *target) error {
 	target.search.SpareCalls = where(a.SpareCalls, func(call string) bool {
 		return language.CheckRule != nil && language.CheckRule(engine.Rule{Match: call}) == nil
 	})
+	if a.LoggingCalls != nil {
+		target.search.LoggingCalls = a.LoggingCalls(language)
+	}
 	if len(target.search.Files) == 0 {
 		return nil
 	}
@@ -173,7 +178,8 @@ func (a *Analysis) adopt(target *target) error {
 	for _, mutant := range mutants {
 		files[mutant.File].label(mutant)
 	}
-	a.Mutants = append(a.Mutants, mutants...)
+	equivalent := lo.Keyify(target.findings.Equivalent)
+	a.Mutants = append(a.Mutants, where(mutants, func(mutant *Mutant) bool { return !lo.HasKey(equivalent, mutant.number) })...)
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/source/flow"
 	"github.com/cupel/cupel/plugins/internal/source/pattern"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
@@ -23,6 +24,7 @@ type finder struct {
 	// builtins are those that the search asks for.
 	builtins []engine.Mutator
 	loom     weave.Loom
+	logging  *flow.Logging
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
@@ -60,6 +62,7 @@ func (c *checkedProject) find(ctx context.Context, search engine.Search) (*engin
 		return nil, err
 	}
 	f := &finder{rules: rules, loom: weave.Loom{Project: c.project, Program: c.program}, Findings: engine.Findings{Comments: map[string][][2]int{}}}
+	f.logging = flow.CompileLogging(dialect, search.LoggingCalls)
 	for _, mutator := range search.Mutators {
 		if !mutator.Custom() {
 			f.builtins = append(f.builtins, mutator)

@@ -17,7 +17,7 @@ import (
 func searcher(t *testing.T, archive *txtar.Archive) func(mutators []engine.Mutator, files ...string) *engine.Findings {
 	t.Helper()
 	search := searchOf(fixture.Unpack(t, archive))
-	search.SpareCalls = []string{"trace($$$ARGS)"}
+	search.SpareCalls, search.LoggingCalls = []string{"trace($$$ARGS)"}, loggingCalls
 	loaded, err := load(t.Context(), search)
 	testcheck.Must(t, err)
 	return func(mutators []engine.Mutator, files ...string) *engine.Findings {

@@ -23,14 +23,16 @@ func (f *finder) searchFile(ctx context.Context, file *program.File) error {
 		return nil
 	}
 	f.Comments[file.Path], f.loom.Searched = comments(file), append(f.loom.Searched, file)
-	made := map[program.Edit]bool{}
+	made, analysis := map[program.Edit]bool{}, flowOf(node{tree.root, tree, file}).Analyze(f.logging)
 	tree.root.Walk(func(visited *pattern.Node) bool {
 		n := node{visited, tree, file}
 		if ctx.Err() != nil || n.Token || !isCode(n) || f.rules.Spares(visited) {
 			return false
 		}
 		for _, change := range f.changes(n) {
-			f.try(n.with(change.Node), change, made)
+			if f.try(n.with(change.Node), change, made) {
+				analysis.Label(&f.Findings, change)
+			}
 		}
 		return true
 	})
@@ -81,17 +83,17 @@ func (f *finder) spares(n *pattern.Node) bool {
 // and whose mutants may well leave its value as it is.
 var watchable = []pattern.Name{pattern.Boundary, pattern.Logical, pattern.Condition, pattern.Number, pattern.ReturnValue, pattern.ErrorCheck, pattern.String}
 
-// try makes a mutant of a change, or else of its repair, if that compiles.
-func (f *finder) try(n node, change pattern.Change, made map[program.Edit]bool) {
+// try makes a mutant of a change, or else of its repair, if that compiles. It reports whether it did.
+func (f *finder) try(n node, change pattern.Change, made map[program.Edit]bool) bool {
 	builtin := !change.Mutator.Custom()
 	if builtin && isNoise(n, change) {
-		return
+		return false
 	}
 	for _, text := range []string{change.Text, repair(n, change, builtin)} {
 		change.Text = text
 		edit := program.Edit{Start: n.Start, End: n.End, Text: text}
 		if text == n.Text || made[edit] {
-			return
+			return false
 		}
 		whole := edit
 		if n.Token {
@@ -109,9 +111,10 @@ func (f *finder) try(n node, change pattern.Change, made map[program.Edit]bool) 
 				File: n.file.Path, Start: start, End: end, Replacement: replacement,
 				Mutator: change.Mutator.Name, Class: change.Mutator.Class, Function: declaredName(n),
 			})
-			return
+			return true
 		}
 	}
+	return false
 }
 
 // repair returns a text that does what the change does, but keeps the code that

@@ -17,7 +17,7 @@ import (
 
 func search(t *testing.T, name, source, mutators string) *syntax.Found {
 	t.Helper()
-	found, err := grammar.FindIn(t.Context(), engine.Search{Files: []string{name}, Mutators: cases.Choose(catalogue, mutators)},
+	found, err := grammar.FindIn(t.Context(), engine.Search{Files: []string{name}, Mutators: cases.Choose(catalogue, mutators), LoggingCalls: loggingCalls},
 		func(string) ([]byte, error) { return []byte(source), nil })
 	if err != nil || len(found.Notes) > 0 {
 		t.Fatal(err, found.Notes)

@@ -36,12 +36,13 @@ var Language = &engine.Language{
 	Sources:         sources,
 	TestCommand:     nodejs.TestCommand,
 	Mutators:        catalogue,
+	LoggingCalls:    loggingCalls,
 	CheckRule:       dialect.Check,
 	Find:            find,
 }
 
 var grammar = &syntax.Grammar{
-	Dialect: dialect, Parser: parserFor, Coded: coded, Skip: isNotCode, Allow: allow, Declares: declares,
+	Dialect: dialect, Parser: parserFor, Coded: coded, Skip: isNotCode, Allow: allow, Flow: control, Declares: declares,
 }
 
 func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {

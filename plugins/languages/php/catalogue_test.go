@@ -12,7 +12,7 @@ import (
 // search finds the mutants of a.php.
 func search(t *testing.T, files map[string]string, mutators []engine.Mutator) *engine.Findings {
 	t.Helper()
-	asked := engine.Search{Files: []string{"a.php"}, Mutators: mutators, OwnSettings: true, SpareCalls: []string{"$this->log->$LEVEL($$$ARGS)"}}
+	asked := engine.Search{Files: []string{"a.php"}, Mutators: mutators, OwnSettings: true, LoggingCalls: loggingCalls, SpareCalls: []string{"$this->log->$LEVEL($$$ARGS)"}}
 	findings, err := findIn(t.Context(), asked, cases.Project(t, files))
 	testcheck.Must(t, err)
 	return findings

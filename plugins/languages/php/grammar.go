@@ -17,6 +17,7 @@ var (
 		Coded:    coded,
 		Skip:     skip,
 		Allow:    allow,
+		Flow:     control,
 		Declares: phpproject.Declares,
 	}
 

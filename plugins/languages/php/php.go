@@ -31,6 +31,7 @@ var Language = &engine.Language{
 	TestDeclaration: testDeclaration,
 	Sources:         sources,
 	Mutators:        catalogue,
+	LoggingCalls:    loggingCalls,
 	CheckRule:       dialect.Check,
 	Find:            find,
 	Compiles:        compiles,

@@ -20,6 +20,7 @@ var grammar = syntax.Grammar{
 	Coded:    coded,
 	Skip:     skip,
 	Allow:    allow,
+	Flow:     control,
 	Declares: declares,
 }
 

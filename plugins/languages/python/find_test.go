@@ -15,7 +15,7 @@ import (
 
 func search(t *testing.T, source, settings, chosen string) *engine.Findings {
 	t.Helper()
-	asked := engine.Search{Files: []string{"a.py"}, Mutators: cases.Choose(mutators, chosen), OwnSettings: true}
+	asked := engine.Search{Files: []string{"a.py"}, Mutators: cases.Choose(mutators, chosen), OwnSettings: true, LoggingCalls: loggingCalls}
 	found, err := findIn(t.Context(), asked, cases.Project(t, map[string]string{"a.py": source, "pyproject.toml": settings}))
 	testcheck.Must(t, err)
 	return found

@@ -21,6 +21,7 @@ var Language = &engine.Language{
 	TestDeclaration: testDeclaration,
 	Sources:         sources,
 	Mutators:        mutators,
+	LoggingCalls:    loggingCalls,
 	CheckRule:       dialect.Check,
 	Find:            find,
 	Compiles:        compiles,

@@ -5,6 +5,10 @@ import (
 	"github.com/cupel/cupel/schema"
 )
 
+// Edition counts the changes to the catalogues that their rules don't show: to a mutator that is
+// code, and to which mutants are left out or classed apart. Scores of two editions are not compared.
+const Edition = 2
+
 // A Name is that of a built-in mutator. Policies say builtin.NAME.
 type Name string
 

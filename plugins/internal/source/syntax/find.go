@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/plugins/internal/source/flow"
 	"github.com/cupel/cupel/plugins/internal/source/pattern"
 	"github.com/cupel/cupel/schema"
 )
@@ -25,6 +26,8 @@ type Grammar struct {
 	Skip func(*pattern.Node) bool
 	// Allow vetoes a change, such as one that can't compile. It may be nil.
 	Allow func(pattern.Change) bool
+	// Flow finds the mutants that change nothing, or only logging. It may be nil.
+	Flow *flow.Language
 	// Declares returns the name that a node declares, if any, and what it is.
 	Declares func(*pattern.Node) (string, Declaration)
 }
@@ -65,6 +68,7 @@ func (g *Grammar) FindIn(ctx context.Context, search engine.Search, read func(pa
 			w.coded = append(w.coded, coded{mutator, code})
 		}
 	}
+	logging := flow.CompileLogging(g.Dialect, search.LoggingCalls)
 	for _, path := range search.Files {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -87,6 +91,9 @@ func (g *Grammar) FindIn(ctx context.Context, search engine.Search, read func(pa
 		w.found.Files = append(w.found.Files, w.file)
 		w.found.Comments[path] = w.file.Comments
 		w.markBroken()
+		if w.analysis = nil; g.Flow != nil && len(w.file.Errors) == 0 {
+			w.analysis = g.Flow.Analyze(logging)
+		}
 		w.walk(w.file.Root, moduleScope)
 	}
 	return w.found, nil
@@ -104,6 +111,8 @@ type walker struct {
 	found  *Found
 	file   *File
 	broken map[*pattern.Node]bool
+	// analysis is nil for a file that did not parse in full.
+	analysis *flow.Analysis
 }
 
 func (w *walker) walk(n *pattern.Node, in scope) {
@@ -138,6 +147,9 @@ func (w *walker) add(change pattern.Change, in scope) {
 		File: w.file.Path, Start: start, End: end, Replacement: replacement,
 		Mutator: change.Mutator.Name, Class: change.Mutator.Class, Function: in.name,
 	})
+	if w.analysis != nil {
+		w.analysis.Label(&w.found.Findings, change)
+	}
 }
 
 // markBroken widens each error to its statement, but never over statements or

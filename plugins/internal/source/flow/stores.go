@@ -1,0 +1,103 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
+)
+
+// deadStore finds the changes to a value that nothing reads.
+func (a *Analysis) deadStore(change pattern.Change) Verdict {
+	statement := a.statementAround(change.Node)
+	if statement == nil {
+		return Verdict{}
+	}
+	stored, ok := a.storeOf(statement)
+	if !ok || !a.isPrivate(stored.target) || stored.value != nil && a.works(stored.value) || !a.isDead(statement, stored.target.Text) {
+		return Verdict{}
+	}
+	target, operator := a.ValueOf(stored.target), strings.TrimSuffix(stored.operator, "=")
+	var proven bool
+	switch {
+	case stored.value == nil:
+		proven = target.Sort.IsNumber()
+	case operator != "" && operator != ":":
+		proven = target.Sort.IsNumber() && a.isInert(stored.value) && canNotFail(operator, a.ValueOf(stored.value))
+	case a.Destructors:
+		// Neither the old value nor the new one may be an object that would live for another time.
+		value := a.ValueOf(stored.value)
+		proven = a.isInert(stored.value) && (value.Sort != Unknown || value.Constant != "") && (!madeBy(change, pattern.RemoveStatement) || target.Sort != Unknown)
+	default:
+		proven = a.isInert(stored.value)
+	}
+	return provenIf(proven, "nothing reads the value that is stored here")
+}
+
+// A fate is what some statements do with the value that a variable has before them.
+type fate int
+
+const (
+	untouched fate = iota
+	// lost is for a value that is overwritten, or left behind, on every way.
+	lost
+	maybeRead
+)
+
+// isDead reports whether nothing can read a private variable after a statement, before it is written again.
+func (a *Analysis) isDead(statement *node, name string) bool {
+	in := a.functionOf(statement)
+	if handler := statement.Inside(a.Handlers...); handler != nil && contains(in.node, handler) {
+		return false
+	}
+	for at := statement; at != in.node; at = at.Parent {
+		switch parent, choice := at.Parent, a.Choice(at.Parent); {
+		case parent.Is(a.Blocks...):
+			if fate := a.fateIn(a.following(at), name); fate != untouched {
+				return fate == lost
+			}
+		case parent == in.node, parent.Is(a.Clauses...) && !a.Dialect.Statement(at):
+		case choice == nil || choice.Switch || containsAny(choice.Head, at):
+			return false
+		}
+	}
+	return true
+}
+
+func (a *Analysis) fateIn(statements []*node, name string) fate {
+	mentions := func(n *node) bool {
+		return holds(n, func(below *node) bool { return below.Is(a.Names...) && below.Text == name })
+	}
+	for _, statement := range a.statements(statements) {
+		stored, isStore := a.storeOf(statement)
+		switch choice := a.Choice(statement); {
+		case isStore && stored.operator == "=" && stored.target.Text == name && !mentions(stored.value):
+			return lost
+		case choice != nil && choice.Conditions && !slices.ContainsFunc(choice.before(), mentions):
+			if fate := a.fateInArms(choice, name); fate != untouched {
+				return fate
+			}
+		case mentions(statement) || holds(statement, func(below *node) bool { return below.Is(a.Jumps...) }):
+			return maybeRead
+		case a.content(statement).Is(a.Exits...):
+			return lost
+		}
+	}
+	return untouched
+}
+
+func (a *Analysis) fateInArms(choice *Choice, name string) fate {
+	// Without an else, no arm need run.
+	all := slices.ContainsFunc(choice.Arms, func(arm Arm) bool { return len(arm.Tests) == 0 })
+	for _, arm := range choice.Arms {
+		fate := a.fateIn(arm.Body, name)
+		if fate == maybeRead {
+			return fate
+		}
+		all = all && fate == lost
+	}
+	if all {
+		return lost
+	}
+	return untouched
+}
