@@ -88,8 +88,10 @@ type Options struct {
 	Reference bool
 	// SkipFailing is `skip_failing` for every mutation block.
 	SkipFailing bool
-	Publish     bool
-	DryRun      bool
+	// KillMatrix is `kill_matrix` for every mutation block.
+	KillMatrix bool
+	Publish    bool
+	DryRun     bool
 	// Getenv reads cupel's own environment.
 	Getenv func(string) string
 	// Stdout is for a report that speaks to the user or to the CI service.

@@ -197,6 +197,9 @@ type Mutation struct {
 	// WorstCase is set for a locked block with exits that its allow_exits does not list.
 	WorstCase *WorstCase `json:"worst_case,omitempty"`
 
+	// KillMatrix is set where the block asks for one.
+	KillMatrix *KillMatrix `json:"kill_matrix,omitempty"`
+
 	// Functions has every function with a mutant, most logic survivors first.
 	Functions []Function `json:"functions"`
 	// SkippedFailing has the tests that skip_failing left out.

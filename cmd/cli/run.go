@@ -74,6 +74,7 @@ func newRunCommand(a *app) *cobra.Command {
 	flags.IntVar(&a.options.Sample, "sample", 0, "test only `N` mutants of each block, picked at random, and give the margin of error")
 	flags.BoolVar(&failOnSurvivors, "fail-on-survivors", false, "exit 1 if a mutant of this run survives or is uncovered, unless it is accepted")
 	flags.Uint64Var(&seed, "seed", 0, "the seed of property tests and of --sample (default: a new one)")
+	flags.BoolVar(&a.options.KillMatrix, "kill-matrix", false, "find every test that kills each mutant, and the tests that add nothing")
 	flags.BoolVar(&a.options.SkipFailing, "skip-failing", false, "go on without the tests that fail anyway, and compare the run with nothing")
 	flags.BoolVar(&a.options.NoCache, "no-cache", false, "use nothing that an earlier run found")
 	flags.BoolVar(&a.options.Reference, "reference", false, "write each mutant into a world and run the whole suite")

@@ -82,6 +82,12 @@ func (c *Changes) Lines(file string) [][2]int {
 	return c.lines[file]
 }
 
+// IsNew reports whether the older snapshot had a file under no name.
+func (c *Changes) IsNew(file string) bool {
+	entry, _ := c.after.Entry(file)
+	return c.predecessor(entry).Path == ""
+}
+
 // predecessor finds a file under its own path, else a removed one with its content or name.
 func (c *Changes) predecessor(entry Entry) Entry {
 	if old, found := c.before.Entry(entry.Path); found {

@@ -74,6 +74,10 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 
 	result := &schema.Mutation{Engine: b.Engine, Since: b.Since, Method: b.method(found), Incomplete: b.narrowings(), Notes: b.idleMutators(found)}
 	chosen, err := b.test(ctx, found, result)
+	var killers map[string][]schema.TestName
+	if err == nil && b.KillMatrix {
+		killers, err = b.findKillers(ctx, found, chosen, result)
+	}
 	var red *mutate.RedBaseline
 	switch {
 	case errors.As(err, &red):
@@ -110,7 +114,7 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 	if b.Engine == native {
 		result.Timing = timingOf(chosen, time.Since(began)-found.Judging())
 	}
-	outcome = b.conclude(result, found.Export(b.call.Block.Name, chosen))
+	outcome = b.conclude(result, withKillers(found.Export(b.call.Block.Name, chosen), killers))
 	b.estimateScore(result)
 	if outcome.Met = b.met(found); b.last != nil {
 		outcome.Updated = b.update(found, result, chosen)

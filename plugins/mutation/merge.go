@@ -115,6 +115,7 @@ func (p *piece) addTo(merged *schema.Mutation) {
 		}
 	}
 	merged.Exits = append(merged.Exits, p.result.Exits...)
+	merged.KillMatrix = joinMatrices(merged.KillMatrix, p.result.KillMatrix)
 	merged.Fallbacks += p.result.Fallbacks
 	merged.Cached += p.result.Cached
 	merged.Audited += p.result.Audited

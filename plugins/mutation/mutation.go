@@ -64,6 +64,8 @@ var kind = schema.Kind{
 		{Name: "time_limit", Type: cty.String, Check: schema.IsDuration, Tighter: schema.More, Doc: "When a run or a part stops, keeping what it has."},
 		{Name: "skip_failing", Type: cty.Bool, Default: cty.False, Tighter: schema.Less,
 			Doc: "Go on without the tests that fail without any mutant. Such a run is incomplete, and is compared with nothing."},
+		{Name: "kill_matrix", Type: cty.Bool, Default: cty.False, Tighter: schema.More,
+			Doc: "Find every test that kills each mutant, and report the tests that never fail or add nothing. With `since`, it reports the tests that the change adds."},
 		{Name: "audit", Type: cty.Number, Default: cty.Zero, Check: schema.IsCountOrZero, Tighter: schema.More, Doc: "How many results, picked at random, are checked again on the reference path."},
 		{Name: "max_survivors", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "With `since`, the most survivors that summaries and reviews show."},
 		{Name: "max_survivors_per_line", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "The same for each line."},
@@ -141,6 +143,7 @@ type block struct {
 	LoggingCalls        []string        `json:"logging_calls"`
 	TimeLimit           schema.Duration `json:"time_limit"`
 	SkipFailing         bool            `json:"skip_failing"`
+	KillMatrix          bool            `json:"kill_matrix"`
 	Audit               int
 	MaxSurvivors        int `json:"max_survivors"`
 	MaxPerLine          int `json:"max_survivors_per_line"`
@@ -155,6 +158,7 @@ func decode(call *engine.Call) (*block, error) {
 	if call.SkipFailing && call.Block.Locked && !decoded.SkipFailing {
 		return decoded, &engine.UsageError{Message: "--skip-failing: " + call.Block.Address + " is locked, and does not set skip_failing"}
 	}
+	decoded.KillMatrix = decoded.KillMatrix || call.KillMatrix
 	decoded.SkipFailing = decoded.SkipFailing || call.SkipFailing
 	// A mutant that is asked for may be anywhere, whatever the policy says.
 	if call.Since != "" || len(call.Mutants)+len(call.Places) > 0 || call.Survivors {

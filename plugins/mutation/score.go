@@ -21,6 +21,9 @@ func (b *block) conclude(result *schema.Mutation, mutants *schema.Mutants) engin
 	tally(result, mutants)
 	scoreWithoutAccepted(result, mutants.List)
 	b.countExits(result, mutants.List)
+	if result.KillMatrix != nil {
+		reviewTests(result.KillMatrix.Tests, mutants, result.Complete, result.Since != "" && len(result.Incomplete) == 1)
+	}
 	if result.Change != nil {
 		countChange(result.Change, mutants.List)
 	}

@@ -36,6 +36,17 @@ func (m *Map) FailedTest(run trial.Result) *Test {
 	if failed == nil {
 		return nil
 	}
+	return m.outermost(run, failed)
+}
+
+// FailedTests returns the outermost tests that have any of a run's failures.
+func (m *Map) FailedTests(run trial.Result) Batch {
+	return lo.Uniq(lo.Compact(lo.FilterMap(run.Tests, func(test engine.TestResult, _ int) (*Test, bool) {
+		return m.outermost(run, &test), test.Status == engine.TestFailed
+	})))
+}
+
+func (m *Map) outermost(run trial.Result, failed *engine.TestResult) *Test {
 	id, parent := failed.ID, failed.Parent
 	for m.ByID[id] == nil && parent != "" {
 		outer, _ := lo.Find(run.Tests, func(test engine.TestResult) bool { return test.ID == parent })

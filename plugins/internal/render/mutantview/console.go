@@ -54,6 +54,7 @@ func Console(results *engine.Results, name string, color bool) (string, error) {
 			out.line("\n  survivors.md and report.html have every diff. To look into one: cupel show ID")
 		}
 	}
+	out.tests()
 	out.exits()
 	out.notes()
 	out.change()

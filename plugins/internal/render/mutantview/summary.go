@@ -50,6 +50,7 @@ func Markdown(results *engine.Results, name string) (string, error) {
 		page.reasonTable("Accepted survivors", block, block.accepted())
 		page.reasonTable("Undecided mutants", block, block.withStatus(schema.RuntimeError))
 	}
+	page.tests(block)
 	page.exits(block)
 	page.notes(block.Remarks())
 	return page.String(), nil
