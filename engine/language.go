@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/cupel/cupel/engine/witness"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/schema"
 )
@@ -48,6 +49,8 @@ type Language struct {
 	// Compiles reports whether the suite's workspace builds. The reference path
 	// asks when a run fails without naming a test. It may be nil.
 	Compiles func(ctx context.Context, suite Suite, changed string) (bool, error)
+	// Suggester writes tests that kill survivors. It may be nil.
+	Suggester *Suggester
 }
 
 // A Mutator is one kind of change. Languages give the same kind the same name.
@@ -120,6 +123,8 @@ type Weaving struct {
 	Plan any
 	// Wire lets the "command" runner use it. It may be nil.
 	Wire func(context.Context, Suite) (*Wiring, error)
+	// Drive records the calls that tests make, and gets ready to replay others, for `cupel suggest`. It may be nil.
+	Drive func(context.Context, Drive) (*witness.Driver, error)
 }
 
 // A Watch compares a mutant's value with the original's during a traced Trial,

@@ -10,6 +10,7 @@ import (
 // exactFields are those of results that programs read back, or that quote the
 // project's own files. A mask would only damage them.
 var exactFields = []string{
+	"patch",
 	"id", "file", "fix", "diff", "status", "verdict", "finding", "kind", "engine", "method", "plan", "seed",
 	"saved", "seed_folder", "input_base64", "encoded_base64", "fast", "reference",
 }

@@ -208,6 +208,8 @@ type Mutation struct {
 	Baseline *Baseline `json:"baseline_failure,omitempty"`
 	// StaleAccepted are accepted survivors that have expired, died or gone.
 	StaleAccepted []StaleAccepted `json:"stale_accepted,omitempty"`
+	// Suggested is set after `cupel suggest`, and for a block with `suggest`.
+	Suggested *Suggested `json:"suggested,omitempty"`
 	// Notes are what the reader should know, such as a region that did not parse.
 	Notes   []string `json:"notes,omitempty"`
 	Seconds float64  `json:"seconds"`

@@ -55,9 +55,10 @@ var published = map[string]struct {
 	document any
 	title    string
 }{
-	"result.schema.json": {resultFile{}, "cupel result.json"},
-	"run.schema.json":    {RunAnswer{}, "cupel run --json"},
-	"show.schema.json":   {ShowAnswer{}, "cupel show --json"},
+	"result.schema.json":  {resultFile{}, "cupel result.json"},
+	"run.schema.json":     {RunAnswer{}, "cupel run --json"},
+	"suggest.schema.json": {SuggestAnswer{}, "cupel suggest --json"},
+	"show.schema.json":    {ShowAnswer{}, "cupel show --json"},
 }
 
 func TestThePublishedSchemasAreCurrent(t *testing.T) {

@@ -101,7 +101,7 @@ func newRootCommand(a *app) *cobra.Command {
 	}
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", ".", "the project's `folder`")
 	root.AddCommand(
-		newRunCommand(a), newShowCommand(a), newReportCommand(a), newArmCommand(a), newProveCommand(a), newReplayCommand(a),
+		newRunCommand(a), newShowCommand(a), newSuggestCommand(a), newReportCommand(a), newArmCommand(a), newProveCommand(a), newReplayCommand(a),
 		newInitCommand(a), newValidateCommand(a), newFormatCommand(a), newPlanCommand(a), newDoctorCommand(a), newMutatorsCommand(a),
 		newCICommand(a), newUpdateCommand(a), newTryCommand(a), newDashboardCommand(a), newCleanCommand(a),
 	)

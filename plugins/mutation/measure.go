@@ -114,7 +114,11 @@ func (b *block) measure(ctx context.Context) (outcome engine.Outcome, err error)
 	if b.Engine == native {
 		result.Timing = timingOf(chosen, time.Since(began)-found.Judging())
 	}
-	outcome = b.conclude(result, withKillers(found.Export(b.call.Block.Name, chosen), killers))
+	mutants := b.recallWitnesses(found.World.Snapshot, withKillers(found.Export(b.call.Block.Name, chosen), killers))
+	if err == nil && b.Engine == native {
+		result.Suggested = b.suggestInRun(ctx, found, mutants)
+	}
+	outcome = b.conclude(result, mutants)
 	b.estimateScore(result)
 	if outcome.Met = b.met(found); b.last != nil {
 		outcome.Updated = b.update(found, result, chosen)

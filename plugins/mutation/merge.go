@@ -114,6 +114,7 @@ func (p *piece) addTo(merged *schema.Mutation) {
 			merged.Change.Gaps = addOnce(merged.Change.Gaps, "the parts have different bases")
 		}
 	}
+	merged.Suggested = joinSuggested(merged.Suggested, p.result.Suggested)
 	merged.Exits = append(merged.Exits, p.result.Exits...)
 	merged.KillMatrix = joinMatrices(merged.KillMatrix, p.result.KillMatrix)
 	merged.Fallbacks += p.result.Fallbacks

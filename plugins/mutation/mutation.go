@@ -32,7 +32,7 @@ var Stage = &engine.Stage{
 	Console:  mutantview.Console,
 	Findings: findings,
 	Cases:    cases,
-	Files:    mutantview.Files,
+	Files:    files,
 
 	WorstCase: readWorstCase,
 }
@@ -67,6 +67,8 @@ var kind = schema.Kind{
 		{Name: "kill_matrix", Type: cty.Bool, Default: cty.False, Tighter: schema.More,
 			Doc: "Find every test that kills each mutant, and report the tests that never fail or add nothing. With `since`, it reports the tests that the change adds."},
 		{Name: "audit", Type: cty.Number, Default: cty.Zero, Check: schema.IsCountOrZero, Tighter: schema.More, Doc: "How many results, picked at random, are checked again on the reference path."},
+		{Name: "suggest", Type: cty.Bool, Default: cty.False, Doc: "Look for tests that kill the missed mutants, as `cupel suggest` does, and show them in the summary."},
+		{Name: "suggest_time_limit", Type: cty.String, Default: cty.StringVal("5m"), Check: schema.IsDuration, Doc: "The most time that a run or a part spends on that."},
 		{Name: "max_survivors", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "With `since`, the most survivors that summaries and reviews show."},
 		{Name: "max_survivors_per_line", Type: cty.Number, Check: schema.IsCount, Tighter: schema.More, Doc: "The same for each line."},
 	},
@@ -80,7 +82,7 @@ var kind = schema.Kind{
 			{Name: "expires", Type: cty.String, Check: isDate, Doc: "The last day on which this holds, as `2027-03-31`."},
 		}},
 	},
-	Harmless: []string{"accept", "sharding"},
+	Harmless: []string{"accept", "sharding", "suggest", "suggest_time_limit"},
 	Outputs: map[string]cty.Type{
 		"exits": exitsOutput, "exit_counts": exitCountsOutput, "new_exits": cty.Number,
 		"complete": cty.Bool, "score": cty.Number, "logic_score": cty.Number, "total_score": cty.Number, "engine_score": cty.Number,
@@ -145,8 +147,10 @@ type block struct {
 	SkipFailing         bool            `json:"skip_failing"`
 	KillMatrix          bool            `json:"kill_matrix"`
 	Audit               int
-	MaxSurvivors        int `json:"max_survivors"`
-	MaxPerLine          int `json:"max_survivors_per_line"`
+	Suggest             bool
+	SuggestTime         schema.Duration `json:"suggest_time_limit"`
+	MaxSurvivors        int             `json:"max_survivors"`
+	MaxPerLine          int             `json:"max_survivors_per_line"`
 	Sharding            sharding
 	Accept              map[string]acceptance
 	AllowExits          []schema.ExitKind `json:"allow_exits"`

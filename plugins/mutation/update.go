@@ -64,9 +64,6 @@ func (b *block) update(found search, own *schema.Mutation, tested []*mutate.Muta
 		case mutant.Status.Missed():
 			old := before[mutant.ID]
 			mutant.Change, mutant.LostKiller = old.Change, old.LostKiller
-			if found.kept[mutant.File] && mutant.Witness == "" {
-				mutant.Witness, mutant.LikelyEquivalent = old.Witness, old.LikelyEquivalent
-			}
 		}
 	}
 	replaced := lo.KeyBy(now.List, func(mutant schema.Mutant) string { return mutant.ID })
@@ -83,7 +80,7 @@ func (b *block) update(found search, own *schema.Mutation, tested []*mutate.Muta
 	result.Exits = append(slices.Clone(own.Exits), lo.Filter(result.Exits, func(exit schema.Exit, _ int) bool {
 		return found.kept[exit.File] || isOfTests(exit) && !found.RanTests()
 	})...)
-	return new(b.conclude(result, schema.JoinMutants(kept, now)))
+	return new(b.conclude(result, b.recallWitnesses(found.World.Snapshot, schema.JoinMutants(kept, now))))
 }
 
 // carry is the stage's Carry.

@@ -11,6 +11,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/source/syntax"
 	"github.com/cupel/cupel/plugins/languages/python/internal/harness"
 	"github.com/cupel/cupel/plugins/languages/python/internal/mutmutconfig"
+	"github.com/cupel/cupel/plugins/languages/python/internal/suggest"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -56,6 +57,7 @@ func findIn(ctx context.Context, search engine.Search, project afero.Fs) (*engin
 		watched := watches(found.Sites, numbers)
 		weaving := &engine.Weaving{Plan: numbers, Watches: watched, Bodies: bodies(found.Sites, numbers, len(found.Sites)+len(watched)+1)}
 		weaving.Wire = harness.Wire(weaving, found.Mutants)
+		weaving.Drive = suggest.Drive(weaving)
 		return weaving, nil
 	}
 	return &found.Findings, spare(found, settings.SpareLines)

@@ -7,6 +7,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/languages/python/internal/pyenv"
+	"github.com/cupel/cupel/plugins/languages/python/internal/suggest"
 )
 
 const name = "python"
@@ -25,6 +26,7 @@ var Language = &engine.Language{
 	CheckRule:       dialect.Check,
 	Find:            find,
 	Compiles:        compiles,
+	Suggester:       suggest.Suggester,
 }
 
 var layout = world.Layout{

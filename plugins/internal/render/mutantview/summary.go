@@ -33,6 +33,7 @@ func Markdown(results *engine.Results, name string) (string, error) {
 		return page.String(), nil
 	}
 	page.Add(block.ScoresMarkdown())
+	page.suggested(block)
 	if few := block.few(); len(few) > 0 {
 		page.Add("### Mutants")
 		for _, mutant := range few {

@@ -22,21 +22,13 @@ func Wire(weaving *engine.Weaving, mutants []schema.Mutant) func(context.Context
 	return func(ctx context.Context, suite engine.Suite) (*engine.Wiring, error) {
 		suite.Command = nil
 		env, err := pyenv.Find(ctx, suite)
-		if err == nil {
-			err = installHelper(env)
-		}
 		if err != nil {
 			return nil, err
 		}
 		log := filepath.Join(suite.Workspace.Scratch, "python-reached")
-		output, err := weaveWith(ctx, env, strings.Replace(weaveScript, "_cupel.weave", "_cupel.wire", 1), log, weaving, mutants)
+		woven, err := WeaveAsSource(ctx, env, log, weaving, mutants)
 		if err != nil {
 			return nil, err
-		}
-		var woven struct {
-			Files map[string]string
-			Slots [][]int
-			Alone []int
 		}
 		wiring := &engine.Wiring{Files: map[string][]byte{}, Select: func(int) error { return os.WriteFile(log, nil, 0o600) }}
 		wiring.Reached = func() (marks []int, err error) {
@@ -47,11 +39,31 @@ func Wire(weaving *engine.Weaving, mutants []schema.Mutant) func(context.Context
 			}
 			return marks, err
 		}
-		err = json.Unmarshal(output, &woven)
 		for name, text := range woven.Files {
 			wiring.Files[name] = []byte(text)
 		}
 		wiring.Alone = woven.Alone
-		return wiring, err
+		return wiring, nil
 	}
+}
+
+// A Source is woven code as text.
+type Source struct {
+	Files map[string]string
+	// Slots has the marks that each slot stands for, and Watching the slots that compare values.
+	Slots           [][]int
+	Watching, Alone []int
+}
+
+// WeaveAsSource returns code that traces itself to a log, unless a process has its own switches.
+func WeaveAsSource(ctx context.Context, env *pyenv.Env, log string, weaving *engine.Weaving, mutants []schema.Mutant) (woven Source, err error) {
+	if err := installHelper(env); err != nil {
+		return woven, err
+	}
+	output, err := weaveWith(ctx, env, strings.Replace(weaveScript, "_cupel.weave", "_cupel.wire", 1), log, weaving, mutants)
+	if err != nil {
+		return woven, err
+	}
+	err = json.Unmarshal(output, &woven)
+	return woven, err
 }

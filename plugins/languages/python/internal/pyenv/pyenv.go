@@ -19,6 +19,9 @@ import (
 //go:embed sitecustomize.py
 var sitecustomize []byte
 
+// AlsoPreload is a variable of a suite that names an installed module, for Preload under any runner.
+const AlsoPreload = "CUPEL_ALSO_PRELOAD"
+
 // An Env is the Python environment of one suite.
 type Env struct {
 	// Suite is the one that was given, with the Environ for Python.
@@ -49,7 +52,7 @@ func Find(ctx context.Context, suite engine.Suite) (*Env, error) {
 	env.Set("PYTHONDONTWRITEBYTECODE", "1")
 	env.Set("CUPEL_PYTHON_ORIGIN", suite.Workspace.Origin)
 	env.Set("CUPEL_PYTHON_WORKSPACE", suite.Workspace.Dir)
-	env.Set("CUPEL_PYTHON_PRELOAD", "")
+	env.Set("CUPEL_PYTHON_PRELOAD", env.Getenv(AlsoPreload))
 	env.prepend("PYTHONPATH", env.helpers())
 	return env, env.write("sitecustomize.py", sitecustomize)
 }

@@ -42,4 +42,4 @@ def main(log: str) -> None:
         at += sum(isinstance(node, ast.ImportFrom) and node.module == "__future__" for node in tree.body)
         tree.body[at:at] = start
     files = {path: f"{shebang}\n{ast.unparse(tree)}\n" for path, (shebang, tree) in trees.items()}
-    json.dump({"Files": files, "Slots": slots, "Alone": sorted(set(numbers).difference(*slots))}, sys.stdout)
+    json.dump({"Files": files, "Slots": slots, "Watching": watching, "Alone": sorted(set(numbers).difference(*slots))}, sys.stdout)
