@@ -121,6 +121,9 @@ type Weaving struct {
 	Bodies []Body
 	// Plan is whatever else the language tells its runners.
 	Plan any
+	// WeaveTest returns what is to be written for a test file that has been edited or added since. It may add
+	// to Alone and to the Plan, so the runner must Prepare again. It is nil where tests run as they are written.
+	WeaveTest func(file string, text []byte) ([]byte, error)
 	// Wire lets the "command" runner use it. It may be nil.
 	Wire func(context.Context, Suite) (*Wiring, error)
 	// Drive records the calls that tests make, and gets ready to replay others, for `cupel suggest`. It may be nil.

@@ -159,6 +159,12 @@ func NewSession(plugins *Registry, policy *schema.Policy, options Options) (*Ses
 	}, nil
 }
 
+// Refresh makes the worlds that are asked for from now on show the project as it is by then.
+func (s *Session) Refresh() { s.snapshots.Clear() }
+
+// ShareIsolation lets two sessions of one policy share what they learn of their tests' needs. Call it before any test runs.
+func (s *Session) ShareIsolation(with *Session) { s.isolator = with.isolator }
+
 // Close gives the project's cache back.
 func (s *Session) Close() error {
 	s.end()

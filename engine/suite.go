@@ -40,6 +40,9 @@ type Suite struct {
 	// Mutating is set in mutation runs. Environ then has MUTANT_UNDER_TEST, and the
 	// runner leaves out unsafe tests and switches off coverage gates.
 	Mutating bool
+	// OnlyFile, unless it is empty, asks a fast path to take one test file for the whole suite. A runner
+	// that runs more is only slower.
+	OnlyFile string
 	// Languages are all that cupel knows, for a runner that serves any.
 	Languages []*Language
 

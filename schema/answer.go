@@ -72,6 +72,10 @@ type MutantAnswer struct {
 	Mutator string       `json:"mutator"`
 	Class   Class        `json:"class"`
 	Status  MutantStatus `json:"status"`
+	// Finding, from `run`, numbers the remaining mutants from 1. Those with one number are likely to die by one test.
+	Finding int `json:"finding,omitempty"`
+	// Doubt says why it may well change nothing.
+	Doubt string `json:"doubt,omitempty"`
 	// Reason says why it survived, or how its killer failed.
 	Reason string `json:"reason,omitempty"`
 	// Accepted is the policy's reason for living with it.

@@ -33,6 +33,9 @@ type app struct {
 	draft  func(schema.GitSource) ([]byte, error)
 	// quiet keeps a policy's faults from being printed.
 	quiet bool
+	// review, unless it is nil, gets them instead. fetch, unless it is nil, is schema.Options.Fetch.
+	review *review
+	fetch  func(schema.GitSource) ([]byte, error)
 	// faults names the first of those, for a reader of JSON.
 	faults string
 	// json is --json, and answer what it prints when the command has ended.

@@ -103,7 +103,7 @@ func newRootCommand(a *app) *cobra.Command {
 	root.AddCommand(
 		newRunCommand(a), newShowCommand(a), newSuggestCommand(a), newReportCommand(a), newArmCommand(a), newProveCommand(a), newReplayCommand(a),
 		newInitCommand(a), newValidateCommand(a), newFormatCommand(a), newPlanCommand(a), newDoctorCommand(a), newMutatorsCommand(a),
-		newCICommand(a), newUpdateCommand(a), newTryCommand(a), newDashboardCommand(a), newCleanCommand(a),
+		newCICommand(a), newUpdateCommand(a), newTryCommand(a), newDashboardCommand(a), newCleanCommand(a), newLSPCommand(a),
 	)
 	a.addCompletions(root)
 	return root

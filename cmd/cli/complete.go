@@ -23,7 +23,7 @@ func (a *app) addCompletions(root *cobra.Command) {
 	arguments := map[string]cobra.CompletionFunc{
 		"run": steps, "plan": steps, "arm": a.completeNames("prove"), "prove": a.completeNames("prove"),
 		"show": a.completeMutants, "report": folders, "dashboard": folders, "fmt": policies,
-		"validate": cobra.NoFileCompletions, "init": cobra.NoFileCompletions, "clean": cobra.NoFileCompletions, "update": cobra.NoFileCompletions,
+		"lsp": cobra.NoFileCompletions, "validate": cobra.NoFileCompletions, "init": cobra.NoFileCompletions, "clean": cobra.NoFileCompletions, "update": cobra.NoFileCompletions,
 	}
 	flags := map[string]cobra.CompletionFunc{
 		"trigger": a.completeNames("trigger"), "var": a.completeVariables, "mutant": a.completeMutants,

@@ -36,7 +36,9 @@ func (a *app) addEnvironmentFlags(command *cobra.Command) {
 // loadInEnvironment finds out where and why cupel runs, and loads the policy for that.
 func (a *app) loadInEnvironment(ctx context.Context, options schema.Options, load func(schema.Options) (*schema.Policy, hcl.Diagnostics)) (*schema.Policy, error) {
 	options.Kinds = append(options.Kinds, pipeline.Kind)
-	options.Fetch = imports.Fetcher(ctx, a.options.Root, a.options.CacheDir)
+	if options.Fetch = a.fetch; a.fetch == nil {
+		options.Fetch = imports.Fetcher(ctx, a.options.Root, a.options.CacheDir)
+	}
 	a.environment.loadFor = func(run schema.Run) (*schema.Policy, hcl.Diagnostics) {
 		options.Run = run
 		return load(options)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/samber/lo"
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
@@ -108,6 +109,10 @@ const (
 
 // diagnose prints diagnostics with their source, and returns an error if one is.
 func (a *app) diagnose(files map[string]*hcl.File, diagnostics hcl.Diagnostics) error {
+	if a.review != nil {
+		a.review.files, a.review.faults = files, append(a.review.faults, diagnostics...)
+		return exit(lo.Ternary(diagnostics.HasErrors(), engine.ExitUsage, 0))
+	}
 	if diagnostics.HasErrors() {
 		a.faults = a.secrets.Text(diagnostics.Error())
 	}

@@ -29,7 +29,7 @@ A run that picks mutants updates the results of the last whole run, and skips th
 func newRunCommand(a *app) *cobra.Command {
 	var part string
 	var seed uint64
-	var failOnSurvivors bool
+	var failOnSurvivors, watching bool
 	var judgement judgementFlags
 	command := &cobra.Command{
 		Use:   "run [ADDRESS | PLACE]...",
@@ -46,6 +46,9 @@ func newRunCommand(a *app) *cobra.Command {
 			}
 			if err := errors.Join(a.choosePart(part), judgement.apply(a)); err != nil {
 				return err
+			}
+			if watching {
+				return a.watch(command.Context(), arguments)
 			}
 			a.environment.followsEvent = len(arguments) == 0 && !a.options.Narrowed()
 			session, addresses, done, err := a.openRun(command.Context(), arguments)
@@ -73,11 +76,15 @@ func newRunCommand(a *app) *cobra.Command {
 	flags.BoolVar(&a.options.Survivors, "survivors", false, "test only what survived the last run or was uncovered, and files edited since")
 	flags.IntVar(&a.options.Sample, "sample", 0, "test only `N` mutants of each block, picked at random, and give the margin of error")
 	flags.BoolVar(&failOnSurvivors, "fail-on-survivors", false, "exit 1 if a mutant of this run survives or is uncovered, unless it is accepted")
+	flags.BoolVar(&watching, "watch", false, "run the mutation blocks again on each save, and show at once what a saved test kills")
 	flags.Uint64Var(&seed, "seed", 0, "the seed of property tests and of --sample (default: a new one)")
 	flags.BoolVar(&a.options.KillMatrix, "kill-matrix", false, "find every test that kills each mutant, and the tests that add nothing")
 	flags.BoolVar(&a.options.SkipFailing, "skip-failing", false, "go on without the tests that fail anyway, and compare the run with nothing")
 	flags.BoolVar(&a.options.NoCache, "no-cache", false, "use nothing that an earlier run found")
 	flags.BoolVar(&a.options.Reference, "reference", false, "write each mutant into a world and run the whole suite")
+	for _, other := range []string{"json", "part", "fail-on-survivors", "publish"} {
+		command.MarkFlagsMutuallyExclusive("watch", other)
+	}
 	return command
 }
 

@@ -48,7 +48,7 @@ Peers may write into the project, so use scratch checkouts, and give each a work
 			return compare(command.Context(), command.OutOrStdout(), projects, tools, runs)
 		},
 	}
-	command.AddCommand(newFleetCommand())
+	command.AddCommand(newFleetCommand(), newLoopCommand())
 	flags := command.Flags()
 	flags.StringVar(&cupel, "cupel", "cupel", "the cupel to time")
 	flags.StringArrayVar(&peers, "peer", nil, "NAME=COMMAND of a peer")

@@ -8,10 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -81,7 +83,7 @@ func TestScriptCases(t *testing.T) {
 				},
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
 					"exits": scriptExits, "json": scriptJSON, "copytree": scriptCopyTree, "valid": scriptValid, "mutant": scriptMutant, "same": scriptSame,
-					"snippet": scriptSnippet,
+					"snippet": scriptSnippet, "await": scriptAwait,
 				},
 			})
 		})
@@ -119,6 +121,20 @@ func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	if got := strings.ReplaceAll(fmt.Sprint(value), "<nil>", "null"); (got == args[2]) == negated || negated && value == nil {
 		ts.Fatalf("%s is %s", args[1], got)
+	}
+}
+
+// scriptAwait is `await FILE REGEXP`. It waits for what a program in the background writes there.
+func scriptAwait(ts *testscript.TestScript, _ bool, args []string) {
+	wanted := regexp.MustCompile("(?s)" + args[1])
+	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		text, _ := os.ReadFile(ts.MkAbs(args[0]))
+		if wanted.Match(text) {
+			return
+		}
+		if time.Since(began) > 2*time.Minute {
+			ts.Fatalf("it has only:\n%s", text)
+		}
 	}
 }
 

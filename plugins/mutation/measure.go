@@ -31,15 +31,21 @@ type search struct {
 	kept map[string]bool
 }
 
-func (b *block) search(ctx context.Context) (found search, err error) {
-	request := mutate.Request{
+func (b *block) request(ctx context.Context) (request mutate.Request, err error) {
+	request = mutate.Request{
 		Session: b.call.Session, Address: b.call.Block.Address, Locked: b.call.Block.Locked,
 		Include: b.Include, Exclude: b.Exclude, Mutators: b.ownMutators(), Without: b.Without, SpareCalls: b.SpareCalls, LoggingCalls: b.loggingCalls,
 	}
 	if request.Tests, err = b.call.Tests(b.Test); err != nil {
-		return found, err
+		return request, err
 	}
-	if request.World, err = b.call.World(ctx, b.World); err != nil {
+	request.World, err = b.call.World(ctx, b.World)
+	return request, err
+}
+
+func (b *block) search(ctx context.Context) (found search, err error) {
+	request, err := b.request(ctx)
+	if err != nil {
 		return found, err
 	}
 	if b.Since != "" {

@@ -56,13 +56,14 @@ func (b *block) stillOpen(found search) func(*mutate.Mutant) bool {
 	if b.last == nil {
 		return func(*mutate.Mutant) bool { return false }
 	}
-	open := map[string]bool{}
+	open, functions := map[string]bool{}, map[[2]string]bool{}
 	for _, mutant := range b.last.List {
 		open[mutant.ID] = mutant.Status.Missed() || mutant.Status == schema.Pending && mutant.Reason == editedReason
+		functions[[2]string{mutant.File, mutant.Function}] = true
 	}
 	return func(mutant *mutate.Mutant) bool {
-		isOpen, known := open[mutant.ID]
-		return isOpen || !found.kept[mutant.File] && (known || b.lastWasWhole())
+		concerned := b.lastWasWhole() || len(b.call.Places) > 0 || functions[[2]string{mutant.File, mutant.Function}]
+		return open[mutant.ID] || !found.kept[mutant.File] && concerned
 	}
 }
 

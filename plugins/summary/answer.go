@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
@@ -28,15 +27,22 @@ func RunAnswer(results *engine.Results) (*schema.RunAnswer, error) {
 	if own.Mutants == nil {
 		return answer, err
 	}
-	remaining := Remaining(own)
+	findings, findingsErr := Findings(own)
+	for i, group := range findings {
+		for _, mutant := range group {
+			described := describe(own.Mutants, mutant, coveringShown)
+			described.Finding = i + 1
+			answer.Mutants = append(answer.Mutants, described)
+		}
+	}
+	answer.Remaining = len(answer.Mutants)
 	others := lo.Filter(own.Mutants.List, func(mutant schema.Mutant, _ int) bool {
 		return !remains(mutant) && (own.Narrowed || mutant.Status.Missed() || mutant.Status == schema.RuntimeError)
 	})
-	for _, mutant := range slices.Concat(remaining, others) {
+	for _, mutant := range others {
 		answer.Mutants = append(answer.Mutants, describe(own.Mutants, mutant, coveringShown))
 	}
-	answer.Remaining = len(remaining)
-	return answer, err
+	return answer, errors.Join(err, findingsErr)
 }
 
 // readInto fills in the fields that an answer shares with result.json.
@@ -50,12 +56,21 @@ func readInto(answer, result any) error {
 
 func remains(mutant schema.Mutant) bool { return mutant.Status.Missed() && mutant.Accepted == "" }
 
-// Remaining returns the missed mutants that the policy does not accept, in the order in which to work on them.
+// Remaining returns the missed mutants that the policy does not accept.
 func Remaining(results *engine.Results) []schema.Mutant {
-	if results.Mutants == nil {
-		return nil
+	return lo.Filter(lo.FromPtr(results.Mutants).List, func(mutant schema.Mutant, _ int) bool { return remains(mutant) })
+}
+
+// Findings folds those into groups that one test is likely to kill. Each block's groups, and each
+// group's mutants, come in the order in which to work on them.
+func Findings(results *engine.Results) (groups [][]schema.Mutant, err error) {
+	blocks, err := mutantview.ReadBlocks(results)
+	for _, block := range blocks {
+		for _, finding := range block.Findings(lo.Filter(block.List, func(mutant schema.Mutant, _ int) bool { return remains(mutant) })) {
+			groups = append(groups, finding.All())
+		}
 	}
-	return lo.Filter(results.Mutants.List, func(mutant schema.Mutant, _ int) bool { return remains(mutant) })
+	return groups, err
 }
 
 // MutantAnswer describes one of some mutants in full.
@@ -74,7 +89,7 @@ func describe(all *schema.Mutants, mutant schema.Mutant, mostCovering int) schem
 		Original: source.Text[mutant.Start:mutant.End], Replacement: mutant.Replacement,
 		Diff:    strings.Join(mutantview.NewDiff(all, mutant, 0), "\n"),
 		Mutator: mutant.Mutator, Class: mutant.Class, Status: mutant.Status, Reason: mutant.Reason,
-		Accepted: mutant.Accepted, Change: mutant.Change, Witness: mutant.Witness, LikelyEquivalent: mutant.LikelyEquivalent,
+		Accepted: mutant.Accepted, Change: mutant.Change, Doubt: mutant.Doubt, Witness: mutant.Witness, LikelyEquivalent: mutant.LikelyEquivalent,
 		KilledBy: names(mutant.KilledBy), CoveredBy: names(lo.Slice(mutant.CoveredBy, 0, mostCovering)), Covering: len(mutant.CoveredBy),
 	}
 }

@@ -80,6 +80,8 @@ func (x *execution) recordMiss(mutant *Mutant, status schema.MutantStatus, why *
 	}
 }
 
+const neverDiffers = "no test makes this differ"
+
 // whyMissed tells a missing input from a missing check.
 func (x *execution) whyMissed(mutant *Mutant, status schema.MutantStatus) string {
 	watch, watched := x.weaving.Watches[mutant.number]
@@ -96,7 +98,7 @@ func (x *execution) whyMissed(mutant *Mutant, status schema.MutantStatus) string
 	case len(x.coverage.Starting(mutant.mark)) > 0:
 		return "this ran at start-up, and no test checked it"
 	case watch.Condition != "":
-		return "no test makes this differ: no test has " + watch.Condition
+		return neverDiffers + ": no test has " + watch.Condition
 	}
-	return "no test makes this differ"
+	return neverDiffers
 }

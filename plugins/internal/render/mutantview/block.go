@@ -24,6 +24,9 @@ type Block struct {
 	// All has the sources and tests, and the mutants of every block.
 	All  *schema.Mutants
 	List []schema.Mutant
+
+	// updatesWhole says that it is a whole run's, with the results of later runs laid over it.
+	updatesWhole bool
 }
 
 // ReadBlock returns the mutation block of that name.
@@ -36,6 +39,7 @@ func ReadBlock(results *engine.Results, name string) (*Block, error) {
 	if !found {
 		return nil, fmt.Errorf("mutation.%s has no result", name)
 	}
+	block.updatesWhole = results.Updates != nil && block.Since == ""
 	block.List = filter(block.All.List, func(mutant schema.Mutant) bool { return mutant.Block == name })
 	return block, nil
 }

@@ -75,6 +75,9 @@ func functionOf(mutant schema.Mutant) [2]string { return [2]string{mutant.File, 
 
 // hasAllOf reports whether the run judged every mutant of a mutant's function.
 func (b *Block) hasAllOf(mutant schema.Mutant) bool {
+	if b.updatesWhole {
+		return b.Pending == 0 || !slices.ContainsFunc(b.List, func(m schema.Mutant) bool { return m.Status == schema.Pending && functionOf(m) == functionOf(mutant) })
+	}
 	return b.Complete || mutant.WholeFunction && len(b.Unfinished()) == 0
 }
 

@@ -29,7 +29,7 @@ func newGroup(project *gotool.Project, listed *gotool.Package, read func(file st
 		}
 		for _, test := range gotool.Tests(file, text) {
 			g.declared[test.Name] = test
-			if project.Mutating && project.IsUnsafe(g.id(test.Name), test.Name, file) {
+			if project.Mutating && project.IsUnsafe(g.id(test.Name), test.Name, file) || project.OnlyFile != "" && project.OnlyFile != file {
 				g.unsafe = append(g.unsafe, test.Name)
 			}
 		}

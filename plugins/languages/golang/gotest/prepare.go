@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -66,6 +67,9 @@ func prepare(ctx context.Context, preparation engine.Preparation) (*engine.FastP
 	}
 	f.mutated = slices.Compact(f.mutated)
 	for _, listed := range plan.Packages {
+		if only := first.OnlyFile; only != "" && path.Dir(only) != listed.Folder {
+			continue
+		}
 		g, err := newGroup(first.Project, listed, first.Workspace.Snapshot.ReadFile)
 		if err != nil {
 			return nil, err

@@ -161,6 +161,7 @@ func (l *launcher) post(r request) error {
 			return err
 		}
 	}
+	r.File = cmp.Or(r.File, l.OnlyFile)
 	r.Root, r.Bootstrap, r.DefaultBootstrap, r.Mutating, r.Unsafe = l.root, l.bootstrap, l.fallback, l.Mutating, l.Unsafe
 	text, err := json.Marshal(r)
 	return errors.Join(err, worker.Overwrite(l.scratch("request.json"), text), worker.Overwrite(l.scratch("events.jsonl"), nil))
@@ -185,8 +186,8 @@ func (l *launcher) command(r request) []string {
 		add("--stop-on-failure")
 		add("--stop-on-error")
 	}
-	if r.File != "" {
-		return append(args, l.absolute(r.File))
+	if file := cmp.Or(r.File, l.OnlyFile); file != "" {
+		return append(args, l.absolute(file))
 	}
 	return append(args, l.paths...)
 }

@@ -55,6 +55,7 @@ func (l *Loom) Weave(ctx context.Context, numbers []int) (*engine.Weaving, error
 	}
 	w.markBodies()
 	w.writeFiles()
+	w.WeaveTest = w.weaveTest
 	slices.Sort(w.Alone)
 	w.Alone = slices.Compact(w.Alone)
 	return &w.Weaving, nil

@@ -61,7 +61,7 @@ func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestR
 
 func (w *warmWorker) request(trial engine.Trial) request {
 	asked := request{Request: w.baseline.Request(trial, spareSteps)}
-	if !trial.Whole || !w.OneProcess {
+	if !trial.Whole || !w.OneProcess || w.suite.OnlyFile != "" {
 		asked.Files = w.filesOf(trial.Tests)
 	}
 	return asked
@@ -71,6 +71,9 @@ func (w *warmWorker) request(trial engine.Trial) request {
 func (w *warmWorker) runAll(ctx context.Context, trial engine.Trial) (*engine.TestRun, error) {
 	trial.Tests = nil
 	asked, limit := request{Request: w.baseline.Request(trial, spareSteps), Reading: trial.Trace}, trial.Timeout
+	if only := w.suite.OnlyFile; only != "" {
+		asked.Files = []string{only}
+	}
 	if !trial.Trace {
 		limit = w.baseline.TimeLimit(trial, worker.NewProcess) + 2*w.baseline.Startup
 	}

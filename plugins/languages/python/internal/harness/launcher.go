@@ -85,6 +85,9 @@ func (l *launcher) file(name string) string { return filepath.Join(l.folder, nam
 // post writes the request for the next process or trial, and empties the log of events.
 func (l *launcher) post(asked request) error {
 	asked.Mutating, asked.Unsafe = l.Suite.Mutating, l.Suite.Unsafe
+	if only := l.Suite.OnlyFile; only != "" {
+		asked.Files = filesOf(l.Suite, engine.Selection{Files: []string{only}})
+	}
 	text, err := json.Marshal(asked)
 	return errors.Join(err, worker.Overwrite(l.file("request"), text), os.WriteFile(l.file("events"), nil, 0o600))
 }

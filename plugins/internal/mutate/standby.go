@@ -1,0 +1,143 @@
+package mutate
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/schema"
+)
+
+// A Standby keeps some missed mutants found, woven and built, so that a test which was just saved can be
+// tried on them at once. It is a preview: the saved tests run apart from their suite, so only a run
+// gives a mutant its status. It is not safe for concurrent use.
+type Standby struct {
+	analysis *Analysis
+	suites   []*readySuite
+	// ids are those that it was made for, and held is what its workspaces have.
+	ids  map[string]struct{}
+	held *world.Snapshot
+}
+
+// A readySuite is one target's share of a standby.
+type readySuite struct {
+	*execution
+	job *job
+}
+
+// A Kill is a saved test's failure with a mutant.
+type Kill func(id string, killer schema.TestName)
+
+// NewStandby prepares the mutants that some results miss. Close it after use.
+func NewStandby(ctx context.Context, request Request, known *schema.Mutants) (_ *Standby, err error) {
+	missed := lo.Filter(known.List, func(mutant schema.Mutant, _ int) bool { return mutant.Status.Missed() })
+	files := lo.Keyify(lo.Map(missed, func(mutant schema.Mutant, _ int) string { return mutant.File }))
+	request.Only = func(file string) bool { return lo.HasKey(files, file) }
+	s := &Standby{held: request.World.Snapshot, ids: lo.Keyify(lo.Map(missed, func(mutant schema.Mutant, _ int) string { return mutant.ID }))}
+	if s.analysis, err = Find(ctx, request); err != nil {
+		return nil, err
+	}
+	for _, target := range s.analysis.targets {
+		x := &execution{analysis: s.analysis, target: target}
+		x.mutants = where(target.pending(s.analysis.Mutants), func(mutant *Mutant) bool { return lo.HasKey(s.ids, mutant.ID) })
+		// A plain command can't be told which tests to run.
+		if len(x.mutants) == 0 || !x.hasFastPath() || target.runner.Language == "" {
+			continue
+		}
+		next := &readySuite{x, newJob(target, &x.notes, false)}
+		s.suites = append(s.suites, next)
+		if err := x.weave(ctx, &next.job.woven, x.mutants); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+		next.warmUp(ctx, known.Tests)
+	}
+	return s, nil
+}
+
+// warmUp loads a test file and runs none of it, which fills the caches of compilers and frameworks.
+func (b *readySuite) warmUp(ctx context.Context, tests []schema.TestName) {
+	test, found := lo.Find(tests, func(test schema.TestName) bool { return b.runs(test.File) })
+	if !found || b.weaving.WeaveTest != nil {
+		return
+	}
+	text, _ := b.target.world.Snapshot.ReadFile(test.File) // runs has read it.
+	// Whatever is wrong shows again when a test is saved.
+	_, _ = b.traceFile(ctx, test.File, lo.Map(declaredTests(b.target.language, string(text)), func(test declaredTest, _ int) string { return test.name }))
+	_ = b.job.woven.stopWorker()
+}
+
+// runs reports whether a file has tests of the suite.
+func (b *readySuite) runs(file string) bool {
+	return b.target.isCode(file) && b.analysis.expects(b.target, file) && b.target.holdsTests(file)
+}
+
+// Close gives back its workspaces.
+func (s *Standby) Close() error {
+	return errors.Join(closeJobs(lo.Map(s.suites, func(b *readySuite, _ int) *job { return b.job })), s.analysis.Close())
+}
+
+// Serves reports whether the standby can try the missed mutants of some results in a world. It can't
+// once the product's code or its dependencies have changed.
+func (s *Standby) Serves(now *engine.World, known *schema.Mutants) bool {
+	return len(now.Snapshot.Changed(s.held, true)) == 0 &&
+		!slices.ContainsFunc(known.List, func(mutant schema.Mutant) bool { return mutant.Status.Missed() && !lo.HasKey(s.ids, mutant.ID) }) &&
+		!slices.ContainsFunc(now.Snapshot.Changed(s.held, false), func(file string) bool {
+			_, isThere := now.Snapshot.Entry(file)
+			if language := s.analysis.Session.Plugins.LanguageOf(file); language != nil {
+				return !isThere || lo.HasKey(s.analysis.Sources, file) || language.IsTestSide == nil || !language.IsTestSide(file)
+			}
+			return slices.ContainsFunc(s.suites, func(b *readySuite) bool { return lo.HasKey(b.weaving.Files, file) })
+		})
+}
+
+// Try runs the tests that differ between two states of the project on the mutants that some results miss.
+// The standby must serve those. Tests that fail without any mutant give a *RedBaseline.
+func (s *Standby) Try(ctx context.Context, before *world.Snapshot, now *engine.World, known *schema.Mutants, killed Kill) error {
+	for _, b := range s.suites {
+		if err := b.update(now, now.Snapshot.Changed(s.held, false)); err != nil {
+			return err
+		}
+	}
+	s.held = now.Snapshot
+	for _, b := range s.suites {
+		for _, file := range where(now.Snapshot.Changed(before, false), b.runs) {
+			if err := errors.Join(b.tryFile(ctx, file, before, known, killed), b.job.woven.stopWorker()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// update brings some files of its workspace up to date.
+func (b *readySuite) update(now *engine.World, changed []string) error {
+	workspace := b.job.woven.suite.Workspace
+	if _, err := workspace.Reset(); err != nil {
+		return err
+	}
+	b.target.world, workspace.Snapshot = now, now.Snapshot
+	for _, file := range changed {
+		text, err := now.Snapshot.ReadFile(file)
+		if entry, _ := now.Snapshot.Entry(file); !entry.Mode.IsRegular() {
+			// What is gone or a link is no code, and the run that follows has it right.
+			continue
+		}
+		if err == nil && b.weaving.WeaveTest != nil && b.target.isCode(file) {
+			// A test that can't be woven goes in as it is, and its build says what is wrong.
+			if woven, err := b.weaving.WeaveTest(file, text); err == nil {
+				text = woven
+			}
+		}
+		if err == nil {
+			err = workspace.Write(file, text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return errors.Join(workspace.Keep(), closeSuite(&b.job.plain.suite))
+}
