@@ -17,6 +17,6 @@ ln -s "$modules" "$folder/node_modules"
 
 # These see a page.
 mkdir "$folder/pages"
-cp .ci/lint/tsconfig.json plugins/reports/dashboard/index.js plugins/internal/testkit/browser/driver.cjs "$folder/pages"
+cp .ci/lint/tsconfig.json plugins/reports/dashboard/index.js plugins/internal/render/mutantview/report/*.mjs plugins/internal/testkit/browser/driver.cjs "$folder/pages"
 "$modules/.bin/tsc" --project "$folder/pages" --lib es2024,dom,dom.iterable
 exit "${failed:-0}"

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"html"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/cupel/cupel/plugins/internal/render/mutantview"
+	"github.com/cupel/cupel/plugins/internal/testkit/browser"
 	"github.com/cupel/cupel/plugins/internal/testkit/reporttest"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 	"github.com/cupel/cupel/schema"
@@ -29,16 +31,37 @@ func TestMutantsFollowThePublishedSchema(t *testing.T) {
 	}
 }
 
-func TestThePageWorks(t *testing.T) {
-	testcheck.Slow(t)
-	t.Parallel()
-	pages, err := json.Marshal(map[string]string{
-		"shop": view(t, reporttest.Shop()).page, "hostile": view(t, reporttest.HostileShop()).page, "red": view(t, reporttest.Red()).page,
-	})
-	if err != nil {
-		t.Fatal(err)
+// longShop is Shop with a second file that takes some scrolling: 60 functions, each with a survivor and a killed mutant.
+func longShop() reporttest.Stage {
+	stage, text := reporttest.Shop(), ""
+	stage.Mutants.List[0].Witness = "Shipping(5000) gives 0, and 499 with the mutant"
+	for i := range 60 {
+		name, start := fmt.Sprint("step", i), len(text)
+		text += fmt.Sprintf("def %s(n):\n    # Sends 'n'.\n    send(n, 'now')\n    return n + 1\n\n", name)
+		at := func(id, old, replacement string, status schema.MutantStatus) schema.Mutant {
+			offset := start + strings.Index(text[start:], old)
+			return schema.Mutant{
+				ID: fmt.Sprintf("%s%02d99", id, i), Block: "code", File: "steps.py", Function: name, Start: offset, End: offset + len(old),
+				Replacement: replacement, Mutator: "number", Class: schema.Logic, Status: status,
+			}
+		}
+		stage.Mutants.List = append(stage.Mutants.List, at("s", "send(n, 'now')", "", schema.Survived), at("k", "+", "-", schema.Killed))
 	}
-	reporttest.Contains(t, reporttest.Pipe(t, string(pages), "node", "testdata/use-page.cjs", reporttest.Tool(t, "node_modules/jsdom")), "all checked")
+	stage.Mutants.Sources["steps.py"] = schema.Source{Language: "python", Text: text}
+	return stage
+}
+
+func TestThePageWorksInABrowser(t *testing.T) {
+	t.Parallel()
+	stage := longShop()
+	results := reporttest.Stored(t, "mutation.code", stage.Result)
+	results.Mutants = stage.Mutants
+	results.Verdicts = map[string]schema.Verdict{"assert.floor": {Status: schema.Fail, Message: "It is under 80"}, "drop.score": {Status: schema.Pass}}
+	files, err := mutantview.Files(results)
+	testcheck.Must(t, err)
+	browser.Run(t, map[string][]byte{
+		"shop.html": files["report.html"], "hostile.html": []byte(view(t, reporttest.HostileShop()).page), "red.html": []byte(view(t, reporttest.Red()).page),
+	}, "testdata/use-page.cjs")
 }
 
 func TestThePageAllowsItsOwnScriptAndNothingElse(t *testing.T) {

@@ -32,10 +32,10 @@ async function main() {
 
   /**
    * @param {string} name
-   * @param {{ width?: number, javaScriptEnabled?: boolean, colorScheme?: 'light' | 'dark' }} options
+   * @param {{ width?: number, height?: number, permissions?: string[], javaScriptEnabled?: boolean, colorScheme?: 'light' | 'dark' }} options
    */
-  async function open(name, { width = 1280, ...options } = {}) {
-    const page = await browser.newPage({ viewport: { width, height: 900 }, offline: true, ...options });
+  async function open(name, { width = 1280, height = 900, ...options } = {}) {
+    const page = await browser.newPage({ viewport: { width, height }, offline: true, ...options });
     page.setDefaultTimeout(120_000);
     page.on('pageerror', (/** @type {Error} */ error) => faults.push(String(error)));
     page.on('console', (/** @type {{ type(): string, text(): string }} */ message) => message.type() === 'error' && faults.push(message.text()));
