@@ -22,4 +22,4 @@ GOWORK="$workspace/go.work" "$lint" run "${examples[@]/%//...}"
 for system in darwin windows; do
   GOOS=$system go build -gcflags='all=-N -l' ./engine/process ./engine/world ./engine/internal/...
 done
-git grep -lz '^#!/usr/bin/env bash' -- .ci .github | xargs -0 shellcheck
+git grep -lzE '^#!(/usr/bin/env bash|/bin/sh)' -- .ci .github cmd/internal/pipeline | xargs -0 shellcheck

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/cmd/internal/plan"
 	"github.com/cupel/cupel/plugins/reports/forgetest"
 )
@@ -116,9 +118,13 @@ func simulateGitHub(r *ciRepository) ciService {
 			case "actions/cache/restore":
 				caches.restore(branch, expand(step.With["restore-keys"]), temp)
 			case "actions/upload-artifact":
-				r.copyTree(expand(step.With["path"]), filepath.Join(artifacts, expand(step.With["name"])))
+				// An artifact of several paths starts at the folder that they share.
+				paths := strings.Fields(expand(step.With["path"]))
+				for _, path := range paths {
+					r.copyTree(path, filepath.Join(artifacts, expand(step.With["name"]), strings.TrimPrefix(path, lo.Ternary(len(paths) > 1, temp, path))))
+				}
 			case "actions/download-artifact":
-				found, _ := filepath.Glob(filepath.Join(artifacts, step.With["pattern"]))
+				found, _ := filepath.Glob(filepath.Join(artifacts, cmp.Or(step.With["name"], step.With["pattern"])))
 				for _, artifact := range found {
 					r.copyTree(artifact, expand(step.With["path"]))
 				}

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Installs what the reports are tested against: their formats' published schemas,
-# GitHub's Markdown renderer, an XML validator and a DOM.
+# GitHub's Markdown renderer and an XML validator.
 set -euo pipefail
 
 dir="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/reports"
-packages=(mutation-testing-report-schema@3.9.0 @microsoft/jest-sarif@1.0.0-beta.0 jsdom@26.1.0)
+packages=(mutation-testing-report-schema@3.9.0 @microsoft/jest-sarif@1.0.0-beta.0)
 pytest=8.3.4
 
 if ! command -v cmark-gfm >/dev/null || ! command -v xmllint >/dev/null; then

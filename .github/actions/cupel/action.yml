@@ -11,6 +11,12 @@ inputs:
   directory:
     description: The project's folder
     default: .
+  archive:
+    description: The address of a release's file of checksums, with its archives beside it, or of one archive. When empty, cupel is built with the runner's Go.
+    default: ""
+  sha256:
+    description: The checksum of the file that `archive` names
+    default: ""
 
 outputs:
   exit-code:
@@ -34,14 +40,20 @@ runs:
         esac
         echo "results=${CUPEL_CACHE_DIR:-$caches/cupel}/projects/*/results" >>"$GITHUB_OUTPUT"
     - uses: actions/cache@v5
+      if: inputs.archive == ''
       with:
         path: ${{ runner.temp }}/cupel-program
         key: cupel-program-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
     # The go command fetches the toolchain that cupel needs, so the job's own stays as it is.
     - name: Install cupel
       shell: bash
+      env:
+        CUPEL_ARCHIVE: ${{ inputs.archive }}
+        CUPEL_SHA256: ${{ inputs.sha256 }}
       run: |
-        if [ ! -x "$RUNNER_TEMP/cupel-program/cupel" ]; then
+        if [ -n "${CUPEL_ARCHIVE:-}" ]; then
+          sh "$GITHUB_ACTION_PATH/../../../cmd/internal/pipeline/install.sh" "$CUPEL_ARCHIVE" "$CUPEL_SHA256" "$RUNNER_TEMP/cupel-program"
+        elif [ ! -x "$RUNNER_TEMP/cupel-program/cupel" ]; then
           CGO_ENABLED=1 GOTOOLCHAIN=auto GOFLAGS= GOWORK=off go build -C "$GITHUB_ACTION_PATH/../../.." -buildvcs=false \
             -trimpath -tags netgo,osusergo -o "$RUNNER_TEMP/cupel-program/" ./cmd/cupel
         fi

@@ -122,6 +122,9 @@ func (j job) IsReview() bool { return j.Event == schema.EventPullRequest }
 // Shares reports whether pull requests can use what it finds.
 func (j job) Shares() bool { return j.Mutates && !j.IsReview() }
 
+// Balances reports whether its parts are divided by the times of the run before.
+func (j job) Balances() bool { return j.Whole && !j.IsReview() }
+
 // Artifact is the name under which the results are kept.
 func (j job) Artifact() string {
 	if j.Mutates {

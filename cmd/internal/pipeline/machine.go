@@ -78,8 +78,11 @@ func (v *view) chooseImage() {
 	v.Image = goImage
 	others := v.Toolchains
 	// The policy's own way to install cupel may need the go command of that image.
-	if len(others) > 0 && v.Install == nil {
-		v.Image, v.Complete, v.Builder, others = others[0].Image, others[0].Complete, goImage, others[1:]
+	if len(others) > 0 && (v.Install == nil || v.Archive != "") {
+		v.Image, v.Complete, others = others[0].Image, others[0].Complete, others[1:]
+		if v.Archive == "" {
+			v.Builder = goImage
+		}
 	}
 	for _, toolchain := range others {
 		if strings.HasPrefix(toolchain.Image, "golang:") && v.Image == goImage {

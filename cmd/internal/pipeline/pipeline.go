@@ -96,6 +96,9 @@ func readSettings(service string, project Project) (view, error) {
 		}
 	}
 	v.Timeout.Duration = cmp.Or(v.Timeout.Duration, 6*time.Hour)
+	if v.Archive != "" {
+		v.Install = v.fromArchive()
+	}
 	return v, nil
 }
 

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,7 +20,9 @@ var Kind = schema.Kind{
 	Type: "ci", Role: schema.RoleSetting,
 	Doc: "Shapes the files that `cupel ci` writes. Its name is the service: `github`, `gitlab` or `kubernetes`.",
 	Fields: []schema.Field{
-		{Name: "install", Type: schema.Strings, Doc: "Shell lines that put cupel on the PATH. When left out, `go install` does."},
+		{Name: "install", Type: schema.Strings, Doc: "Shell lines that put cupel on the PATH. When left out, `archive` does, or else `go install`."},
+		{Name: "archive", Type: cty.String, Check: isArchive, Doc: "The address of a release's file of checksums, with its archives beside it, or of one archive. The jobs then need neither Go nor a C compiler."},
+		{Name: "sha256", Type: cty.String, Check: isChecksum, Doc: "The checksum of the file that `archive` names."},
 		{Name: "setup", Type: schema.Strings, Doc: "Shell lines that install the project's dependencies. When left out, they follow from its manifests and lockfiles."},
 		{Name: "env", Type: cty.Map(cty.String), Check: areVariables, Doc: "Variables for every job, written into the file as they are."},
 		{Name: "steps", Type: cty.DynamicPseudoType, Check: areSteps, Doc: "A list of what the jobs do before they plan or test. Each has shell lines in `run`, or on GitHub an action in `uses` and its inputs in `with`. It follows `setup`, unless its `before_setup` is true."},
@@ -50,7 +53,7 @@ var Kind = schema.Kind{
 				return &schema.FieldError{Field: field, Problem: "it is only for " + strings.Join(services, " and "), Hint: "Remove it."}
 			}
 		}
-		return checkAdditions(block)
+		return cmp.Or(checkArchive(block), checkAdditions(block))
 	},
 }
 
@@ -64,6 +67,7 @@ type settings struct {
 	Repository string          `json:"repository"`
 	Name       string          `json:"name"`
 
+	Archive, SHA256       string
 	Shared                string
 	Env                   map[string]string
 	Steps                 []step

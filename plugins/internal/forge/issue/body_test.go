@@ -41,7 +41,7 @@ func TestADropsIssueShowsOnlyTheFirstFunctionsAndDiffs(t *testing.T) {
 	now.Mutants.List = slices.Repeat(now.Mutants.List[:1], 12)
 	now.Mutants.Sources[now.Mutants.List[0].File] = schema.Source{Text: strings.Repeat("x\n", 12)}
 	for i := range now.Mutants.List {
-		now.Mutants.List[i].Start, now.Mutants.List[i].End = 2*i, 2*i+1
+		now.Mutants.List[i].Start, now.Mutants.List[i].End, now.Mutants.List[i].Replacement = 2*i, 2*i+1, fmt.Sprint(i)
 	}
 	for i := range 29 {
 		now.Mutation().Functions = append(now.Mutation().Functions, schema.Function{File: "z.go", Name: fmt.Sprint("f", i), LogicSurvivors: 1})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/cupel/cupel/plugins/internal/source/pattern"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -40,10 +41,18 @@ func (f Finding) NextStep() string {
 		return "If no input can tell the two apart, accept the mutant in the policy, or simplify the code."
 	case neverDiffered(f.Mutant) && known:
 		return "Add a test in which " + input + ", and check the result."
+	case neverDiffered(f.Mutant) && switchesOff(f.Mutant):
+		return "Add a test that takes this branch, and check the result."
 	case neverDiffered(f.Mutant):
 		return "Add a test with an input for which the two differ."
 	case changedValue(f.Mutant):
 		return "Add an assertion: tests already reach this with a value that differs."
+	case madeBy(f.Mutant, pattern.ReturnValue):
+		return "Add an assertion on the value that is returned here."
+	case madeBy(f.Mutant, pattern.ErrorCheck):
+		return "Add an assertion that this error is reported."
+	case madeBy(f.Mutant, pattern.RemoveStatement):
+		return "Add an assertion on what this code does, or delete it if nothing needs it."
 	}
 	return "Add a test that passes on your code and fails with this change."
 }

@@ -2,6 +2,7 @@ package mutantview
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -117,10 +118,17 @@ func (b *Block) Describe(spot Spot, code func(string) string) string {
 	return text
 }
 
+var leadingWord, closingWord = regexp.MustCompile(`^\w+`), regexp.MustCompile(`\w$`)
+
 // Edit says in a phrase what a mutant changes. code sets off users' text.
 func (b *Block) Edit(mutant schema.Mutant, code func(string) string) string {
 	short := func(text string) string { return code(keepStart(strings.Join(strings.Fields(text), " "), margin/2)) }
-	original := b.All.Sources[mutant.File].Text[mutant.Start:mutant.End]
+	text := b.All.Sources[mutant.File].Text
+	// An edit may end inside a name, as that of Index to LastIndex does.
+	if rest := leadingWord.FindString(text[mutant.End:]); rest != "" && closingWord.MatchString(mutant.Replacement) {
+		mutant.End, mutant.Replacement = mutant.End+len(rest), mutant.Replacement+rest
+	}
+	original := text[mutant.Start:mutant.End]
 	added, isAddition := strings.CutSuffix(mutant.Replacement, original)
 	switch {
 	case strings.TrimSpace(mutant.Replacement) == "":

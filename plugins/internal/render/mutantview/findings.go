@@ -21,6 +21,8 @@ type Finding struct {
 	Unchecked bool
 
 	weight float64
+	// change tells the findings that repeat one in another function.
+	change string
 }
 
 // All returns the finding's mutant, and then those folded under it.
@@ -35,8 +37,12 @@ func (b *Block) Findings(mutants []schema.Mutant) (findings []Finding) {
 		class      schema.Class
 		equivalent bool
 	}
+	sortOf := func(m schema.Mutant) sort {
+		// A test that runs some code reaches its mutants of every class.
+		return sort{functionOf(m), m.Status, lo.Ternary(m.Status == schema.NoCoverage, "", m.Class), m.LikelyEquivalent}
+	}
 	functions := lo.GroupBy(b.List, functionOf)
-	for _, alike := range lo.PartitionBy(mutants, func(m schema.Mutant) sort { return sort{functionOf(m), m.Status, m.Class, m.LikelyEquivalent} }) {
+	for _, alike := range lo.PartitionBy(mutants, sortOf) {
 		first := alike[0]
 		in := function{text: b.All.Sources[first.File].Text, mutants: functions[functionOf(first)]}
 		unchecked := first.Status == schema.Survived && first.Class == schema.Logic && !first.LikelyEquivalent && first.Accepted == "" && b.hasAllOf(first) && in.isUnchecked()
@@ -127,11 +133,12 @@ func (f function) isTable() bool {
 	})
 }
 
-// fold joins the mutants whose reaches overlap.
-func (f function) fold(mutants []schema.Mutant) (groups [][]schema.Mutant) {
+// fold joins the mutants whose reaches overlap, and then those that make the same change to the same code.
+func (f function) fold(mutants []schema.Mutant) [][]schema.Mutant {
 	if f.isTable() {
 		return [][]schema.Mutant{mutants}
 	}
+	var groups [][]schema.Mutant
 	end := -1
 	for _, mutant := range slices.SortedStableFunc(slices.Values(mutants), func(a, b schema.Mutant) int { return cmp.Compare(a.Start, b.Start) }) {
 		if mutant.Start > end {
@@ -139,7 +146,19 @@ func (f function) fold(mutants []schema.Mutant) (groups [][]schema.Mutant) {
 		}
 		groups[len(groups)-1], end = append(groups[len(groups)-1], mutant), max(end, f.reach(mutant))
 	}
-	return groups
+	twins := lo.PartitionBy(groups, func(group []schema.Mutant) string {
+		// Each stretch that no test runs needs an input of its own.
+		if group[0].Status == schema.NoCoverage {
+			return group[0].ID
+		}
+		return strings.Join(lo.Map(group, func(mutant schema.Mutant, _ int) string { return f.change(mutant) }), "\n")
+	})
+	return lo.Map(twins, func(same [][]schema.Mutant, _ int) []schema.Mutant { return lo.Flatten(same) })
+}
+
+// change is the same for two mutants that do the same to lines of the same text.
+func (f function) change(mutant schema.Mutant) string {
+	return strings.Join([]string{keepStart(strings.TrimSpace(f.line(mutant)), margin), f.text[mutant.Start:mutant.End], mutant.Replacement}, "\n")
 }
 
 // reach returns where the code ends that a test for a mutant would check too: its line, the

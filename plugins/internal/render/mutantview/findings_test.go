@@ -153,3 +153,26 @@ func TestChangedCharactersAreMarked(t *testing.T) {
 	colored := reporttest.NameColors(mutantview.Diff{"- a >= b", "+ a > b"}.Console("", true))
 	testcheck.Equal(t, colored, "«red - a »«red «reverse >=»»«red  b»\n«green + a »«green «reverse >»»«green  b»\n")
 }
+
+func TestTheSameChangeToTheSameCodeIsOneFinding(t *testing.T) {
+	t.Parallel()
+	block := billingBlock(survivor("first", "number", "11"), survivor("second", "number", "12"), survivor("third", "number", "]"))
+	block.All.Sources["billing.py"] = schema.Source{Text: "put(1)\nput(1)\nget(1)\n"}
+	for i := range block.List {
+		block.List[i].Start, block.List[i].End, block.List[i].Replacement = 7*i+4, 7*i+5, "2"
+	}
+	testcheck.Equal(t, outline(block), "first+second third")
+}
+
+func TestAnEditIsNamedByWholeWordsAndWhereItDiffers(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("ab ", 20)
+	for want, edit := range map[string][3]string{
+		"when `.Index` becomes `.LastIndex`":                   {"s.Index(a)", ".", ".Last"},
+		"when `…ab ab ab ab ab +` becomes `…ab ab ab ab ab *`": {long + "+", long + "+", long + "*"},
+	} {
+		block := &mutantview.Block{All: &schema.Mutants{Sources: map[string]schema.Source{"": {Text: edit[0]}}}}
+		start := strings.Index(edit[0], edit[1])
+		testcheck.Equal(t, block.Edit(schema.Mutant{Start: start, End: start + len(edit[1]), Replacement: edit[2]}, mutantview.Quote), want)
+	}
+}

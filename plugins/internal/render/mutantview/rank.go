@@ -25,7 +25,8 @@ var worth = map[pattern.Name]float64{
 
 var (
 	// A variable often holds such a value already, and callers seldom tell one from another.
-	emptyValue = regexp.MustCompile(`(?i)(^|= |^return )(0|0\.0|""|''|false|nil|null|none|undefined|\[\]|\{\}|\[\][\w.*]+\{\});?$`)
+	emptyValue      = regexp.MustCompile(`(?i)(^|= |^return )(0|0\.0|""|''|false|nil|null|none|undefined|\[\]|\{\}|\[\][\w.*]+\{\});?$`)
+	flagDeclaration = regexp.MustCompile(`^\s*(\w+ :=|(let|var) \w+ =) false;?\s*$`)
 	// Tests rarely pin speed, or the words of a help text or a warning.
 	sideIssue = regexp.MustCompile(`(?i)cache|memo[^r]|pool|capacity|prealloc|sleep|deprecat|debug|verbose|usage|help|__repr__|__about__|__main__`)
 )
@@ -55,6 +56,8 @@ func (f function) weigh(mutant schema.Mutant) float64 {
 	scale(erases(mutant) && emptyValue.MatchString(original), 0.4)
 	// What follows an early exit often comes to the same.
 	scale(madeBy(mutant, pattern.RemoveStatement) && (strings.HasPrefix(original, "return") || strings.HasPrefix(original, "break")), 0.5)
+	// A flag that starts out the other way often only costs work.
+	scale(madeBy(mutant, pattern.Boolean) && flagDeclaration.MatchString(f.line(mutant)), 0.6)
 	scale(mutant.Function == outsideFunctions, 0.6)
 	scale(sideIssue.MatchString(mutant.File+" "+mutant.Function+" "+keepStart(f.line(mutant), 2*margin)), 0.6)
 	scale(mutant.Doubt != "", 0.15)
@@ -68,16 +71,24 @@ func (f function) finding(mutants []schema.Mutant, unchecked bool) Finding {
 		return other.Start >= start && other.Start <= end && other.Class == mutants[0].Class && wasRun(other)
 	})
 	weighed := lo.Map(mutants, func(mutant schema.Mutant, _ int) Finding { return Finding{Mutant: mutant, weight: f.weigh(mutant)} })
-	// Code that no test runs is shown from its start.
-	if mutants[0].Status != schema.NoCoverage {
-		slices.SortStableFunc(weighed, compareFindings)
-	}
+	slices.SortStableFunc(weighed, func(a, b Finding) int {
+		// Code that no test runs is shown from its start.
+		if a.Status == schema.NoCoverage {
+			a.weight = b.weight
+		}
+		return compareFindings(a, b)
+	})
 
 	finding := weighed[0]
 	finding.weight = slices.MinFunc(weighed, compareFindings).weight
 	finding.Unchecked, finding.Folded = unchecked, lo.Map(weighed[1:], func(other Finding, _ int) schema.Mutant { return other.Mutant })
 	// A lone survivor among killed neighbours is more often equivalent than one of many.
 	finding.weight *= 0.75 + 0.5*float64(len(mutants))/float64(max(len(near), len(mutants)))
+	// Where a branch may always be taken but not left out, it only saves work, and little about its test matters.
+	if !slices.ContainsFunc(mutants, switchesOff) && slices.ContainsFunc(mutants, func(m schema.Mutant) bool { return madeBy(m, pattern.Condition) && changedValue(m) }) {
+		finding.weight *= 0.5
+	}
+	finding.change = f.change(finding.Mutant)
 	if unchecked {
 		finding.weight *= 2
 	}
@@ -97,7 +108,9 @@ func rank(findings []Finding) {
 		neighbours := sort{function: functionOf(finding.Mutant), class: finding.Class}
 		twins := neighbours
 		twins.edit = finding.Mutator + " " + finding.Replacement
-		findings[i].weight *= math.Pow(0.95, seen[neighbours]) * math.Pow(0.75, seen[twins])
+		copies := sort{class: finding.Class, edit: finding.change}
+		findings[i].weight *= math.Pow(0.95, seen[neighbours]) * math.Pow(0.75, seen[twins]) * math.Pow(0.85, seen[copies])
+		seen[copies]++
 		seen[neighbours]++
 		seen[twins]++
 	}

@@ -23,11 +23,12 @@ const BLAME = {
 /** Gives a mutant's edit without what it leaves as it is. @param {Mutant} mutant */
 export function narrowed({ file, start, end, replacement }) {
   const [old, next] = [[...file.text.slice(start, end)], [...replacement]];
-  while (end - start > LONG_CHANGE && next.length > 0 && old[0] === next[0]) {
+  const isLong = Math.min(old.length, next.length) > LONG_CHANGE;
+  while (isLong && next.length > 0 && old[0] === next[0]) {
     start += /** @type {string} */ (old.shift()).length;
     next.shift();
   }
-  while (end - start + replacement.length > 2 * LONG_CHANGE && next.length > 0 && old.at(-1) === next.at(-1)) {
+  while (isLong && next.length > 0 && old.at(-1) === next.at(-1)) {
     end -= /** @type {string} */ (old.pop()).length;
     next.pop();
   }
@@ -35,10 +36,11 @@ export function narrowed({ file, start, end, replacement }) {
 }
 
 /** Gives the line as it is, or as the mutant has it. What is only removed is struck out. @param {Mutant} mutant @param {'old' | 'new'} side */
-export function changedLine(mutant, side) {
+export function changedLine(mutant, side, { indented = false } = {}) {
   const { file } = mutant;
   const { start, end, replacement } = narrowed(mutant);
-  const lineStart = file.text.slice(0, start).lastIndexOf('\n') + 1;
+  let lineStart = file.text.slice(0, start).lastIndexOf('\n') + 1;
+  if (!indented) lineStart = start - file.text.slice(lineStart, start).trimStart().length;
   const lineEnd = lineSpan(file, mutant.location.end.line)[1];
   const [from, to] = [Math.max(lineStart, start - MARGIN), Math.min(lineEnd, end + MARGIN)];
   const [first, ...rest] = ((side === 'new' && replacement) || file.text.slice(start, end)).split('\n');

@@ -57,7 +57,7 @@ export function drawSource(file, shown, leads, kept) {
     rows.push(lineRow(line));
     for (const mutant of (byLine.get(line) ?? []).filter((each) => leads.has(each))) {
       const note = element('small', '', named(mutant.killedBy)[0] ?? mutant.advice?.insights?.[0] ?? mutant.statusReason ?? mutant.class);
-      const row = mutantRow(mutant, changedLine(mutant, 'new'), note, ...tagsOf(mutant, leads.get(mutant) ?? 0));
+      const row = mutantRow(mutant, changedLine(mutant, 'new', { indented: true }), note, ...tagsOf(mutant, leads.get(mutant) ?? 0));
       drawing.rows.set(mutant, row);
       rows.push(row);
     }
