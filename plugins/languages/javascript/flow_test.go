@@ -50,6 +50,8 @@ func TestOnlyProvenMutantsAreEquivalent(t *testing.T) {
 		{"all", "let c = «1»; if (a) c = 2; else { c = 3 } return c", "equivalent"},
 		{"all", "g(a); «a = 'x'»", "equivalent"},
 		{"all", "let c = «1»; { let c = 2; c = 3 } return c", "kept"},
+		{"remove_statement", "var c = 'b'; if (a) { «c = 'b'» } else { c = b } return c", "equivalent"},
+		{"remove_statement", "if (b) { var c = 'b' } «c = 'b'»; return c", "kept"},
 		{"all", "{ let c } «c = 1»", "kept"},
 		{"all", "let c = «1»; return { c }", "kept"},
 		{"all", "let c = «1»; try { g(); c = 2 } finally { g(c) }", "kept"},

@@ -140,7 +140,11 @@ var (
 
 // doubtAlias finds what looks like the alias of a type, which a program seldom reads.
 func doubtAlias(_ *flow.Analysis, change pattern.Change) flow.Verdict {
-	if n := change.Node; n.Is("assignment") && n.Inside(scopes...) == nil && className.MatchString(n.Child("left").Text) && genericType.MatchString(n.Child("right").Text) {
+	n := change.Node
+	if n.Is("expression_statement") {
+		n = n.Children[0]
+	}
+	if n.Is("assignment") && n.Inside(scopes...) == nil && className.MatchString(n.Child("left").Text) && n.Child("right") != nil && genericType.MatchString(n.Child("right").Text) {
 		return flow.Verdict{Doubt: "it seems to name a type, which only annotations use"}
 	}
 	return flow.Verdict{}

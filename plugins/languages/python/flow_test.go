@@ -81,3 +81,11 @@ func TestLoggingIsClassedApart(t *testing.T) {
 		{"all", `«logger.info(c := 1)»|return c`, "kept"},
 	})
 }
+
+func TestTheAliasOfATypeIsDoubted(t *testing.T) {
+	t.Parallel()
+	for source, want := range map[string]string{"«Parts = Iterable[Part]»": "doubted", "«FIRST = Parts[one]»": "kept"} {
+		plain, _, _ := cases.Marks(source)
+		cases.CheckLabels(t, []string{"assignment", source, want}, "", search(t, plain, "", "assignment"))
+	}
+}

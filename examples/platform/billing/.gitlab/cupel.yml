@@ -53,6 +53,13 @@ cupel-weekly-plan:
         prefix: cupel-downloads
         files: ["package.json"]
       paths: [.cupel/downloads]
+    - key: cupel-weekly-previous-$CI_COMMIT_REF_SLUG
+      paths: [.cupel/previous.json]
+      policy: pull
+  # Every part must divide the work by the same result, and a cache may change or be missing.
+  artifacts:
+    paths: [.cupel/previous.json]
+    expire_in: 7 days
   variables:
     MUTATION_PARTS: "2"
   script:
@@ -60,7 +67,7 @@ cupel-weekly-plan:
       unset GITHUB_TOKEN GITLAB_TOKEN
     - "npm install --no-package-lock"
     - |
-      cupel plan --trigger weekly
+      cupel plan --trigger weekly --previous "$CI_PROJECT_DIR/.cupel/previous.json"
 
 cupel-weekly-parts:
   extends: .cupel-weekly
@@ -86,7 +93,7 @@ cupel-weekly-parts:
       unset GITHUB_TOKEN GITLAB_TOKEN
     - "npm install --no-package-lock"
     - |
-      cupel run --trigger weekly ${CUPEL_SEED:+--seed "$CUPEL_SEED"} --out "$CI_PROJECT_DIR/.cupel/parts/cupel-weekly/${CI_NODE_INDEX:-1}"
+      cupel run --trigger weekly --previous "$CI_PROJECT_DIR/.cupel/previous.json" ${CUPEL_SEED:+--seed "$CUPEL_SEED"} --out "$CI_PROJECT_DIR/.cupel/parts/cupel-weekly/${CI_NODE_INDEX:-1}"
   after_script:
     - |
       mkdir -p .cupel

@@ -86,7 +86,11 @@ spec:
                   cache="$CUPEL_DATA/cupel-weekly/cache-$JOB_COMPLETION_INDEX.tar"
                   mkdir -p "$CUPEL_CACHE_DIR"
                   if [ -f "$cache" ]; then tar --extract --directory "$CUPEL_CACHE_DIR" --file "$cache" || true; fi
-                  cupel run --trigger weekly ${CUPEL_SEED:+--seed "$CUPEL_SEED"} --out "$run/parts/$JOB_COMPLETION_INDEX" || status=$?
+                  # The first pod to get here also picks the result that all divide the work by.
+                  mkdir -p "$run/previous-$JOB_COMPLETION_INDEX"
+                  cp "$CUPEL_DATA/cupel-weekly/previous.json" "$run/previous-$JOB_COMPLETION_INDEX/result.json" 2>/dev/null || true
+                  ln -sT "previous-$JOB_COMPLETION_INDEX" "$run/previous" 2>/dev/null || true
+                  cupel run --trigger weekly --previous "$run/previous/result.json" ${CUPEL_SEED:+--seed "$CUPEL_SEED"} --out "$run/parts/$JOB_COMPLETION_INDEX" || status=$?
                   tar --create --no-wildcards-match-slash --directory "$CUPEL_CACHE_DIR" --exclude './projects/*/objects' --exclude './projects/*/refs' --exclude './projects/*/snapshots' --exclude './projects/*/w[0-9]*' --file "$cache" .
                   exit "${status:-0}"
 ---
@@ -155,7 +159,7 @@ spec:
                   git reset --quiet --hard "$(readlink "$run/commit")"
                   export PATH="/program:$PATH"
                   go mod download -modcacherw
-                  cupel plan --trigger weekly
+                  cupel plan --trigger weekly --previous "$CUPEL_DATA/cupel-weekly/previous.json"
             - name: report
               image: "golang:1.21"
               securityContext:

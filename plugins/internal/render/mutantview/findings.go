@@ -139,11 +139,14 @@ func (f function) fold(mutants []schema.Mutant) [][]schema.Mutant {
 		return [][]schema.Mutant{mutants}
 	}
 	var groups [][]schema.Mutant
-	end := -1
+	end, removing := -1, false
 	for _, mutant := range slices.SortedStableFunc(slices.Values(mutants), func(a, b schema.Mutant) int { return cmp.Compare(a.Start, b.Start) }) {
-		if mutant.Start > end {
-			groups = append(groups, nil)
+		// Statements in a row, each of which can go, are mostly the steps of one thing.
+		removes := madeBy(mutant, pattern.RemoveStatement)
+		if mutant.Start > end && (!removes || !removing || strings.Trim(f.text[end:mutant.Start], " \t") != "\n") {
+			groups, removing = append(groups, nil), false
 		}
+		removing = removing || removes
 		groups[len(groups)-1], end = append(groups[len(groups)-1], mutant), max(end, f.reach(mutant))
 	}
 	twins := lo.PartitionBy(groups, func(group []schema.Mutant) string {

@@ -176,3 +176,13 @@ func TestAnEditIsNamedByWholeWordsAndWhereItDiffers(t *testing.T) {
 		testcheck.Equal(t, block.Edit(schema.Mutant{Start: start, End: start + len(edit[1]), Replacement: edit[2]}, mutantview.Quote), want)
 	}
 }
+
+func TestStatementsInARowThatCanEachGoAreOneFinding(t *testing.T) {
+	t.Parallel()
+	block := billingBlock(survivor("a", "remove_statement", "11"), survivor("b", "remove_statement", "11"), survivor("c", "remove_statement", "11"))
+	block.Complete, block.All.Sources["billing.py"] = false, schema.Source{Text: "a()\n  b()\n\nc()\n"}
+	for i, start := range []int{0, 6, 11} {
+		block.List[i].Start, block.List[i].End = start, start+3
+	}
+	testcheck.Equal(t, outline(block), "a+b c")
+}

@@ -27,6 +27,9 @@ var (
 	// A variable often holds such a value already, and callers seldom tell one from another.
 	emptyValue      = regexp.MustCompile(`(?i)(^|= |^return )(0|0\.0|""|''|false|nil|null|none|undefined|\[\]|\{\}|\[\][\w.*]+\{\});?$`)
 	flagDeclaration = regexp.MustCompile(`^\s*(\w+ :=|(let|var) \w+ =) false;?\s*$`)
+	addsWords       = regexp.MustCompile(`^[\w.$>-]+(append|push|WriteString)\(f?["'][^"']* [^"']* `)
+	unreachable     = regexp.MustCompile(`(?i)unreachable|impossible|(never|not|n't|cannot) (happen|get here|be reached)`)
+	metadata        = regexp.MustCompile(`^__\w+__$`)
 	// Tests rarely pin speed, or the words of a help text or a warning.
 	sideIssue = regexp.MustCompile(`(?i)cache|memo[^r]|pool|capacity|prealloc|sleep|deprecat|debug|verbose|usage|help|__repr__|__about__|__main__`)
 )
@@ -58,8 +61,11 @@ func (f function) weigh(mutant schema.Mutant) float64 {
 	scale(madeBy(mutant, pattern.RemoveStatement) && (strings.HasPrefix(original, "return") || strings.HasPrefix(original, "break")), 0.5)
 	// A flag that starts out the other way often only costs work.
 	scale(madeBy(mutant, pattern.Boolean) && flagDeclaration.MatchString(f.line(mutant)), 0.6)
+	scale(erases(mutant) && addsWords.MatchString(original), 0.5)
+	scale(switchesOff(mutant) && unreachable.MatchString(f.text[mutant.Start:min(f.reach(mutant), len(f.text))]), 0.3)
 	scale(mutant.Function == outsideFunctions, 0.6)
 	scale(sideIssue.MatchString(mutant.File+" "+mutant.Function+" "+keepStart(f.line(mutant), 2*margin)), 0.6)
+	scale(metadata.MatchString(mutant.Function) && f.isTable(), 0.3)
 	scale(mutant.Doubt != "", 0.15)
 	return weight
 }
@@ -84,8 +90,9 @@ func (f function) finding(mutants []schema.Mutant, unchecked bool) Finding {
 	finding.Unchecked, finding.Folded = unchecked, lo.Map(weighed[1:], func(other Finding, _ int) schema.Mutant { return other.Mutant })
 	// A lone survivor among killed neighbours is more often equivalent than one of many.
 	finding.weight *= 0.75 + 0.5*float64(len(mutants))/float64(max(len(near), len(mutants)))
-	// Where a branch may always be taken but not left out, it only saves work, and little about its test matters.
-	if !slices.ContainsFunc(mutants, switchesOff) && slices.ContainsFunc(mutants, func(m schema.Mutant) bool { return madeBy(m, pattern.Condition) && changedValue(m) }) {
+	// Where tests took one branch for the other and saw no change, but not the reverse, the branch is likely a shortcut.
+	forced := filter(mutants, func(mutant schema.Mutant) bool { return madeBy(mutant, pattern.Condition) && changedValue(mutant) })
+	if len(forced) == 1 {
 		finding.weight *= 0.5
 	}
 	finding.change = f.change(finding.Mutant)

@@ -46,7 +46,9 @@ func (a *Analysis) Label(found *engine.Findings, change pattern.Change) {
 	if a.onlyLogs(change.Node) {
 		mutant.Class = schema.Logging
 	}
-	judges := []func(*Analysis, pattern.Change) Verdict{(*Analysis).onlyTypes, (*Analysis).emptyArm, (*Analysis).ruledOut, (*Analysis).clamp, (*Analysis).deadStore, a.Judge}
+	judges := []func(*Analysis, pattern.Change) Verdict{
+		(*Analysis).onlyTypes, (*Analysis).emptyArm, (*Analysis).ruledOut, (*Analysis).clamp, (*Analysis).deadStore, (*Analysis).repeatedStore, a.Judge,
+	}
 	for _, judge := range judges {
 		if judge == nil {
 			continue

@@ -34,6 +34,44 @@ func (a *Analysis) deadStore(change pattern.Change) Verdict {
 	return provenIf(proven, "nothing reads the value that is stored here")
 }
 
+// repeatedStore finds the changes that a variable's first value makes idle: storing that
+// value again may be left out, and adding to zero may be a plain assignment.
+func (a *Analysis) repeatedStore(change pattern.Change) Verdict {
+	statement := a.statementAround(change.Node)
+	if statement == nil || !madeBy(change, pattern.RemoveStatement, pattern.Assignment) || a.content(change.Node) != a.content(statement) {
+		return Verdict{}
+	}
+	stored, ok := a.storeOf(statement)
+	if !ok || stored.value == nil || !a.isPrivate(stored.target) {
+		return Verdict{}
+	}
+	first := a.firstValue(stored.target)
+	if madeBy(change, pattern.RemoveStatement) {
+		return Verdict{Equivalent: stored.operator == "=" && first.Sort != Unknown && first == a.Value(stored.value)}
+	}
+	adds := stored.operator == "+=" && change.Rule.Replace == "$A = $B" && !a.works(stored.value)
+	return Verdict{Equivalent: adds && first.Constant == "0" && first.Sort == Integer && a.ValueOf(stored.value).Sort == Integer}
+}
+
+// firstValue returns the constant that a private variable still holds at a mention, from the one store before it.
+func (a *Analysis) firstValue(use *node) Value {
+	mentions := a.functionOf(use).mentions[use.Text]
+	statement := a.statementAround(mentions[0])
+	if statement == nil || mentions[0] == use || !statement.Parent.Is(a.Blocks...) || !contains(statement.Parent, use) || statement.Inside(a.Loops...) != use.Inside(a.Loops...) {
+		return Value{}
+	}
+	stored, ok := a.storeOf(statement)
+	if !ok || stored.target != mentions[0] || stored.operator != "=" && stored.operator != ":=" || a.Value(stored.value).Constant == "" ||
+		slices.ContainsFunc(mentions[1:], func(mention *node) bool { return mention.Start < use.Start && a.isWritten(mention) }) {
+		return Value{}
+	}
+	// A variable of an interface type holds a constant's type too, which the value does not show.
+	if variable := a.Value(use); variable.Safe && variable.Sort == Unknown {
+		return Value{}
+	}
+	return a.Value(stored.value)
+}
+
 // A fate is what some statements do with the value that a variable has before them.
 type fate int
 

@@ -25,6 +25,9 @@ jobs:
   plan:
     runs-on: ubuntu-latest
     timeout-minutes: 360
+    permissions:
+      contents: read
+      actions: read
     outputs:
       due: ${{ steps.plan.outputs.due }}
       matrix: ${{ steps.plan.outputs.matrix }}
@@ -46,6 +49,18 @@ jobs:
         if: steps.cupel.outputs.cache-hit != 'true'
         run: |
           CGO_ENABLED=1 GOFLAGS='' GOTOOLCHAIN=auto go install -trimpath github.com/cupel/cupel/cmd/cupel@v0.1.0
+      - name: Fetch the result of the run before
+        continue-on-error: true
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.server_url }}/${{ github.repository }}
+          BRANCH: ${{ github.event.repository.default_branch || github.ref_name }}
+        run: |
+          runs=$(gh run list --workflow cupel-weekly.yml --branch "$BRANCH" --status completed --limit 100 \
+            --json databaseId,event --jq '.[] | select(.event != "pull_request") | .databaseId')
+          for run in $runs; do
+            if gh run download "$run" --name mutation --dir "$RUNNER_TEMP/previous"; then break; fi
+          done
       - uses: actions/setup-go@v6
         with:
           "cache": "false"
@@ -69,8 +84,17 @@ jobs:
         env:
           MUTATION_PARTS: ${{ vars.MUTATION_PARTS }}
         run: |
-          cupel plan --trigger weekly --json >"$RUNNER_TEMP/plan.json"
+          cupel plan --trigger weekly --previous "$RUNNER_TEMP/previous/result.json" --json >"$RUNNER_TEMP/plan.json"
           jq --raw-output '"due=\(.due)", "matrix=\(.matrix)"' "$RUNNER_TEMP/plan.json" >>"$GITHUB_OUTPUT"
+      # Every part must divide the work by the same result, or by none.
+      - uses: actions/upload-artifact@v6
+        with:
+          name: plan
+          path: |
+            ${{ runner.temp }}/plan.json
+            ${{ runner.temp }}/previous/result.json
+          overwrite: true
+          retention-days: 30
 
   parts:
     needs: plan
@@ -129,6 +153,10 @@ jobs:
           restore-keys: |
             cupel-cache-cupel-weekly-${{ matrix.index }}-
             cupel-cache-
+      - uses: actions/download-artifact@v7
+        with:
+          name: plan
+          path: ${{ runner.temp }}/plan
       - name: Allow the namespaces that isolate tests
         run: |
           if [ "${RUNNER_ENVIRONMENT:-}" = github-hosted ] && [ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns ]; then
@@ -141,7 +169,7 @@ jobs:
           CUPEL_PART: ${{ matrix.part }}
           CUPEL_SEED: ${{ inputs.seed }}
         run: |
-          cupel run --trigger weekly --part "$CUPEL_PART" ${CUPEL_SEED:+--seed "$CUPEL_SEED"} --out "$RUNNER_TEMP/parts/$CUPEL_INDEX"
+          cupel run --trigger weekly --part "$CUPEL_PART" --previous "$RUNNER_TEMP/plan/previous/result.json" ${CUPEL_SEED:+--seed "$CUPEL_SEED"} --out "$RUNNER_TEMP/parts/$CUPEL_INDEX"
       - name: Pack the results for pull requests
         if: always()
         env:
