@@ -16,7 +16,7 @@ import (
 var loggingCalls = flow.LoggingCalls(
 	"**.{log,*logger,slog,logrus,klog,glog,zap}.**.{Print,Trace,Debug,Info,Warn,Warning,Error,Log}{,f,ln,w,S,Context,Attrs}",
 	"**.{log,*logger}.{Trace,Debug,Info,Warn,Error,Err}.**.{Msg,Msgf,Send}",
-	"{print,println}",
+	"{print,println}", "log.Set{Flags,Prefix}",
 	"fmt.Fprint(os.Stderr, $$$ARGS)", "fmt.Fprintf(os.Stderr, $$$ARGS)", "fmt.Fprintln(os.Stderr, $$$ARGS)",
 )
 
@@ -76,7 +76,7 @@ func choice(n *pattern.Node) *flow.Choice {
 }
 
 func valueOf(n node) flow.Value {
-	value := flow.Value{Natural: n.has(types.IsUnsigned), Safe: isSafe(n)}
+	value := flow.Value{Type: n.typed().Type, Natural: n.has(types.IsUnsigned), Safe: isSafe(n)}
 	if identifier, ok := n.cursor().Node().(*ast.Ident); ok && n.typed().Type == nil {
 		// A name that is being declared has no type as an expression.
 		return flow.Value{Safe: n.file.Package.Info.Defs[identifier] != nil}

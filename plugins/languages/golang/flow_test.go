@@ -77,6 +77,7 @@ func TestOnlyProvenMutantsAreEquivalent(t *testing.T) {
 
 		{"boundary", "if «i > j» { i = j }; a = i", "equivalent"},
 		{"boundary", "if «i < 0» { return 0 }; return i", "equivalent"},
+		{"boundary", "_ = func(n int8) any { if «n < 0» { return 0 }; return n }", "doubted"},
 		{"boundary", "if «y > z» { y = z }; x = y", "doubted"},
 		{"boundary", "if «i > j» { i = j; f() }; a = i", "kept"},
 		{"boundary", `if «m[r] >= j» { m[r] = j }`, "kept"},

@@ -23,6 +23,7 @@ func TestOnlyProvenMutantsAreEquivalent(t *testing.T) {
 		{"all", "switch (true) { case a: g(); break; case «!a && !b»: break; default: }", "equivalent"},
 		{"all", "switch (a) { case «1»: case 2: g() }", "kept"},
 		{"all", "switch (a) { default: g(); case «1»: }", "kept"},
+		{"all", "if («a < b») {}", "doubted"},
 		{"all", "if («a?.b») {}", "doubted"},
 		{"all", "if («await a») {}", "kept"},
 

@@ -8,7 +8,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/source/pattern"
 )
 
-var loggingCalls = flow.LoggingCalls("**.{span,*_span}.set_attribute", "{log,tqdm.write,sys.stderr.write}", "print($$$ARGS, file=sys.stderr, $$$MORE)")
+var loggingCalls = flow.LoggingCalls("**.{span,*_span}.set_attribute", "{log,tqdm.write,sys.stderr.write,logging.basicConfig}", "print($$$ARGS, file=sys.stderr, $$$MORE)")
 
 var scopes = []string{
 	"function_definition", "lambda", "class_definition", "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression",

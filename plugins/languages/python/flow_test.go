@@ -77,6 +77,7 @@ func TestLoggingIsClassedApart(t *testing.T) {
 		{"all", `«if logger.isEnabledFor(10) and i > 3: print(i, file=sys.stderr)»`, "logging"},
 		{"all", `«REQUESTS.labels("a").inc()|span.set_attribute("n", 1)|pbar.update(1)|await metrics.increment("a")»`, "logging"},
 		{"all", `«print(i + 1)|log.append(1)|metrics.add(1)|return math.log(2)»`, "kept"},
+		{"all", `return [«log(c + 1)» for c in a]`, "kept"},
 		{"all", `logger.info("a", save(«i + 1»))`, "kept"},
 		{"all", `«logger.info(c := 1)»|return c`, "kept"},
 	})

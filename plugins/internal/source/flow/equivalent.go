@@ -121,7 +121,8 @@ func (a *Analysis) clamp(change pattern.Change) Verdict {
 	// Of two reals that are equal, one may be minus zero.
 	u, v := a.ValueOf(left), a.ValueOf(right)
 	limit, known := v.number()
-	return provenIf(u.Sort == v.Sort && (u.Sort == Integer || u.Sort == Text || known && limit != 0), "at the boundary both branches give an equal value")
+	sameType := u.Sort == v.Sort && a.ValueOf(one).Type == a.ValueOf(other).Type
+	return provenIf(sameType && (u.Sort == Integer || u.Sort == Text || known && limit != 0), "at the boundary both branches give an equal value")
 }
 
 // outcomes returns the two values between which a test chooses, as a result or for one variable.

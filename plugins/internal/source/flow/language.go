@@ -50,7 +50,7 @@ type Language struct {
 	// Compares reports whether an operator compares two values as it would two numbers. Where
 	// it is nil, that is so for two numbers and for two strings.
 	Compares func(operator string, a, b Value) bool
-	// Coerces says that comparing any two values never fails.
+	// Coerces says that any value can be put in order with a literal, and matched with a case.
 	Coerces bool
 
 	// Names are the mentions of a variable.
@@ -120,6 +120,8 @@ func (s Sort) IsNumber() bool { return s == Integer || s == Real }
 // A Value is what is known of an expression.
 type Value struct {
 	Sort Sort
+	// Type tells apart the types of one sort, in a language that has several.
+	Type any
 	// Constant is its value as text, if that is fixed.
 	Constant string
 	// Natural says that it is never below zero.

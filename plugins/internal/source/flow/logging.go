@@ -113,6 +113,10 @@ func (a *Analysis) onlyLogs(n *node) bool {
 		return false
 	}
 	call := a.logCallOf(whole)
+	if !a.Dialect.Statement(whole) && (call == nil || !strings.Contains(a.callee(call), "/")) {
+		// As a function's result, a bare log(x) may be a logarithm.
+		return false
+	}
 	if call == nil {
 		return a.allLog([]*node{whole})
 	}
@@ -150,6 +154,7 @@ func LoggingCalls(own ...string) []string {
 	return append([]string{
 		"**.{log,*_log,*logger,logging}.**.{trace,debug,verbose,info,notice,warn,warning,error,exception,critical,log}",
 		"**.{*metrics,*statsd}.**.{inc,incr,increment,dec,decr,decrement,count,gauge,histogram,observe,record,timing}",
+		"**.*metrics.*.{add,set}",
 		"**.{labels,withLabelValues}.{inc,dec,add,set,observe}",
 		"**.{span,*_span}.{end,finish,add*Event,set*Attributes,set*Status,set*Tag,record*}",
 		"**.{progress*Bar,pbar,spinner}.*",

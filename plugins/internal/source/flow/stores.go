@@ -65,10 +65,6 @@ func (a *Analysis) firstValue(use *node) Value {
 		slices.ContainsFunc(mentions[1:], func(mention *node) bool { return mention.Start < use.Start && a.isWritten(mention) }) {
 		return Value{}
 	}
-	// A variable of an interface type holds a constant's type too, which the value does not show.
-	if variable := a.Value(use); variable.Safe && variable.Sort == Unknown {
-		return Value{}
-	}
 	return a.Value(stored.value)
 }
 

@@ -161,7 +161,8 @@ func (a *Analysis) isInert(n *node) bool {
 	case slices.Contains([]string{"&&", "||", "is", "is not"}, operator):
 		return true
 	case isComparison(operator):
-		return a.Coerces || AreAlike(x, y) || isEquality(operator) && (x.Constant != "" || y.Constant != "")
+		withLiteral := x.Constant != "" || y.Constant != ""
+		return AreAlike(x, y) || operator == "===" || operator == "!==" || withLiteral && (a.Coerces || isEquality(operator))
 	default:
 		return x.Sort.IsNumber() && canNotFail(operator, y)
 	}
