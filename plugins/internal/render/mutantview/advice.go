@@ -101,6 +101,17 @@ func (b *Block) Brief(mutant schema.Mutant, code func(string) string) string {
 // Quote sets off code in plain text.
 func Quote(code string) string { return "`" + code + "`" }
 
+const witnessedHeading = "Other survivors with a witness"
+
+// witnessed returns the findings with a witness among the classes that summaries only count.
+func (b *Block) witnessed() []Finding {
+	var survivors []schema.Mutant
+	for _, class := range schema.Classes()[1:] {
+		survivors = append(survivors, filter(b.Survivors(class), func(mutant schema.Mutant) bool { return mutant.Witness != "" })...)
+	}
+	return b.Findings(survivors)
+}
+
 // inFindings follows a count of survivors, where some are folded.
 func inFindings(findings []Finding) string {
 	if countMutants(findings) == len(findings) {

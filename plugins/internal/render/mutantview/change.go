@@ -107,6 +107,8 @@ func (b *Block) Describe(spot Spot, code func(string) string) string {
 		text += "; the whole body of " + code(first.Function) + " can go unnoticed"
 	case first.LikelyEquivalent:
 		text += "; it is likely equivalent"
+	case first.Doubt != "" && first.Witness == "" && first.Status == schema.Survived:
+		text += "; it is perhaps equivalent"
 	}
 	if first.Witness != "" {
 		text += "; witness: " + code(keepStart(first.Witness, 2*margin))

@@ -41,6 +41,7 @@ func Console(results *engine.Results, name string, color bool) (string, error) {
 		}
 	} else if block.Change == nil {
 		out.logicSurvivors()
+		out.witnessed()
 		out.functions("Argument survivors", block.Survivors(schema.Argument))
 		out.functions("Text survivors", block.Survivors(schema.Text))
 		out.functions("Logging survivors", block.Survivors(schema.Logging))
@@ -122,6 +123,18 @@ func (s *screen) logicSurvivors() {
 		for _, finding := range run {
 			s.finding("      ", finding)
 		}
+	}
+	s.more("    ", more, "finding")
+}
+
+func (s *screen) witnessed() {
+	findings := s.block.witnessed()
+	if len(findings) > 0 {
+		s.heading(witnessedHeading, countMutants(findings))
+	}
+	findings, more := first(findings, consoleRows)
+	for _, finding := range findings {
+		s.finding("    ", finding)
 	}
 	s.more("    ", more, "finding")
 }

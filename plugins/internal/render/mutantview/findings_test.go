@@ -117,10 +117,11 @@ func TestInsightsShowInEveryView(t *testing.T) {
 	t.Parallel()
 	stage := reporttest.Shop()
 	stage.Mutants.List[0].Witness, stage.Mutants.List[5].Mutator = "Shipping(5000) gives 0, and 499 with the mutant", "return_value"
-	stage.Mutants.List[6].LikelyEquivalent = true
+	stage.Mutants.List[6].LikelyEquivalent, stage.Mutants.List[3].Witness = true, "Shipping(1) logs 1"
 	got := view(t, stage)
 	for _, text := range []string{got.console, got.summary, got.survivors} {
-		reporttest.Contains(t, text, "aa01", "Witness: Shipping(5000) gives 0, and 499 with the mutant.", "ee06", "The whole body of Tax can go unnoticed", "ee07", "Likely equivalent")
+		reporttest.Contains(t, text, "aa01", "Witness: Shipping(5000) gives 0, and 499 with the mutant.", "ee06", "The whole body of Tax can go unnoticed", "ee07", "Likely equivalent",
+			"cc04", "Witness: Shipping(1) logs 1.")
 	}
 }
 

@@ -41,6 +41,7 @@ func Markdown(results *engine.Results, name string) (string, error) {
 		}
 	} else {
 		page.logicSurvivors(block)
+		page.witnessed(block)
 		page.functionTable("Argument survivors", block.byFunction(block.Survivors(schema.Argument)))
 		page.functionTable("Text survivors", block.byFunction(block.Survivors(schema.Text)))
 		page.functionTable("Logging survivors", block.byFunction(block.Survivors(schema.Logging)))
@@ -117,6 +118,17 @@ func (d *document) logicSurvivors(block *Block) {
 		for _, finding := range run {
 			d.Add(block.FindingMarkdown(finding, summaryDiffLines))
 		}
+	}
+	d.more(more, "finding", "survivors.md")
+}
+
+func (d *document) witnessed(block *Block) {
+	findings, more := first(block.witnessed(), summaryRows)
+	if len(findings) > 0 {
+		d.Add("### " + witnessedHeading)
+	}
+	for _, finding := range findings {
+		d.Add(block.FindingMarkdown(finding, summaryDiffLines))
 	}
 	d.more(more, "finding", "survivors.md")
 }
