@@ -211,6 +211,13 @@ type Worker interface {
 	Close() error
 }
 
+// A SlowStarter is a Worker whose first trial would have to wait for a process.
+type SlowStarter interface {
+	Worker
+	// StartAhead gets ready for the trials of its Suite's OnlyFile. Some worker of its FastPath has traced before, and one may be doing so again.
+	StartAhead(context.Context)
+}
+
 // A Trial is one run of some tests, in the suite's own order, with at most one
 // mutant on. The first trial of a run is traced and has no mutant and no filter.
 type Trial struct {

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,7 +27,9 @@ type Standby struct {
 // A readySuite is one target's share of a standby.
 type readySuite struct {
 	*execution
-	job *job
+	// tracer runs the tests without a mutant, and job with one. They are two where the start of a worker is
+	// slow, and can go on beside the trace.
+	tracer, job *job
 }
 
 // A Kill is a saved test's failure with a mutant.
@@ -48,26 +51,50 @@ func NewStandby(ctx context.Context, request Request, known *schema.Mutants) (_ 
 		if len(x.mutants) == 0 || !x.hasFastPath() || target.runner.Language == "" {
 			continue
 		}
-		next := &readySuite{x, newJob(target, &x.notes, false)}
+		first := newJob(target, &x.notes, false)
+		next := &readySuite{x, first, first}
 		s.suites = append(s.suites, next)
-		if err := x.weave(ctx, &next.job.woven, x.mutants); err != nil {
+		if err = x.weave(ctx, &first.woven, x.mutants); err == nil {
+			err = next.warmUp(ctx, known.Tests)
+		}
+		if err = cmp.Or(context.Cause(ctx), err); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
-		next.warmUp(ctx, known.Tests)
 	}
 	return s, nil
 }
 
-// warmUp loads a test file and runs none of it, which fills the caches of compilers and frameworks.
-func (b *readySuite) warmUp(ctx context.Context, tests []schema.TestName) {
+// warmUp runs one test, which fills the caches of compilers and frameworks.
+func (b *readySuite) warmUp(ctx context.Context, tests []schema.TestName) (err error) {
 	test, found := lo.Find(tests, func(test schema.TestName) bool { return b.runs(test.File) })
 	if !found || b.weaving.WeaveTest != nil {
-		return
+		return nil
 	}
+	defer func() { err = errors.Join(err, b.stopWorkers()) }()
 	text, _ := b.target.world.Snapshot.ReadFile(test.File) // runs has read it.
+	all := lo.Map(declaredTests(b.target.language, string(text)), func(test declaredTest, _ int) string { return test.name })
+	// Some frameworks fail without a test, and would then teach the runner nothing.
+	leftOut := lo.Drop(all, 1)
 	// Whatever is wrong shows again when a test is saved.
-	_, _ = b.traceFile(ctx, test.File, lo.Map(declaredTests(b.target.language, string(text)), func(test declaredTest, _ int) string { return test.name }))
-	_ = b.job.woven.stopWorker()
+	_, failure := b.traceFile(ctx, test.File, leftOut)
+	session := b.target.session
+	if _, slow := b.job.woven.worker.(engine.SlowStarter); !slow || failure != nil || session.Jobs < 2 || !session.Sealed(b.target.test) {
+		return nil
+	}
+	b.job = newJob(b.target, &b.notes, true)
+	if b.job.woven.suite, err = b.target.openSuite(ctx); err != nil {
+		return err
+	}
+	if err := b.job.woven.write(b.weaving, b.wovenFiles); err != nil {
+		return err
+	}
+	return b.startAhead(ctx, test.File, leftOut)
+}
+
+func (b *readySuite) ownJobs() []*job { return lo.Uniq([]*job{b.tracer, b.job}) }
+
+func (b *readySuite) stopWorkers() error {
+	return errors.Join(b.tracer.woven.stopWorker(), b.job.woven.stopWorker())
 }
 
 // runs reports whether a file has tests of the suite.
@@ -77,7 +104,7 @@ func (b *readySuite) runs(file string) bool {
 
 // Close gives back its workspaces.
 func (s *Standby) Close() error {
-	return errors.Join(closeJobs(lo.Map(s.suites, func(b *readySuite, _ int) *job { return b.job })), s.analysis.Close())
+	return errors.Join(closeJobs(lo.FlatMap(s.suites, func(b *readySuite, _ int) []*job { return b.ownJobs() })), s.analysis.Close())
 }
 
 // Serves reports whether the standby can try the missed mutants of some results in a world. It can't
@@ -105,7 +132,7 @@ func (s *Standby) Try(ctx context.Context, before *world.Snapshot, now *engine.W
 	s.held = now.Snapshot
 	for _, b := range s.suites {
 		for _, file := range where(now.Snapshot.Changed(before, false), b.runs) {
-			if err := errors.Join(b.tryFile(ctx, file, before, known, killed), b.job.woven.stopWorker()); err != nil {
+			if err := errors.Join(b.tryFile(ctx, file, before, known, killed), b.stopWorkers()); err != nil {
 				return err
 			}
 		}
@@ -113,31 +140,34 @@ func (s *Standby) Try(ctx context.Context, before *world.Snapshot, now *engine.W
 	return nil
 }
 
-// update brings some files of its workspace up to date.
+// update brings some files of its workspaces up to date.
 func (b *readySuite) update(now *engine.World, changed []string) error {
-	workspace := b.job.woven.suite.Workspace
-	if _, err := workspace.Reset(); err != nil {
-		return err
-	}
-	b.target.world, workspace.Snapshot = now, now.Snapshot
+	texts := map[string][]byte{}
 	for _, file := range changed {
-		text, err := now.Snapshot.ReadFile(file)
-		if entry, _ := now.Snapshot.Entry(file); !entry.Mode.IsRegular() {
-			// What is gone or a link is no code, and the run that follows has it right.
+		// What is gone or a link is no code, and the run that follows has it right.
+		if entry, exists := now.Snapshot.Entry(file); !exists || !entry.Mode.IsRegular() {
 			continue
 		}
-		if err == nil && b.weaving.WeaveTest != nil && b.target.isCode(file) {
-			// A test that can't be woven goes in as it is, and its build says what is wrong.
-			if woven, err := b.weaving.WeaveTest(file, text); err == nil {
-				text = woven
-			}
-		}
-		if err == nil {
-			err = workspace.Write(file, text)
-		}
+		text, err := now.Snapshot.ReadFile(file)
 		if err != nil {
 			return err
 		}
+		if texts[file] = text; b.weaving.WeaveTest != nil && b.target.isCode(file) {
+			// A test that can't be woven goes in as it is, and its build says what is wrong.
+			if woven, err := b.weaving.WeaveTest(file, text); err == nil {
+				texts[file] = woven
+			}
+		}
 	}
-	return errors.Join(workspace.Keep(), closeSuite(&b.job.plain.suite))
+	b.target.world = now
+	for _, job := range b.ownJobs() {
+		if _, err := job.woven.suite.Workspace.Reset(); err != nil {
+			return err
+		}
+		job.woven.suite.Workspace.Snapshot = now.Snapshot
+		if err := errors.Join(job.woven.write(&engine.Weaving{Files: texts}, nil), closeSuite(&job.plain.suite)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -35,6 +35,8 @@ type testEdit struct {
 	untouched []string
 	// added has the lines that are new.
 	added string
+	// isIdle says that all tests are among the untouched.
+	isIdle bool
 }
 
 func compareTests(language *engine.Language, old, now string) testEdit {
@@ -60,5 +62,6 @@ func compareTests(language *engine.Language, old, now string) testEdit {
 		above = edited
 	}
 	edit.untouched = lo.Without(lo.Map(tests, func(test declaredTest, _ int) string { return test.name }), touched...)
+	edit.isIdle = len(tests) > 0 && len(touched) == 0
 	return edit
 }

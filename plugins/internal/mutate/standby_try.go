@@ -3,6 +3,7 @@ package mutate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/samber/lo"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
@@ -21,25 +23,45 @@ import (
 // cheapControl is the time under which tests that have just passed in the trace are run again after a failure.
 const cheapControl = 250 * time.Millisecond
 
-// traceFile starts a worker for the tests of one file, but for some, and runs them without a mutant.
-func (b *readySuite) traceFile(ctx context.Context, file string, leftOut []string) (run trial.Result, err error) {
-	suite := b.job.woven.suite
+// startFor gives a job a worker for the tests of one file, but for some.
+func (b *readySuite) startFor(ctx context.Context, job *job, file string, leftOut []string) (err error) {
+	suite, fast := job.woven.suite, b.fast
 	suite.OnlyFile, suite.Unsafe = file, slices.Concat(suite.Unsafe, leftOut)
-	fast := b.fast
 	if b.weaving.WeaveTest != nil {
 		if fast, err = b.target.runner.Prepare(ctx, engine.Preparation{Suite: suite, Mutants: b.target.findings.Mutants, Weaving: b.weaving}); err != nil {
-			return run, err
+			return err
 		}
 	}
 	if err := suite.Ready(ctx); err != nil {
-		return run, err
+		return err
 	}
 	worker, err := fast.Start(ctx, suite)
-	if err != nil {
-		return run, err
+	if err == nil {
+		job.woven.worker = worker
 	}
-	b.job.woven.worker = worker
-	return b.job.woven.run(ctx, b.wholeTrace())
+	return err
+}
+
+// startAhead gets the job ready for trials, unless it is the tracer.
+func (b *readySuite) startAhead(ctx context.Context, file string, leftOut []string) error {
+	if b.job == b.tracer {
+		return nil
+	}
+	err := b.startFor(ctx, b.job, file, leftOut)
+	if worker, slow := b.job.woven.worker.(engine.SlowStarter); slow {
+		worker.StartAhead(ctx)
+	}
+	return err
+}
+
+// traceFile runs those tests without a mutant.
+func (b *readySuite) traceFile(ctx context.Context, file string, leftOut []string) (run trial.Result, err error) {
+	var starting errgroup.Group
+	starting.Go(func() error { return guarded(func() error { return b.startAhead(ctx, file, leftOut) }) })
+	if err = b.startFor(ctx, b.tracer, file, leftOut); err == nil {
+		run, err = b.tracer.woven.run(ctx, b.wholeTrace())
+	}
+	return run, errors.Join(err, starting.Wait())
 }
 
 // An attempt tries the edited tests of one file.
@@ -55,6 +77,9 @@ func (b *readySuite) tryFile(ctx context.Context, file string, before *world.Sna
 	old, _ := before.ReadFile(file)
 	text, _ := b.target.world.Snapshot.ReadFile(file)
 	edit := compareTests(b.target.language, string(old), string(text))
+	if edit.isIdle {
+		return nil
+	}
 	run, err := b.traceFile(ctx, file, edit.untouched)
 	switch {
 	case err != nil || len(run.Tests) == 0 && run.Failure == nil:

@@ -61,7 +61,9 @@ func (w *warmWorker) Run(ctx context.Context, trial engine.Trial) (*engine.TestR
 
 func (w *warmWorker) request(trial engine.Trial) request {
 	asked := request{Request: w.baseline.Request(trial, spareSteps)}
-	if !trial.Whole || !w.OneProcess || w.suite.OnlyFile != "" {
+	if only := w.suite.OnlyFile; only != "" {
+		asked.Files = []string{only}
+	} else if !trial.Whole || !w.OneProcess {
 		asked.Files = w.filesOf(trial.Tests)
 	}
 	return asked

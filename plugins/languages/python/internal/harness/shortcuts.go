@@ -27,7 +27,7 @@ type shortcuts struct {
 
 // chooseShortcuts takes the most that the suite allows.
 func (w *warmWorker) chooseShortcuts(ctx context.Context, baseline *baseline) {
-	if w.count >= max(manyMutants, int((baseline.Duration-baseline.Startup)/perMutant)) && w.tool == Pytest && w.canFork() &&
+	if w.count >= max(manyMutants, int((baseline.Duration-baseline.Startup)/perMutant)) && w.tool == Pytest && w.canFork() && w.suite.OnlyFile == "" &&
 		(baseline.Duration < shortWait || !w.rehearsals.UnderWay()) {
 		direct := min(baseline.Busy, baseline.Duration-baseline.Startup) <= smallTest*time.Duration(max(len(baseline.tests), w.count/2))
 		warm := baseline.Warm != nil && len(baseline.Warm.Fixtures)+len(baseline.Warm.Modules) > 0 && !baseline.Hazard
