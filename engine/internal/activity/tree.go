@@ -3,7 +3,6 @@
 package activity
 
 import (
-	"bytes"
 	"fmt"
 	"iter"
 	"os"
@@ -12,10 +11,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"golang.org/x/sys/unix"
+
+	"github.com/cupel/cupel/engine/internal/proc"
 )
 
 // Supported reports whether processes can be watched on this system.
@@ -24,27 +24,14 @@ var Supported = sync.OnceValue(func() bool {
 	return err == nil
 })
 
-// The fields of a stat file, counted from the one after the name.
-const (
-	stateField    = 0
-	firstCPUField = 11
-	lastCPUField  = 14
-	residentField = 21
-	// tick is the unit of times in /proc.
-	tick = 10 * time.Millisecond
-)
+// stateField is counted from the one after the name.
+const stateField = 0
 
 // A thread has ended if its files are gone, so each reader takes that for nothing.
 type thread struct{ process, id int }
 
 func (t thread) read(name string) []string {
-	return fields(fmt.Sprintf("/proc/%d/task/%d/%s", t.process, t.id, name))
-}
-
-func fields(path string) []string {
-	text, _ := os.ReadFile(path)
-	// A name may have spaces.
-	return strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
+	return proc.Fields(fmt.Sprintf("/proc/%d/task/%d/%s", t.process, t.id, name))
 }
 
 func (t thread) isRunnable() bool {
@@ -88,12 +75,8 @@ func Of(root int) (sample Sample) {
 		if next.id != next.process {
 			continue
 		}
-		if stat := fields(fmt.Sprintf("/proc/%d/stat", next.process)); len(stat) > residentField {
-			for _, ticks := range stat[firstCPUField : lastCPUField+1] {
-				sample.CPU += time.Duration(number(ticks)) * tick
-			}
-			sample.Resident += number(stat[residentField]) * uint64(os.Getpagesize())
-		}
+		stat := proc.StatOf(next.process)
+		sample.CPU, sample.Resident = sample.CPU+stat.CPU, sample.Resident+stat.Resident
 	}
 	return sample
 }

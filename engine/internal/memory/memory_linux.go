@@ -1,14 +1,12 @@
 package memory
 
 import (
-	"bytes"
 	"math"
-	"os"
-	"path/filepath"
-	"strconv"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/cupel/cupel/engine/internal/proc"
 )
 
 const censusEvery = 3 * time.Second
@@ -32,13 +30,9 @@ func Limit(group int, limit uint64) (stop func()) {
 
 // resident returns the bytes that a group's processes hold.
 func resident(group int) (total uint64) {
-	const groupField, pagesField = 2, 21 // After the name, which may have spaces.
-	paths, _ := filepath.Glob("/proc/[0-9]*/stat")
-	for _, path := range paths {
-		stat, _ := os.ReadFile(path)
-		if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > pagesField && string(fields[groupField]) == strconv.Itoa(group) {
-			pages, _ := strconv.ParseUint(string(fields[pagesField]), 10, 64)
-			total += pages * uint64(os.Getpagesize())
+	for _, pid := range proc.All() {
+		if stat := proc.StatOf(pid); stat.Group == group {
+			total += stat.Resident
 		}
 	}
 	return total

@@ -4,13 +4,9 @@ package sandbox
 
 import (
 	"errors"
-	"fmt"
 	"net"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -19,6 +15,7 @@ import (
 
 	"github.com/cupel/cupel/engine/internal/memory"
 	"github.com/cupel/cupel/engine/internal/port"
+	"github.com/cupel/cupel/engine/internal/proc"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -225,23 +222,14 @@ func (s *supervisor) killAll() {
 		if pid > 0 {
 			continue
 		}
-		entries, _ := filepath.Glob("/proc/[0-9]*")
-		for _, entry := range entries {
+		for _, child := range proc.All() {
 			// A child keeps its id until it is reaped, so this can't meet another process.
-			if child, _ := strconv.Atoi(filepath.Base(entry)); parentOf(child) == os.Getpid() {
+			if proc.StatOf(child).Parent == os.Getpid() {
 				_ = unix.Kill(child, unix.SIGKILL)
 			}
 		}
 		time.Sleep(time.Millisecond)
 	}
-}
-
-// parentOf is zero for a process that is gone.
-func parentOf(pid int) (parent int) {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	var state string
-	_, _ = fmt.Sscan(string(stat[strings.LastIndexByte(string(stat), ')')+1:]), &state, &parent)
-	return parent
 }
 
 func listenOnLoopback() ([]int, error) {

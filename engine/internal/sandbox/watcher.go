@@ -14,6 +14,7 @@ import (
 	"github.com/samber/lo"
 	"golang.org/x/sys/unix"
 
+	"github.com/cupel/cupel/engine/internal/proc"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -126,14 +127,14 @@ func (w *watcher) allowsSignal(target int, signal uint64) bool {
 func (w *watcher) isOutside(pid int) bool {
 	if w.plan.Level == schema.Namespaces {
 		_, inside := os.Stat(fmt.Sprintf("/proc/%d/root/proc/%d", w.supervisor, pid))
-		return pid == 1 || inside != nil && parentOf(pid) != 0
+		return pid == 1 || inside != nil && proc.StatOf(pid).Parent != 0
 	}
-	parent := parentOf(pid)
+	parent := proc.StatOf(pid).Parent
 	if parent == 0 {
 		return pid == 1
 	}
 	for parent > 1 && parent != w.supervisor {
-		parent = parentOf(parent)
+		parent = proc.StatOf(parent).Parent
 	}
 	// With no parent, one of them has just ended.
 	return parent == 1

@@ -60,6 +60,8 @@ func (x *execution) seats() int {
 	return x.target.session.Jobs
 }
 
+func (x *execution) crowded() bool { return x.seats() > x.target.session.Jobs }
+
 // share lets each job take the next item until there are none.
 func share[T any](ctx context.Context, x *execution, items []T, work func(context.Context, *job, T) error) error {
 	queue := make(chan T, len(items))

@@ -20,7 +20,7 @@ func (x *execution) judge(ctx context.Context, job *job, mutant *Mutant, kills [
 	s := &search{
 		mutant: mutant, worker: &job.woven, coverage: x.coverage, order: x.order, flaky: &x.flaky, follow: x.cache.FollowsBodies(),
 		alone:   func(tests coverage.Batch) pause { return x.pauseFor(job, x.controlOf(tests)) },
-		crowded: x.seats() > x.target.session.Jobs,
+		crowded: x.crowded(),
 		passed:  map[*coverage.Test]bool{}, contained: map[*coverage.Test]bool{},
 		leaky: map[*coverage.Group]bool{}, passedWhole: map[*coverage.Group]bool{},
 	}

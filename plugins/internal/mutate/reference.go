@@ -108,7 +108,7 @@ func (x *execution) fallbackOf(mutant *Mutant) fallback {
 func (x *execution) judgeWritten(ctx context.Context, job *job, next fallback, expected time.Duration) error {
 	mutant, selection := next.mutant, next.selection
 	selection.FailFast = true
-	e := trial.Experiment{Expected: expected, Alone: x.pauseFor(job, plainControl(selection)), Crowded: x.seats() > x.target.session.Jobs}
+	e := trial.Experiment{Expected: expected, Alone: x.pauseFor(job, plainControl(selection)), Crowded: x.crowded()}
 	e.Run = func(ctx context.Context, mutated bool, limit time.Duration) (trial.Result, error) {
 		if !mutated {
 			return job.plain.run(ctx, nil, selection, trial.ControlFactor*trial.TimeLimit(expected))
