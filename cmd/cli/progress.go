@@ -63,7 +63,8 @@ func (c *count) line(now time.Time, done, total int, unit string) string {
 	if c.firstSaid.IsZero() {
 		c.firstSaid, c.firstDone = now, done
 	}
-	if done <= c.firstDone {
+	// The costliest work comes first, so the pace of the first few tells nothing.
+	if done-c.firstDone <= (total-c.firstDone)/50 {
 		return text
 	}
 	left := now.Sub(c.firstSaid) / time.Duration(done-c.firstDone) * time.Duration(total-done)

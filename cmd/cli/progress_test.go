@@ -13,7 +13,7 @@ func TestTimeLeftIgnoresWhatWasSettledAtOnce(t *testing.T) {
 		want string
 	}{
 		{900, "900 of 1000 mutants"},
-		{900, "900 of 1000 mutants"},
+		{901, "901 of 1000 mutants"},
 		{910, "910 of 1000 mutants, about 4m30s left"},
 		{945, "945 of 1000 mutants, about 55s left"},
 	} {

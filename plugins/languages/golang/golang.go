@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,13 +45,28 @@ func isTestSide(file string) bool {
 	return strings.HasSuffix(file, "_test.go") || path.Ext(file) == ".golden" || helps && !slices.Contains(folders, "vendor")
 }
 
-// sources are the files under the suite's folder that ./... can match, but for its examples.
-func sources(_ afero.Fs, test engine.Test, _ bool) (func(string) bool, error) {
+// Code in such a folder that takes a test's handle serves another tier of tests. Without one, it may be the product.
+var (
+	tierFolder = regexp.MustCompile(`(^|/)(acceptance|e2e|integration|tests?)/`)
+	testHandle = regexp.MustCompile(`\btesting\.TB?\b`)
+)
+
+func servesTests(project afero.Fs, file string) bool {
+	if !tierFolder.MatchString(file) {
+		return false
+	}
+	text, _ := afero.ReadFile(project, file) // Finding its mutants tells what is wrong with a file.
+	return testHandle.Match(text)
+}
+
+// sources are the files under the suite's folder that ./... can match, but for its examples and what serves tests.
+func sources(project afero.Fs, test engine.Test, ownSettings bool) (func(string) bool, error) {
 	prefix := strings.TrimPrefix(path.Clean(test.Dir)+"/", "./")
 	return func(file string) bool {
 		below, ok := strings.CutPrefix(file, prefix)
 		top, _, _ := strings.Cut(below, "/")
-		return ok && top != "example" && top != "examples" && !gotool.IsHidden(below) && !isTestSide(file)
+		// Under a lock, a word in a file must not take it out of the run.
+		return ok && top != "example" && top != "examples" && !gotool.IsHidden(below) && !isTestSide(file) && (!ownSettings || !servesTests(project, file))
 	}, nil
 }
 

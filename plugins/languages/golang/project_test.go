@@ -235,3 +235,15 @@ func TestSourcesAreWhatTheSuiteBuildsWithoutItsTests(t *testing.T) {
 	fixture.Expect(t, slices.DeleteFunc(files, func(file string) bool { return !Language.IsTestSide(file) }),
 		"api/a_test.go", "api/testdata/c.go", "api/testutil/d.go", "api/a.golden", "api/internal/testing/must/i.go")
 }
+
+func TestCodeForAnotherTierOfTestsIsNoSourceUnlessLocked(t *testing.T) {
+	t.Parallel()
+	project, helper, product := afero.NewMemMapFs(), "internal/acceptance/compute/create.go", "integration/slack.go"
+	testcheck.Must(t, afero.WriteFile(project, helper, []byte("func Create(t *testing.T) {}"), 0o644))
+	testcheck.Must(t, afero.WriteFile(project, product, []byte("func Post() {}"), 0o644))
+	for _, locked := range []bool{false, true} {
+		chosen, err := Language.Sources(project, engine.Test{Dir: "."}, !locked)
+		testcheck.Must(t, err)
+		fixture.Equal(t, []bool{chosen(helper), chosen(product)}, []bool{locked, true})
+	}
+}
