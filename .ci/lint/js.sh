@@ -11,7 +11,7 @@ NODE_PATH="$modules" "$modules/.bin/eslint" --config .ci/lint/eslint.config.cjs 
 # At run time the helpers of a runner lie in one folder with the shared ones.
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
-cp .ci/lint/tsconfig.json plugins/languages/javascript/{internal/nodejs/helpers/*,*/helpers/*js,fastcheck/*.cjs,testdata/oracle.cjs} "$folder"
+cp .ci/lint/tsconfig.json plugins/languages/javascript/{internal/*/helpers/*,*/helpers/*js,fastcheck/*.cjs,testdata/oracle.cjs} "$folder"
 ln -s "$modules" "$folder/node_modules"
 "$modules/.bin/tsc" --project "$folder"
 

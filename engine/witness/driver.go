@@ -78,6 +78,8 @@ type Result struct {
 	// Fallible says that an error is returned after the Values, and Awaited that they came as a promise.
 	Fallible bool `json:"fallible,omitempty"`
 	Awaited  bool `json:"awaited,omitempty"`
+	// Held says that the first value must be in a variable for its methods to be called.
+	Held bool `json:"held,omitempty"`
 }
 
 // An Error is an exception, a panic, or an error that was returned.

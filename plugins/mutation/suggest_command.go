@@ -144,9 +144,11 @@ func (s *suggestion) searchBlock(ctx context.Context, name string, wanted []*sch
 		if text, _ := found.World.Snapshot.ReadFile(mutant.File); string(text) != s.results.Mutants.Sources[mutant.File].Text {
 			return nil, refuse("the results are stale: %s has changed since the run. Run `cupel run` again", mutant.File)
 		}
-		if today[mutant.ID] == nil {
-			return nil, refuse("the results are stale: today's policy does not make the mutant %s. Run `cupel run` again", mutant.ID)
-		}
+	}
+	gone := lo.Filter(wanted, func(mutant *schema.Mutant, _ int) bool { return today[mutant.ID] == nil })
+	if len(gone) > 0 {
+		s.answer.Notes = append(s.answer.Notes, fmt.Sprintf("The results are stale: today's policy does not make %s. Run `cupel run` again.",
+			clip.List(lo.Map(gone, func(mutant *schema.Mutant, _ int) string { return mutant.ID }), 3)))
 	}
 	if code := codeOf(s.Plugins, found.World.Snapshot); code != s.kept.Code || s.kept.Found == nil {
 		s.kept.Code, s.kept.Found = code, map[string]string{}

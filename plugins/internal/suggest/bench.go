@@ -37,7 +37,7 @@ func until(ctx context.Context, deadline time.Time, share float64) (context.Cont
 }
 
 // searchShare is the part of the time that the search may take. The rest is for the reference path.
-const searchShare = 0.5
+const searchShare = 0.4
 
 // suggest finds and verifies tests, and adds them to the work's result.
 func (b *bench) suggest(ctx context.Context, quarries []*quarry, deadline time.Time) (err error) {
@@ -160,7 +160,7 @@ func (b *bench) searchIn(ctx, searching context.Context, folder string, quarries
 
 // offer adds to the result what the reference path bears out.
 func (b *bench) offer(ctx context.Context, proposals []*proposal, deadline time.Time) (err error) {
-	v := &verifier{bench: b}
+	v := &verifier{bench: b, complaint: "the runner did not run it"}
 	if v.suite, err = b.Open(ctx); err != nil {
 		return err
 	}

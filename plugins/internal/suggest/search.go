@@ -18,7 +18,7 @@ const (
 	// patience is how many cases in a row may bring nothing new before a search ends.
 	patience = 25_000
 	// longSearch is how many different cases must reach a mutant in vain for it to be likely equivalent.
-	longSearch = 3000
+	longSearch = 5000
 	// These bound the cases of a round, and how many of them run with one mutant on.
 	leastRound, mostRound = 800, 2400
 	perMutant             = 400
@@ -40,8 +40,8 @@ type search struct {
 	reached      map[int]bool
 	// seeds are the tests' own calls, corpus has a trial for each path, and frontier those that first reached a mark.
 	seeds, corpus, frontier []*trial
-	// strikes counts, by callee, the cases that were slow or did not end.
-	strikes map[string]int
+	// calls counts the cases by callee, and strikes those that were slow or did not end.
+	calls, strikes map[string]int
 	// boundaries are those yet to be found, and bisected counts the attempts in each slot.
 	boundaries []*boundary
 	bisected   map[string]int
@@ -54,7 +54,8 @@ func newSearch(alive context.Context, b *bench, driver *witness.Driver, quarries
 	s := &search{
 		bench: b, driver: driver, quarries: quarries, varier: vary.New(b.Language.Suggester.Typed), rand: rand.New(rand.NewPCG(2, 2)),
 		real: &replayer{driver: driver, alive: alive}, mutated: &replayer{driver: driver, alive: alive}, hashing: maphash.MakeSeed(),
-		known: map[uint64]bool{}, paths: map[uint64]bool{}, reached: map[int]bool{}, strikes: map[string]int{}, bisected: map[string]int{},
+		known: map[uint64]bool{}, paths: map[uint64]bool{}, reached: map[int]bool{},
+		calls: map[string]int{}, strikes: map[string]int{}, bisected: map[string]int{},
 	}
 	declared := map[string]bool{}
 	s.real.onReply = func(got *reply) {
@@ -92,7 +93,6 @@ func (s *search) run(ctx context.Context) error {
 		if err := s.try(ctx, batch); err != nil {
 			return err
 		}
-		s.progress(lo.CountBy(s.quarries, func(q *quarry) bool { return q.best != nil }), len(s.quarries), "witnesses")
 	}
 	return nil
 }
@@ -125,19 +125,31 @@ func (s *search) breed() (batch []*trial) {
 	s.idle += size
 	for i := range size {
 		q := open[(i+s.round*size)%len(open)]
-		var steps witness.Case
-		parent := s.parentFor(q)
-		switch {
-		case parent == nil || s.rand.IntN(lo.Ternary(len(q.reaching) == 0, 3, 25)) == 0:
-			steps, parent = s.varier.Invent(q.code, lo.Ternary(s.rand.IntN(2) == 0, q.isIn, func(witness.Value) bool { return true })), nil
-		default:
-			steps = s.varier.Vary(parent.steps, parent.outcome.Steps, q.code, s.strikes[parent.callee()] >= mostStrikes)
+		var t *trial
+		for try := 0; t == nil && try < 5; try++ {
+			t = s.breedFor(q)
 		}
-		if t := s.propose(steps); t != nil {
-			t.parent, t.aim, batch = parent, q, append(batch, t)
+		if t != nil {
+			batch = append(batch, t)
 		}
 	}
 	return batch
+}
+
+// breedFor returns nil if what it makes has been tried.
+func (s *search) breedFor(q *quarry) *trial {
+	var steps witness.Case
+	parent := s.parentFor(q)
+	if parent == nil || s.rand.IntN(lo.Ternary(len(q.reaching)+len(q.infecting) == 0 && !q.startup, 3, 25)) == 0 {
+		steps, parent = s.varier.Invent(q.code, lo.Ternary(s.rand.IntN(2) == 0, q.isIn, func(witness.Value) bool { return true })), nil
+	} else {
+		steps = s.varier.Vary(parent.steps, parent.outcome.Steps, q.code, s.strikes[parent.callee()] >= mostStrikes)
+	}
+	t := s.propose(steps)
+	if t != nil {
+		t.parent, t.aim = parent, q
+	}
+	return t
 }
 
 // parentFor picks a trial to vary: most likely one in which the mutant's value differed, or that reached it, or came near.
@@ -155,7 +167,7 @@ func (s *search) parentFor(q *quarry) *trial {
 	}
 	// Of two, the plainer is varied, or cases would only grow.
 	return slices.MinFunc([]*trial{from[s.rand.IntN(len(from))], from[s.rand.IntN(len(from))]}, func(a, b *trial) int {
-		return s.cost(a, difference{}) - s.cost(b, difference{})
+		return a.size - b.size
 	})
 }
 
@@ -196,6 +208,9 @@ func (s *search) learn(t *trial, open []*quarry) {
 	if t.outcome.Error == nil && (isNew || t.seed) || t.seed {
 		s.varier.Learn(t.steps, t.outcome.Steps, t.seed)
 	}
+	if isNew || t.seed {
+		t.size = s.cost(t, difference{})
+	}
 	if t.seed {
 		s.seeds = append(s.seeds, t)
 	}
@@ -215,7 +230,7 @@ func (s *search) learn(t *trial, open []*quarry) {
 			list = &q.infecting
 		case reaches:
 			// Its watch has shown that the mutant changes nothing here.
-			if list = &q.reaching; q.mark != q.Number() {
+			if list = &q.reaching; q.mark != q.Number() && (t.outcome.Error == nil || !t.outcome.Error.Fault) {
 				q.tried++
 			}
 		case t.reaches(q.body):

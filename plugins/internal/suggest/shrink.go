@@ -41,9 +41,10 @@ func (s *search) confirm(ctx context.Context, q *quarry, found *finding) (*findi
 	if !lo.EveryBy(found.steps, func(step witness.Value) bool { return s.canWrite(step) }) {
 		return nil, nil
 	}
-	again := lo.Times(repeats, func(int) *trial { return &trial{steps: found.steps, wire: found.wire, seed: found.seed} })
+	times := min(repeats, 2+int(slowCase/(found.took+1)))
+	again := lo.Times(times, func(int) *trial { return &trial{steps: found.steps, wire: found.wire, seed: found.seed} })
 	again, err := s.onReal(ctx, lo.Ternary(s.real.loadsQuickly(), fresh, switched), again)
-	if err != nil || len(again) < repeats/2 {
+	if err != nil || len(again) < times/2 {
 		return nil, err
 	}
 	confirmed, err := s.onMutant(ctx, q, lo.Ternary(s.mutated.loadsQuickly(), fresh, switched), again[:1])

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/samber/lo"
 
+	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate"
 	"github.com/cupel/cupel/schema"
 )
@@ -76,9 +77,11 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 	for _, b := range benches {
 		share := time.Until(request.Deadline) * time.Duration(len(quarries[b])) / time.Duration(left)
 		left -= len(quarries[b])
-		if err := b.suggest(ctx, quarries[b], time.Now().Add(share)); ctx.Err() != nil {
+		_, err := engine.Guarded(func() (any, error) { return nil, b.suggest(ctx, quarries[b], time.Now().Add(share)) })
+		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
-		} else if err != nil {
+		}
+		if err != nil {
 			w.fail(b.Language.Name, err)
 		}
 	}

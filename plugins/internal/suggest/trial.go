@@ -28,6 +28,9 @@ type trial struct {
 	outcome witness.Outcome
 	// marks are those that it reached, in order.
 	marks []int
+	// took is its time, and size its cost once that is known.
+	took time.Duration
+	size int
 }
 
 func newTrial(steps witness.Case) *trial {
@@ -47,7 +50,7 @@ func wires(trials []*trial) [][]byte {
 }
 
 // A case that takes longer than slowCase makes no test. A function is called with small numbers only
-// after so many of those, and no more at all after twice as many.
+// after so many of those, and no more at all after twice as many, unless they are rare: the machine may be busy.
 const (
 	slowCase    = 250 * time.Millisecond
 	mostStrikes = 3
@@ -56,7 +59,7 @@ const (
 // onReal runs cases on the real code, and returns those that a test could be made of.
 func (s *search) onReal(ctx context.Context, need freshness, batch []*trial) (usable []*trial, err error) {
 	for {
-		if batch = lo.Reject(batch, func(t *trial, _ int) bool { return s.strikes[t.callee()] >= 2*mostStrikes }); len(batch) == 0 {
+		if batch = lo.Reject(batch, func(t *trial, _ int) bool { return s.isBanned(t.callee()) }); len(batch) == 0 {
 			return usable, nil
 		}
 		replies, err := s.real.run(ctx, 0, need, wires(batch))
@@ -73,8 +76,12 @@ func (s *search) onReal(ctx context.Context, need freshness, batch []*trial) (us
 	}
 }
 
+func (s *search) isBanned(callee string) bool {
+	return s.strikes[callee] >= 2*mostStrikes+s.calls[callee]/200
+}
+
 func (s *search) take(t *trial, got *reply) bool {
-	if got.took > slowCase {
+	if s.calls[t.callee()]++; got.took > slowCase {
 		s.strikes[t.callee()]++
 	}
 	t.outcome = witness.Outcome{}
@@ -85,7 +92,7 @@ func (s *search) take(t *trial, got *reply) bool {
 		t.steps = t.steps[:ran]
 		t.wire = newTrial(t.steps).wire
 	}
-	t.said, t.marks = got.Outcome, s.marksOf(got.Sites)
+	t.said, t.marks, t.took = got.Outcome, s.marksOf(got.Sites), got.took
 	return !slices.ContainsFunc(s.effects, t.reaches)
 }
 

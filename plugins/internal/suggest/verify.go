@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/cupel/cupel/engine"
-	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/engine/witness"
 	"github.com/cupel/cupel/plugins/internal/mutate"
 )
@@ -133,7 +132,9 @@ func (v *verifier) sift(ctx context.Context, proposals []*proposal, whole bool) 
 	if len(broken) == 0 && len(passed) == len(proposals) {
 		return e, nil
 	}
-	v.complaint = lo.CoalesceOrEmpty(process.Tail(run.Complaint(), 12), "the runner did not run them")
+	if _, failure := run.FirstFailure(); failure != nil {
+		v.complaint = shorten(strings.Join(strings.Fields(failure.Message), " "), 300)
+	}
 	switch half := len(proposals) / 2; {
 	case len(broken) == 0:
 		return v.sift(ctx, passed, whole)
@@ -162,8 +163,9 @@ type claim struct {
 	kill *kill
 }
 
-// prove writes each mutant, and runs its test. Every test gets its turn before any gets a second. It ends with the context.
-func (v *verifier) prove(ctx context.Context, e *edition) error {
+// prove writes each mutant, and runs its test. Every test gets its turn before any gets a second.
+// After a deadline no job starts another, unless it has had none.
+func (v *verifier) prove(ctx context.Context, e *edition, deadline time.Time) error {
 	claims := lo.Interleave(lo.Map(e.proposals, func(p *proposal, _ int) []claim {
 		return lo.Times(len(p.kills), func(i int) claim { return claim{p, &p.kills[i]} })
 	})...)
@@ -185,14 +187,15 @@ func (v *verifier) prove(ctx context.Context, e *edition) error {
 				}
 				done <- struct{}{}
 				v.progress(len(done), len(claims), "kills checked")
+				if time.Now().After(deadline) {
+					break
+				}
 			}
 			return nil
 		})
 	}
-	if err := jobs.Wait(); ctx.Err() == nil {
-		return err
-	}
-	return nil
+	defer v.progress(len(claims), len(claims), "kills checked")
+	return jobs.Wait()
 }
 
 func (v *verifier) judge(ctx context.Context, suite engine.Suite, e *edition, c claim) error {
@@ -238,12 +241,8 @@ func (v *verifier) verify(ctx context.Context, proposals []*proposal, deadline t
 	if e.proposals, err = v.alone(ctx, e); err != nil {
 		return nil, err
 	}
-	if lost := len(proposals) - len(e.proposals); lost > 0 {
-		v.note("%s did not pass on the real code, and %s left out. The last said: %s", count(lost, "new test"), lo.Ternary(lost == 1, "is", "are"), v.complaint)
-	}
-	proving, cancel := context.WithTimeout(ctx, max(time.Until(deadline)-reserve, time.Until(deadline)/2))
-	defer cancel()
-	if err := v.prove(proving, e); err != nil {
+	lost := len(proposals) - len(e.proposals)
+	if err := v.prove(ctx, e, deadline.Add(-min(reserve, time.Until(deadline)/2))); err != nil {
 		return nil, err
 	}
 	proven := lo.Filter(e.proposals, func(p *proposal, _ int) bool { return lo.SomeBy(p.kills, func(k kill) bool { return k.verified }) })
@@ -251,5 +250,11 @@ func (v *verifier) verify(ctx context.Context, proposals []*proposal, deadline t
 		v.note("Time ran out before %s could be checked. More time would add them.", count(late, "new test"))
 	}
 	slices.SortStableFunc(proven, func(a, b *proposal) int { return strings.Compare(a.callee(), b.callee()) })
-	return v.sift(ctx, proven, true)
+	if e, err = v.sift(ctx, proven, true); err != nil {
+		return nil, err
+	}
+	if lost += len(proven) - len(e.proposals); lost > 0 {
+		v.note("%s did not pass on the real code, or broke another, and %s left out: %s", count(lost, "new test"), lo.Ternary(lost == 1, "is", "are"), v.complaint)
+	}
+	return e, nil
 }

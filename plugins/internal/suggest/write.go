@@ -24,17 +24,21 @@ var (
 type draft struct {
 	steps []witness.Step
 	types []string
+	// held says of each step that its result needs a variable.
+	held []bool
 	// subjects are the expressions to check. A Ref in them is to a later result if its Text has a mark for each before.
 	subjects []witness.Value
 }
 
 // testOf writes a proposal as a test that checks some differences.
 func (b *bench) testOf(t *trial, told []difference) witness.Test {
-	d, last := &draft{}, len(t.steps)-1
+	d, last, uses := &draft{}, len(t.steps)-1, tree.Uses(t.steps)
 	for i, value := range tree.CloneAll(t.steps) {
 		result := t.outcome.Steps[i]
-		d.steps = append(d.steps, witness.Step{Value: value, Names: make([]string, len(result.Values)), Fallible: result.Fallible, Awaited: result.Awaited})
-		d.types = append(d.types, result.Type)
+		// A case that fails has not described what its steps gave.
+		names := make([]string, max(len(result.Values), min(uses[i], 1)))
+		d.steps = append(d.steps, witness.Step{Value: value, Names: names, Fallible: result.Fallible, Awaited: result.Awaited})
+		d.types, d.held = append(d.types, result.Type), append(d.held, result.Held)
 	}
 	test := witness.Test{Words: wordsOf(t.steps)}
 	if failure := t.outcome.Error; failure != nil {
@@ -48,6 +52,7 @@ func (b *bench) testOf(t *trial, told []difference) witness.Test {
 		step := witness.Step{Value: *argument, Names: []string{""}}
 		*argument = witness.Value{Kind: witness.Ref, Step: last + i}
 		d.steps, d.types = slices.Insert(d.steps, last+i, step), slices.Insert(d.types, last+i, "argument")
+		d.held = slices.Insert(d.held, last+i, true)
 	}
 	for _, one := range told {
 		of := witness.Value{Kind: witness.Ref, Step: one.step, Text: strings.Repeat("+", one.index)}
@@ -58,8 +63,9 @@ func (b *bench) testOf(t *trial, told []difference) witness.Test {
 		}
 		d.subjects = append(d.subjects, lo.Ternary(one.form == "$0", of, witness.Value{Kind: witness.Form, Text: one.form, Items: []witness.Value{of}}))
 	}
+	last = len(d.steps) - 1
 	d.inline()
-	d.name(b.Language.Suggester.Spell)
+	d.name(b.Language.Suggester.Spell, last)
 	test.Steps = d.steps
 	for i, one := range told {
 		test.Checks = append(test.Checks, witness.Check{Subject: d.subjects[i], Want: one.want})
@@ -86,7 +92,7 @@ func (d *draft) inline() {
 	for first := true; len(d.steps) > 0 && len(d.subjects) == 1; first = false {
 		at := len(d.steps) - 1
 		step, refs := d.steps[at], refsOf(d.subjects[0])
-		if lo.Count(refs, at) != 1 || len(step.Names) != 1 || step.Fallible || step.Awaited ||
+		if lo.Count(refs, at) != 1 || len(step.Names) != 1 || step.Fallible || step.Awaited || d.held[at] ||
 			!first && (len(refs) > 1 || tree.Size(step.Value, d.subjects[0]) > mostInlined) {
 			return
 		}
@@ -99,12 +105,12 @@ func (d *draft) inline() {
 	}
 }
 
-// name gives a variable to each result that is used.
-func (d *draft) name(spell func(witness.Value) string) {
+// name gives a variable to each result that is used. The last step of the case may have been inlined.
+func (d *draft) name(spell func(witness.Value) string, last int) {
 	taken := slices.Clone(reserved)
 	d.walk(func(v *witness.Value) {
 		if v.Kind == witness.Call || v.Kind == witness.New || v.Kind == witness.Name {
-			taken = append(taken, word.FindAllString(v.Module+" "+spell(witness.Value{Kind: witness.Name, Module: v.Module, Text: v.Text}), -1)...)
+			taken = append(taken, word.FindAllString(v.Module+" "+spell(witness.Value{Kind: witness.Name, Module: v.Module, Text: v.Text, Type: v.Type}), -1)...)
 		}
 	})
 	d.walk(func(v *witness.Value) {
@@ -115,7 +121,7 @@ func (d *draft) name(spell func(witness.Value) string) {
 		if *name == "" {
 			base := strings.ToLower(lo.LastOrEmpty(lo.Words(strings.Split(d.types[v.Step], "[")[0])))
 			switch {
-			case v.Step == len(d.steps)-1 && d.isChecked(v.Step):
+			case v.Step == last:
 				base = "result"
 			case len(base) < 2 || base[0] <= '9' || slices.Contains(reserved, base):
 				base = "value"
@@ -127,10 +133,6 @@ func (d *draft) name(spell func(witness.Value) string) {
 		}
 		*v = witness.Value{Kind: witness.Variable, Text: *name}
 	})
-}
-
-func (d *draft) isChecked(step int) bool {
-	return slices.ContainsFunc(d.subjects, func(subject witness.Value) bool { return slices.Contains(refsOf(subject), step) })
 }
 
 func (d *draft) isNamed(name string) bool {
@@ -156,7 +158,7 @@ func wordsIn(values []witness.Value) (words []string) {
 	tree.Walk(values, func(v *witness.Value) {
 		switch {
 		case tree.IsNumber(*v):
-			words = append(words, word.FindAllString(strings.Replace(v.Text, "-", "minus ", 1), -1)...)
+			words = append(words, word.FindAllString(lo.Ternary(strings.HasPrefix(v.Text, "-"), "minus ", "")+v.Text, -1)...)
 		case tree.IsText(*v) && v.Text == "":
 			words = append(words, "empty")
 		case tree.IsText(*v), v.Kind == witness.Bool:
@@ -192,16 +194,20 @@ func (b *bench) sentence(t *trial, told difference) (real, mutated string) {
 		parts = append(parts, text)
 	}
 	failure := func(with *witness.Error) string {
+		message := spell(witness.Value{Kind: witness.String, Text: shorten(with.Message, longestValue-10)})
 		if with.Class.Text == "error" {
-			return "fails with " + spell(witness.Value{Kind: witness.String, Text: with.Message})
+			return "fails with " + message
 		}
-		return "fails with " + spell(witness.Value{Kind: witness.Call, Text: with.Class.Text, Items: []witness.Value{{Kind: witness.String, Text: with.Message}}})
+		return "fails with " + with.Class.Text + "(" + lo.Ternary(with.Message == "", "", message) + ")"
 	}
 	switch {
 	case told.fails:
 		real = strings.Join(parts, "; ") + " " + failure(t.outcome.Error)
 	case len(test.Checks) == 0:
 		real = strings.Join(parts, "; ") + " succeeds"
+	case test.Checks[0].Subject.Kind == witness.Variable && slices.Equal(lo.LastOrEmpty(test.Steps).Names, []string{test.Checks[0].Subject.Text}):
+		parts[len(parts)-1] = b.Language.Suggester.Spell(test.Steps[len(parts)-1].Value)
+		real = strings.Join(parts, "; ") + " gives " + spell(told.want)
 	default:
 		real = fmt.Sprintf("%s gives %s", strings.Join(append(parts, b.Language.Suggester.Spell(test.Checks[0].Subject)), "; "), spell(told.want))
 	}
@@ -229,7 +235,7 @@ func (b *bench) witnessOf(t *trial, told difference) string {
 func (b *bench) test(p *proposal) witness.Test {
 	told := lo.Map(p.kills, func(k kill, _ int) difference { return k.told })
 	test := b.testOf(p.trial, told)
-	if test.Title, _ = b.sentence(p.trial, told[0]); len([]rune(test.Title)) > longestTitle || strings.ContainsAny(test.Title, `\;`) {
+	if test.Title, _ = b.sentence(p.trial, told[0]); len([]rune(test.Title)) > longestTitle || strings.Contains(test.Title, `\`) || len(test.Steps) > 1 {
 		test.Title = strings.Join(test.Words, " ")
 	}
 	return test

@@ -13,6 +13,7 @@ import (
 	"github.com/cupel/cupel/plugins/internal/source/pattern"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/program"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/suggest"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/weave"
 	"github.com/cupel/cupel/schema"
 )
@@ -75,6 +76,7 @@ func (c *checkedProject) find(ctx context.Context, search engine.Search) (*engin
 		weaving, err := f.loom.Weave(ctx, numbers)
 		if err == nil {
 			maps.Copy(weaving.Files, c.anchored)
+			weaving.Drive = suggest.Drive(c.program, weaving)
 		}
 		return weaving, err
 	}

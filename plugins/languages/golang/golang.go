@@ -14,6 +14,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/languages/golang/internal/gotool"
+	"github.com/cupel/cupel/plugins/languages/golang/internal/suggest"
 )
 
 // Language is Go.
@@ -30,6 +31,7 @@ var Language = &engine.Language{
 	CheckRule:       dialect.Check,
 	Find:            find,
 	Compiles:        compiles,
+	Suggester:       suggest.Suggester,
 }
 
 const name = "go"

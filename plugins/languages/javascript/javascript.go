@@ -11,6 +11,7 @@ import (
 	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/source/syntax"
 	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/suggest"
 )
 
 // Language is the language "javascript".
@@ -39,7 +40,10 @@ var Language = &engine.Language{
 	LoggingCalls:    loggingCalls,
 	CheckRule:       dialect.Check,
 	Find:            find,
+	Suggester:       suggest.New(parse),
 }
+
+func parse(path string, text []byte) (*syntax.File, error) { return parserFor(path).Parse(path, text) }
 
 var grammar = &syntax.Grammar{
 	Dialect: dialect, Parser: parserFor, Coded: coded, Skip: isNotCode, Allow: allow, Flow: control, Declares: declares,
@@ -67,7 +71,7 @@ func find(ctx context.Context, search engine.Search) (*engine.Findings, error) {
 				weaving.Files[name] = showMarkup(woven, markup[name])
 			}
 		}
-		weaving.Wire = nodejs.Wire(weaving.Files)
+		weaving.Wire, weaving.Drive = nodejs.Wire(weaving.Files), suggest.Drive(parse, weaving)
 		return weaving, nil
 	}
 	return &found.Findings, nil

@@ -25,7 +25,9 @@ const longestText = 60
 var (
 	literal = regexp.MustCompile(`(?s:"""(.*?)"""|'''(.*?)''')|` + "`([^`]*)`" + `|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|` +
 		`(?m:(?:^|[=(,:!&|?]|return)[ \t]*)/((?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n])*)/|` +
-		`\b(0[xXbBoO][\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:[eE][+-]?\d{1,3})?)|\.([A-Za-z_]\w*\(?)|([A-Za-z_]\w*)\s*[:=,}]|[A-Za-z_]\w*`)
+		`\b(0[xXbBoO][\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:[eE][+-]?\d{1,3})?)|[A-Za-z_]\w*`)
+	// field matches a name that may be a key of an object: one that is read, or taken out of its object.
+	field       = regexp.MustCompile(`\.([A-Za-z_]\w*)(?:[^\w(]|$)|[{,]\s*([A-Za-z_]\w*)\s*[:=,}]`)
 	placeholder = regexp.MustCompile(`%[-+# \d.]*\w|\$?\{[^}]*\}`)
 )
 
@@ -34,8 +36,6 @@ const (
 	lastQuoted = 5 + iota
 	slashed
 	numeral
-	member
-	declared
 )
 
 // Read finds the constants of source without comments.
@@ -53,9 +53,10 @@ func Read(source string) *Constants {
 			if number, ok := new(big.Rat).SetString(text); ok {
 				c.numbers = append(c.numbers, number)
 			}
-		case group == member && !strings.HasSuffix(text, "("), group == declared:
-			c.words = append(c.words, text)
 		}
+	}
+	for _, match := range field.FindAllStringSubmatch(source, -1) {
+		c.words = append(c.words, match[1]+match[2])
 	}
 	c.numbers = lo.UniqBy(c.numbers, (*big.Rat).String)
 	c.texts, c.words, c.phrases = lo.Uniq(c.texts), lo.Uniq(c.words), lo.Uniq(c.phrases)

@@ -19,7 +19,7 @@ func (p *Program) checkAll(packages []*Package) {
 		pkg.types = types.NewPackage(pkg.ImportPath, pkg.Name)
 		pkg.Info = &types.Info{
 			Types: map[ast.Expr]types.TypeAndValue{}, Scopes: map[ast.Node]*types.Scope{},
-			Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+			Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Instances: map[*ast.Ident]types.Instance{},
 		}
 	}
 	var checkCode func(*Package)
