@@ -51,6 +51,8 @@ type Totals struct {
 // A ShowAnswer is what `cupel show --json` prints.
 type ShowAnswer struct {
 	Answer
+	// Edited says that the mutant's file is no longer as it was tested.
+	Edited bool `json:"edited,omitempty"`
 	// Mutants has the mutant once for each block that made it.
 	Mutants []MutantAnswer `json:"mutants"`
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,7 +22,7 @@ func (a *app) addCompletions(root *cobra.Command) {
 		languages = append(languages, language.Name)
 	}
 	arguments := map[string]cobra.CompletionFunc{
-		"run": steps, "plan": steps, "arm": a.completeNames("prove"), "prove": a.completeNames("prove"),
+		"run": orFiles(steps), "plan": steps, "arm": a.completeNames("prove"), "prove": a.completeNames("prove"),
 		"show": a.completeMutants, "report": folders, "dashboard": folders, "fmt": policies,
 		"lsp": cobra.NoFileCompletions, "validate": cobra.NoFileCompletions, "init": cobra.NoFileCompletions, "clean": cobra.NoFileCompletions, "update": cobra.NoFileCompletions,
 	}
@@ -37,6 +38,17 @@ func (a *app) addCompletions(root *cobra.Command) {
 		for name, complete := range flags {
 			_ = command.RegisterFlagCompletionFunc(name, complete)
 		}
+	}
+}
+
+// orFiles lets the shell offer files where no other word fits.
+func orFiles(complete cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(command *cobra.Command, arguments []string, begun string) ([]string, cobra.ShellCompDirective) {
+		words, directive := complete(command, arguments, begun)
+		if begun != "" && !slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, begun) }) {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return words, directive
 	}
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -29,12 +30,17 @@ func newShowCommand(a *app) *cobra.Command {
 			}
 			options.Color, options.Run = colorful(a.stdout), a.runLine()
 			text, err := show.Mutant(runs, strings.TrimSpace(args[0]), options)
-			if a.json && err == nil {
-				a.answer = showAnswer(runs, strings.TrimSpace(args[0]))
-			} else {
+			if err != nil {
+				return err
+			}
+			answer := a.showAnswer(runs, strings.TrimSpace(args[0]))
+			if a.answer = answer; answer.Edited {
+				fmt.Fprintf(a.stderr, "cupel: %s has been edited since this result\n", summary.Plain(answer.Mutants[0].File))
+			}
+			if !a.json {
 				fmt.Fprint(a.stdout, summary.Fit(text, widthOf(a.stdout)))
 			}
-			return err
+			return nil
 		},
 	}
 	a.addOutFlag(command)
@@ -44,13 +50,18 @@ func newShowCommand(a *app) *cobra.Command {
 }
 
 // showAnswer takes the start of one id. Where several runs have the mutant, the first counts.
-func showAnswer(runs []*engine.Results, prefix string) *schema.ShowAnswer {
+func (a *app) showAnswer(runs []*engine.Results, prefix string) *schema.ShowAnswer {
 	answer := &schema.ShowAnswer{}
 	for _, run := range runs {
 		for _, mutant := range run.Mutants.List {
-			if strings.HasPrefix(mutant.ID, prefix) {
-				answer.Mutants = append(answer.Mutants, summary.MutantAnswer(run.Mutants, mutant))
+			if !strings.HasPrefix(mutant.ID, prefix) {
+				continue
 			}
+			// Results can be read where their project is not.
+			if now, err := os.ReadFile(filepath.Join(a.options.Root, mutant.File)); err == nil && len(answer.Mutants) == 0 {
+				answer.Edited = string(now) != run.Mutants.Sources[mutant.File].Text
+			}
+			answer.Mutants = append(answer.Mutants, summary.MutantAnswer(run.Mutants, mutant))
 		}
 	}
 	answer.Mutants = lo.UniqBy(answer.Mutants, func(mutant schema.MutantAnswer) string { return mutant.Block })

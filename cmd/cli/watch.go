@@ -46,7 +46,12 @@ func (a *app) watch(ctx context.Context, arguments []string) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	files, requests := watch.NewFiles(a.options.Root), make(chan watch.Request, 1)
-	requests <- watch.Request{Run: &watch.Pick{}}
+	first := watch.Request{Run: &watch.Pick{}}
+	// With these, a test that is saved during the first run has a preview too.
+	if last, err := a.lastResults(); err == nil && len(arguments) == 0 && !a.options.Narrowed() {
+		first.Known = last.Mutants
+	}
+	requests <- first
 	go files.Send(ctx, requests)
 	loop := watch.Loop{Open: a.opener(arguments), Display: &terminal{app: a}, Saw: files.Follow, Ignore: a.isOwnOutput}
 	if err := loop.Serve(ctx, requests); err != nil {

@@ -72,12 +72,10 @@ func (l *Loop) start(ctx context.Context, j *job) {
 		defer close(j.ended)
 		defer stopRun(nil)
 		defer stopPreparing(nil)
+		l.known, l.tried = cmp.Or(j.known, l.known), cmp.Or(l.tried, now)
 		if j.failure != nil {
 			l.Display.Ended(nil, j.failure)
 			return
-		}
-		if j.known != nil {
-			l.known, l.tried = j.known, cmp.Or(l.tried, now)
 		}
 		if j.pick != nil {
 			l.Display.Began(j.changed)

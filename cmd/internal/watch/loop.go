@@ -99,7 +99,7 @@ func (l *Loop) Serve(ctx context.Context, requests <-chan Request) error {
 				if l.home == nil && !l.OnlySurvivors {
 					return err
 				}
-				l.next = l.next.join(&job{failure: err})
+				l.next = l.next.join(&job{failure: err, known: request.Known})
 			}
 		}
 		if l.current == nil && l.next != nil {
@@ -111,16 +111,14 @@ func (l *Loop) Serve(ctx context.Context, requests <-chan Request) error {
 
 // take turns a request into a job, and stops the work that the job makes worthless.
 func (l *Loop) take(ctx context.Context, request Request) error {
-	if l.home == nil {
-		if l.OnlySurvivors && request == (Request{}) {
-			return nil
-		}
+	isFirst := l.home == nil
+	if isFirst {
 		if err := l.moveHome(ctx); err != nil {
 			return err
 		}
 	}
 	changed, err := l.look(ctx)
-	if err != nil || len(changed) == 0 && request == (Request{}) {
+	if err != nil || len(changed) == 0 && request == (Request{}) && !isFirst {
 		return err
 	}
 	asked := &job{pick: request.Run, known: request.Known, changed: changed}
