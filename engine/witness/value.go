@@ -37,6 +37,8 @@ const (
 	Method Kind = "method"
 	// A Form is source text with $0, $1 and so on for its Items, such as "$0 < $1" or "$0.size".
 	Form Kind = "form"
+	// A Setting, as a step, gives its one item to the variable that a Module has as Text, until the case ends.
+	Setting Kind = "setting"
 	// A Ref is the first result of an earlier Step.
 	Ref Kind = "ref"
 )

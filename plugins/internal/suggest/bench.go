@@ -23,7 +23,9 @@ type bench struct {
 	mutate.Bench
 	weaving    *engine.Weaving
 	switchable map[int]bool
-	// woven is the suite of the driver in use, and recording how long drivers took to get ready.
+	// reached has the marks that any search has come to.
+	reached map[int]bool
+	// woven is the suite of the driver in use, and recording the longest that one took to get ready.
 	woven     engine.Suite
 	recording time.Duration
 	// constants are those of all its source, and effects the marks of code that no test may run.
@@ -31,13 +33,23 @@ type bench struct {
 	effects   []int
 }
 
-// until returns a context that ends after a share of the time that is left before a deadline.
-func until(ctx context.Context, deadline time.Time, share float64) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, time.Duration(share*float64(time.Until(deadline))))
+// The search may take the first of these parts of the time, and up to the second while
+// it has found so little that the reference path will not need the rest.
+const (
+	searchShare     = 0.4
+	mostSearchShare = 0.75
+)
+
+// A budget is the time for a search with one driver.
+type budget struct {
+	// It may go on until sure, and must end at latest. deadline is that of all the work, and proposed counts the tests so far.
+	sure, latest, deadline time.Time
+	proposed               int
 }
 
-// searchShare is the part of the time that the search may take. The rest is for the reference path.
-const searchShare = 0.4
+func after(share float64, deadline time.Time) time.Time {
+	return time.Now().Add(time.Duration(share * float64(time.Until(deadline))))
+}
 
 // suggest finds and verifies tests, and adds them to the work's result.
 func (b *bench) suggest(ctx context.Context, quarries []*quarry, deadline time.Time) (err error) {
@@ -53,7 +65,7 @@ func (b *bench) suggest(ctx context.Context, quarries []*quarry, deadline time.T
 	b.survey(quarries)
 
 	var proposals []*proposal
-	searchEnd, folders := time.Now().Add(time.Duration(searchShare*float64(time.Until(deadline)))), b.folders(quarries)
+	sure, latest, folders := after(searchShare, deadline), after(mostSearchShare, deadline), b.folders(quarries)
 	for i, folder := range folders {
 		open := lo.Filter(quarries, func(q *quarry, _ int) bool { return q.best == nil && q.belongsTo(folder) })
 		if len(open) == 0 {
@@ -62,9 +74,9 @@ func (b *bench) suggest(ctx context.Context, quarries []*quarry, deadline time.T
 		later := lo.SumBy(folders[i:], func(other string) int {
 			return lo.CountBy(quarries, func(q *quarry) bool { return q.best == nil && q.belongsTo(other) })
 		})
-		searching, cancel := until(ctx, searchEnd, float64(len(open))/float64(later))
-		found, err := b.searchIn(ctx, searching, folder, open)
-		if cancel(); ctx.Err() != nil {
+		share := float64(len(open)) / float64(later)
+		found, err := b.searchIn(ctx, budget{after(share, sure), after(share, latest), deadline, len(proposals)}, folder, open)
+		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		if proposals = append(proposals, found...); err != nil {
@@ -75,7 +87,7 @@ func (b *bench) suggest(ctx context.Context, quarries []*quarry, deadline time.T
 		b.note("No input was looked for that tells %s apart, as the weaving has no switch for them.", count(alone, "mutant"))
 	}
 	for _, q := range quarries {
-		b.result.LikelyEquivalent[q.ID] = q.likelyEquivalent()
+		b.result.LikelyEquivalent[q.ID] = b.likelyEquivalent(q)
 	}
 	if len(proposals) == 0 {
 		return nil
@@ -109,14 +121,18 @@ func (b *bench) testFiles(folder string) []string {
 	})
 }
 
-// searchIn searches with one driver until the context searching ends, and returns the cases that are worth a test.
-func (b *bench) searchIn(ctx, searching context.Context, folder string, quarries []*quarry) (proposals []*proposal, err error) {
+// fixedRuns is about how many the reference path needs beside those with a mutant.
+const fixedRuns = 5
+
+// searchIn searches with one driver, and returns the cases that are worth a test.
+func (b *bench) searchIn(ctx context.Context, allowed budget, folder string, quarries []*quarry) (proposals []*proposal, err error) {
 	if b.woven, err = b.Open(ctx); err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, b.woven.Workspace.Close()) }()
-	deadline, _ := searching.Deadline()
-	recording, cancel := until(ctx, deadline, 0.6)
+	recording, stop := context.WithDeadline(ctx, after(0.5, allowed.latest))
+	defer stop()
+	searching, cancel := context.WithDeadlineCause(ctx, allowed.latest, errOutOfTime)
 	defer cancel()
 	files := b.testFiles(folder)
 	drive := engine.Drive{Suite: b.woven, Runner: b.Runner, Mutants: b.Findings.Mutants, Folder: folder, Recording: recording}
@@ -128,7 +144,7 @@ func (b *bench) searchIn(ctx, searching context.Context, folder string, quarries
 	err = b.woven.Guard(ctx, engine.Mutated, func() (string, error) {
 		began := time.Now()
 		driver, err := b.weaving.Drive(ctx, drive)
-		if b.recording += time.Since(began); err != nil {
+		if b.recording = max(b.recording, time.Since(began)); err != nil {
 			return "", err
 		}
 		for _, number := range driver.Alone {
@@ -137,11 +153,15 @@ func (b *bench) searchIn(ctx, searching context.Context, folder string, quarries
 		s := newSearch(ctx, b, driver, lo.Filter(quarries, func(q *quarry, _ int) bool { return b.switchable[q.Number()] }))
 		defer s.close()
 		b.say("looking for inputs that tell %s apart, from %s", count(len(s.quarries), "mutant"), count(len(driver.Calls), "call"))
-		if err := s.run(searching); err != nil && searching.Err() == nil {
-			return "", err
-		}
-		if searching.Err() != nil {
+		err = s.run(searching, func(witnesses int) bool {
+			// A run on the reference path may take twice as long as a driver took to get ready.
+			runs := fixedRuns + (allowed.proposed+witnesses)/b.Session.Jobs
+			return time.Now().After(allowed.sure) && time.Until(allowed.deadline) < 2*time.Duration(runs)*b.recording
+		})
+		if errors.Is(err, errOutOfTime) || err != nil && searching.Err() != nil {
 			b.note("The search was cut short by its time limit. With more time it may find more.")
+		} else if err != nil {
+			return "", err
 		}
 		proposals, err = s.choose(ctx)
 		homes := newNeighbours(driver, files)

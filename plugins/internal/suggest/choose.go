@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/samber/lo"
-
-	"github.com/cupel/cupel/schema"
 )
 
 // mostChecks bounds those of one test.
@@ -31,9 +29,9 @@ func (p *proposal) subjects() []subject {
 	return lo.UniqMap(p.kills, func(k kill, _ int) subject { return k.told.subject })
 }
 
-// weight is how much a proposal is worth. Logic counts most.
+// weight is how much a proposal is worth.
 func weight(kills []kill) int {
-	return lo.SumBy(kills, func(k kill) int { return lo.Ternary(k.Class == schema.Logic, 4, 1) })
+	return lo.SumBy(kills, func(k kill) int { return k.weight() })
 }
 
 // choose tries each witness on the other mutants, and returns few that kill them all.

@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/cupel/cupel/engine/witness"
 	"github.com/cupel/cupel/plugins/internal/mutate"
 	"github.com/cupel/cupel/plugins/internal/suggest/vary"
+	"github.com/cupel/cupel/schema"
 )
 
 // A quarry is a mutant that a test is wanted for.
@@ -22,6 +24,8 @@ type quarry struct {
 	mark, body int
 	// startup says that it runs as the project is loaded.
 	startup bool
+	// users are, for a mutant outside any function, the marks of those that name what it is part of.
+	users []int
 	// code has the constants of its lines, of its function, of its file and of the project.
 	code []*vary.Constants
 	// These are trials in which its value differed, that reached it, and that only entered its function.
@@ -43,7 +47,12 @@ type finding struct {
 	cost int
 }
 
+// weight is its share of the effort. Logic counts most.
+func (q *quarry) weight() int { return lo.Ternary(q.Class == schema.Logic, 4, 1) }
+
 func (q *quarry) mayDiffer(t *trial) bool { return q.startup || t.reaches(q.mark) }
+
+func (q *quarry) isUsedBy(t *trial) bool { return slices.ContainsFunc(q.users, t.reaches) }
 
 // isIn reports whether a call is to the function that has the mutant, to go by its name.
 func (q *quarry) isIn(call witness.Value) bool {
@@ -51,7 +60,12 @@ func (q *quarry) isIn(call witness.Value) bool {
 }
 
 // likelyEquivalent is never true of code that runs at start-up: no trace shows which cases depend on that.
-func (q *quarry) likelyEquivalent() bool { return !q.differed && !q.startup && q.tried >= longSearch }
+// Nor is it while the search has not found the way into some part of the mutant's function.
+func (b *bench) likelyEquivalent(q *quarry) bool {
+	return !q.differed && !q.startup && q.tried >= longSearch && !slices.ContainsFunc(b.Mutants, func(other *mutate.Mutant) bool {
+		return other.File == q.File && other.Function == q.Function && b.switchable[other.Number()] && !b.reached[other.Number()]
+	})
+}
 
 // code returns the text of a file, with its comments blanked.
 func (b *bench) code(file string) string {
@@ -84,6 +98,11 @@ func (b *bench) survey(quarries []*quarry) {
 		q.code = []*vary.Constants{vary.Read(strings.Join([]string{text[from:to], text[from:q.Start] + q.Replacement + text[q.End:to], watch.Condition}, "\n"))}
 		if body, found := b.bodyAt(q.File, q.Start); found {
 			q.body, q.code = body.Mark, append(q.code, vary.Read(text[body.Start:body.End]))
+		} else {
+			name := regexp.MustCompile(`\b` + regexp.QuoteMeta(q.Function) + `\b`)
+			q.users = lo.FilterMap(b.weaving.Bodies, func(body engine.Body, _ int) (int, bool) {
+				return body.Mark, body.File == q.File && name.MatchString(text[body.Start:body.End])
+			})
 		}
 		q.code, q.mark = append(q.code, constants[q.File], b.constants), max(watch.Mark, q.Number())
 	}

@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"math/rand/v2"
@@ -22,6 +23,10 @@ const (
 	// These bound the cases of a round, and how many of them run with one mutant on.
 	leastRound, mostRound = 800, 2400
 	perMutant             = 400
+	// onMutants is about how many cases a round runs with all mutants together, so that none waits long for its turn.
+	onMutants = 12_000
+	// manyOpen is the number of mutants up to which the project is loaded anew for each in every round.
+	manyOpen = 40
 	// mostParents bounds the trials that are kept for one mutant, and mostPaths those in all.
 	mostParents, mostPaths = 200, 20_000
 )
@@ -37,7 +42,6 @@ type search struct {
 	hashing       maphash.Seed
 	// known has the hash of each case that has been tried, and paths that of each way through the code.
 	known, paths map[uint64]bool
-	reached      map[int]bool
 	// seeds are the tests' own calls, corpus has a trial for each path, and frontier those that first reached a mark.
 	seeds, corpus, frontier []*trial
 	// calls counts the cases by callee, and strikes those that were slow or did not end.
@@ -54,9 +58,10 @@ func newSearch(alive context.Context, b *bench, driver *witness.Driver, quarries
 	s := &search{
 		bench: b, driver: driver, quarries: quarries, varier: vary.New(b.Language.Suggester.Typed), rand: rand.New(rand.NewPCG(2, 2)),
 		real: &replayer{driver: driver, alive: alive}, mutated: &replayer{driver: driver, alive: alive}, hashing: maphash.MakeSeed(),
-		known: map[uint64]bool{}, paths: map[uint64]bool{}, reached: map[int]bool{},
+		known: map[uint64]bool{}, paths: map[uint64]bool{},
 		calls: map[string]int{}, strikes: map[string]int{}, bisected: map[string]int{},
 	}
+	slices.SortStableFunc(s.quarries, func(a, b *quarry) int { return b.weight() - a.weight() })
 	declared := map[string]bool{}
 	s.real.onReply = func(got *reply) {
 		for _, signature := range got.Signatures {
@@ -69,10 +74,12 @@ func newSearch(alive context.Context, b *bench, driver *witness.Driver, quarries
 	return s
 }
 
+var errOutOfTime = errors.New("the search has had its time")
+
 func (s *search) close() { _, _ = s.real.stop(), s.mutated.stop() }
 
-// run searches until nothing more is to be gained, or the context ends.
-func (s *search) run(ctx context.Context) error {
+// run searches until nothing more is to be gained, until it has had enough time, or until the context ends.
+func (s *search) run(ctx context.Context, enough func(witnesses int) bool) error {
 	loaded, err := s.real.start(ctx, 0)
 	if err != nil {
 		return err
@@ -88,6 +95,10 @@ func (s *search) run(ctx context.Context) error {
 	}
 	for ; s.idle < patience && len(s.open()) > 0; s.round++ {
 		if s.round > 0 {
+			found := lo.FilterMap(s.quarries, func(q *quarry, _ int) (*trial, bool) { return lo.FromPtr(q.best).trial, q.best != nil })
+			if enough(len(lo.Uniq(found))) {
+				return errOutOfTime
+			}
 			batch = s.breed()
 		}
 		if err := s.try(ctx, batch); err != nil {
@@ -122,6 +133,7 @@ func (s *search) propose(steps witness.Case) *trial {
 func (s *search) breed() (batch []*trial) {
 	open := s.open()
 	size := min(max(30*len(open), leastRound), mostRound)
+	open = lo.FlatMap(open, func(q *quarry, _ int) []*quarry { return slices.Repeat([]*quarry{q}, q.weight()) })
 	s.idle += size
 	for i := range size {
 		q := open[(i+s.round*size)%len(open)]
@@ -140,7 +152,7 @@ func (s *search) breed() (batch []*trial) {
 func (s *search) breedFor(q *quarry) *trial {
 	var steps witness.Case
 	parent := s.parentFor(q)
-	if parent == nil || s.rand.IntN(lo.Ternary(len(q.reaching)+len(q.infecting) == 0 && !q.startup, 3, 25)) == 0 {
+	if parent == nil || s.rand.IntN(lo.Ternary(len(q.reaching)+len(q.infecting) == 0 && (!q.startup || len(q.users) > 0), 3, 25)) == 0 {
 		steps, parent = s.varier.Invent(q.code, lo.Ternary(s.rand.IntN(2) == 0, q.isIn, func(witness.Value) bool { return true })), nil
 	} else {
 		steps = s.varier.Vary(parent.steps, parent.outcome.Steps, q.code, s.strikes[parent.callee()] >= mostStrikes)
@@ -185,10 +197,18 @@ func (s *search) try(ctx context.Context, batch []*trial) error {
 	if err != nil {
 		return err
 	}
-	trials = append(edges, trials...)
+	// Where there are too many, those that took a new path come first. The tests' own calls get their turn in later rounds.
+	novel, usual := lo.FilterReject(trials, func(t *trial, _ int) bool { return t.novel })
+	s.rand.Shuffle(len(s.seeds), func(i, j int) { s.seeds[i], s.seeds[j] = s.seeds[j], s.seeds[i] })
+	trials = slices.Concat(edges, novel, usual)
+	if s.round > 0 {
+		trials = slices.Concat(edges, novel, lo.Slice(s.seeds, 0, len(trials)/10), usual)
+	}
+	shares := lo.SumBy(open, (*quarry).weight)
+	need := lo.Ternary(s.mutated.loadsQuickly() && (len(open) <= manyOpen || s.round%4 == 3), fresh, switched)
 	for _, q := range open {
 		// A witness for one mutant is likely to do for its neighbours.
-		found, err := s.hunt(ctx, q, trials)
+		found, err := s.hunt(ctx, q, need, trials, min(onMutants*q.weight()/shares, lo.Ternary(s.round == 0, 3*perMutant, perMutant)))
 		if err != nil {
 			return err
 		}
@@ -214,7 +234,7 @@ func (s *search) learn(t *trial, open []*quarry) {
 	if t.seed {
 		s.seeds = append(s.seeds, t)
 	}
-	if isNew {
+	if t.novel = isNew; isNew {
 		s.paths[key], s.corpus = true, append(s.corpus, t)
 		if slices.ContainsFunc(t.marks, func(mark int) bool { return !s.reached[mark] }) {
 			s.frontier, s.idle = append(s.frontier, t), 0
@@ -233,6 +253,8 @@ func (s *search) learn(t *trial, open []*quarry) {
 			if list = &q.reaching; q.mark != q.Number() && (t.outcome.Error == nil || !t.outcome.Error.Fault) {
 				q.tried++
 			}
+		case q.isUsedBy(t):
+			list = &q.reaching
 		case t.reaches(q.body):
 			list = &q.nearby
 		}
@@ -246,12 +268,18 @@ func (s *search) learn(t *trial, open []*quarry) {
 	}
 }
 
-// hunt tries a round's trials on one mutant, and returns its new witness, if any.
-func (s *search) hunt(ctx context.Context, q *quarry, trials []*trial) (*trial, error) {
+// hunt tries up to so many of a round's trials on one mutant, and returns its new witness, if any.
+func (s *search) hunt(ctx context.Context, q *quarry, need freshness, trials []*trial, most int) (*trial, error) {
 	own, others := lo.FilterReject(lo.Filter(trials, func(t *trial, _ int) bool { return q.mayDiffer(t) }), func(t *trial, _ int) bool { return t.aim == q })
-	most := lo.Ternary(s.round == 0, 3*perMutant, perMutant)
-	need := lo.Ternary(s.mutated.loadsQuickly(), fresh, switched)
-	found, err := s.onMutant(ctx, q, need, lo.Slice(append(own, others...), 0, most))
+	// Any case may depend on what ran at start-up, but most likely one that comes by its name.
+	if q.startup && len(q.users) > 0 {
+		using, rest := lo.FilterReject(others, func(t *trial, _ int) bool { return q.isUsedBy(t) })
+		others = append(using, lo.Slice(rest, 0, most/10)...)
+	}
+	tried := lo.Slice(append(own, others...), 0, max(most, 20))
+	// A seed that comes round again is no further evidence.
+	q.tried -= lo.CountBy(tried, func(t *trial) bool { return t.seed && s.round > 0 })
+	found, err := s.onMutant(ctx, q, need, tried)
 	for _, candidate := range lo.Slice(found, 0, 3) {
 		if q.best != nil && s.penalty(candidate.trial, candidate.told) >= s.penalty(q.best.trial, q.best.told) {
 			break

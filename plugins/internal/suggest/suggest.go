@@ -68,7 +68,7 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 		case !request.Unconfined && !request.Session.Sealed(found.Test):
 			return nil, ErrUnconfined
 		default:
-			b := &bench{work: w, Bench: found}
+			b := &bench{work: w, Bench: found, reached: map[int]bool{}}
 			benches, quarries[b] = append(benches, b), wanted
 			w.result.Searched += len(wanted)
 		}

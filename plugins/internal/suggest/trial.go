@@ -19,6 +19,8 @@ type trial struct {
 	wire  []byte
 	// seed says that the project's tests make this very call.
 	seed bool
+	// novel says that it was the first on its path through the code.
+	novel bool
 	// parent is the trial that it was varied from, for the sake of aim. Each may be nil.
 	parent *trial
 	aim    *quarry

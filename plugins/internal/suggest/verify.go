@@ -204,7 +204,12 @@ func (v *verifier) judge(ctx context.Context, suite engine.Suite, e *edition, c 
 		return err
 	}
 	defer release()
-	run, err := v.run(ctx, suite, e, c.kill.Mutant, engine.Selection{IDs: []string{e.ids[c.proposal]}})
+	selection := engine.Selection{IDs: []string{e.ids[c.proposal]}}
+	// The tests before it may overwrite what the mutant did at start-up.
+	if c.kill.startup {
+		selection = engine.Selection{Files: []string{c.file}}
+	}
+	run, err := v.run(ctx, suite, e, c.kill.Mutant, selection)
 	if err != nil {
 		return err
 	}

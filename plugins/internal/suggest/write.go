@@ -145,9 +145,9 @@ const mostWords = 7
 // wordsOf names a case after its last call and the first of that one's arguments.
 func wordsOf(steps witness.Case) []string {
 	call, _, _ := lo.FindLastIndexOf(steps, func(step witness.Value) bool { return tree.IsCall(step) && step.Kind != witness.Form })
-	name := lo.LastOrEmpty(strings.Split(strings.Split(call.Text, "[")[0], "."))
+	name := lo.LastOrEmpty(strings.Split(strings.Split(lo.CoalesceOrEmpty(call.Text, call.Type), "[")[0], "."))
 	words := lo.Ternary(word.MatchString(name), lo.Words(name), []string{"call"})
-	given := lo.CoalesceSliceOrEmpty(wordsIn(call.Items), wordsIn(steps))
+	given := lo.CoalesceSliceOrEmpty(wordsIn(call.Items), wordsIn(lo.Filter(steps, func(step witness.Value, _ int) bool { return step.Kind != witness.Setting })))
 	if len(given) > 0 {
 		words = append(append(words, "with"), given...)
 	}
@@ -165,7 +165,7 @@ func wordsIn(values []witness.Value) (words []string) {
 			words = append(words, word.FindAllString(v.Text, -1)...)
 		}
 	})
-	return lo.Filter(words, func(part string, _ int) bool { return len(part) <= 12 })
+	return lo.Filter(slices.Compact(words), func(part string, _ int) bool { return len(part) <= 12 })
 }
 
 // Lengths in characters.

@@ -125,9 +125,9 @@ func KeepLineEnds(text []byte, edit func(string) string) []byte {
 	return []byte(strings.ReplaceAll(edit(plain), "\n", "\r\n"))
 }
 
-// Format runs a formatter that rewrites a file. One that fails, or that would also change
-// the file as it was before, is not what the project uses there, and the text stays as it is.
-func Format(ctx context.Context, suite engine.Suite, file string, before, after []byte, formatter process.Spec) (_ []byte, used bool) {
+// Format runs a formatter that rewrites a file. It returns nil if that fails, and
+// whether the formatter is content with the file as it was before.
+func Format(ctx context.Context, suite engine.Suite, file string, before, after []byte, formatter process.Spec) (formatted []byte, content bool) {
 	formatter.Timeout = time.Minute
 	format := func(text []byte) []byte {
 		if suite.Workspace.Write(file, text) != nil {
@@ -139,9 +139,6 @@ func Format(ctx context.Context, suite engine.Suite, file string, before, after 
 		formatted, _ := afero.ReadFile(suite.Workspace.Fs(), file) // Nothing read counts as a failure.
 		return formatted
 	}
-	formatted := format(after)
-	if formatted == nil || !bytes.HasPrefix(formatted, before) && !bytes.Equal(format(before), before) {
-		return after, false
-	}
-	return formatted, true
+	formatted = format(after)
+	return formatted, formatted != nil && (bytes.HasPrefix(formatted, before) || bytes.Equal(format(before), before))
 }

@@ -171,6 +171,9 @@ func Size(values ...witness.Value) (size int) {
 		switch {
 		case IsNumber(v):
 			size += 2*len(v.Text) - strings.Count(v.Text, "0")
+		case IsText(v) && v.Text == "":
+			// A reader takes an empty text for a point of the test, so it should only stay if it is one.
+			size += 2
 		case IsText(v):
 			for _, r := range v.Text {
 				if size++; r < ' ' || r > '~' {

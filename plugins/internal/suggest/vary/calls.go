@@ -82,12 +82,19 @@ func (v *Varier) Strays(steps witness.Case) (count int) {
 
 // Declare takes in a signature.
 func (v *Varier) Declare(signature witness.Signature) {
+	if signature.Call.Kind == witness.Setting {
+		v.settings = append(v.settings, signature.Call)
+		return
+	}
 	on := receiverOf(signature.Call)
 	v.calls[on] = append(v.calls[on], signature.Call)
 	v.optional[tree.Callee(signature.Call)] = signature.Optional
 	for _, at := range tree.Places(witness.Case{signature.Call}) {
 		if at.Type != "" && isPlain(*at.Value) {
 			remember(v, v.byClass, at.Type, *at.Value, mostValues)
+			if tree.Size(*at.Value) > tree.Size(v.examples[at.Type]) {
+				v.examples[at.Type] = *at.Value
+			}
 		}
 	}
 }

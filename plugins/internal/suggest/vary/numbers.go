@@ -62,7 +62,7 @@ const tameLimit = 10_000
 // near returns a number that code is likely to treat in another way than the one given.
 func (v *Varier) near(old *big.Rat) *big.Rat {
 	next := new(big.Rat)
-	switch v.rand.IntN(16) {
+	switch v.rand.IntN(17) {
 	case 0, 1, 2, 3:
 		next.Set(v.constant())
 	case 4:
@@ -81,8 +81,8 @@ func (v *Varier) near(old *big.Rat) *big.Rat {
 		return whole(v.rand.IntN(14) - 2)
 	case 11:
 		next = power(10, v.rand.IntN(1+v.rand.IntN(30)))
-	case 12:
-		next = power(2, pick(v.rand, []int{v.rand.IntN(64), 10 * v.rand.IntN(7), int(pick(v.rand, limits))}))
+	case 12, 16:
+		next = power(2, pick(v.rand, []int{v.rand.IntN(64), 10 * v.rand.IntN(7), int(pick(v.rand, limits)), v.size(64)}))
 	case 13:
 		return next.Neg(old)
 	default:

@@ -34,6 +34,7 @@ func (v *Varier) simplerThan(at tree.Place) (values []witness.Value) {
 	old := *at.Value
 	if seen := v.bySlot[at.Slot]; v.isStray(at) && len(seen) > 0 {
 		values = append(values, tree.CloneAll(seen[:min(len(seen), 3)])...)
+		values = append(values, witness.Value{Kind: seen[0].Kind, Type: seen[0].Type, Text: seen[0].Text, Loose: seen[0].Loose})
 	}
 	switch {
 	case tree.IsNumber(old):
@@ -48,7 +49,7 @@ func (v *Varier) simplerThan(at tree.Place) (values []witness.Value) {
 			old.Text = text
 			values = append(values, old)
 		}
-	case old.Kind == witness.Form || old.Kind == witness.Pointer:
+	case old.Kind == witness.Form || old.Kind == witness.Pointer || old.Kind == witness.Setting:
 	case tree.IsCall(old):
 		// Only an argument that is named, or last, can go without moving another.
 		for i := range old.Items {
@@ -100,8 +101,8 @@ func rounder(v witness.Value) []*big.Rat {
 	return numbers
 }
 
-func shorter(old string) (texts []string) {
-	chars := []rune(old)
+func shorter(old string) []string {
+	chars, texts := []rune(old), []string{"a"}
 	for _, span := range spans(len(chars)) {
 		texts = append(texts, string(slices.Concat(chars[:span[0]], chars[span[1]:])))
 	}

@@ -42,7 +42,7 @@ func (v *Varier) edit(old, slot string) string {
 	from := v.rand.IntN(len(parts) + 1)
 	to := min(len(parts), from+1+v.rand.IntN(1+v.rand.IntN(4)))
 	before, middle, after := strings.Join(parts[:from], ""), strings.Join(parts[from:to], ""), strings.Join(parts[to:], "")
-	switch v.rand.IntN(20) {
+	switch v.rand.IntN(25) {
 	case 0, 1, 2:
 		return v.piece(slot)
 	case 3, 4:
@@ -65,6 +65,13 @@ func (v *Varier) edit(old, slot string) string {
 		return before + strings.Join(other[v.rand.IntN(len(other)+1):], "")
 	case 14:
 		return v.resize(old)
+	case 18, 19, 20:
+		if text, ok := fromCode(v, func(c *Constants) []string { return c.texts }); ok {
+			return text
+		}
+	case 17:
+		pair := pick(v.rand, []string{`""`, `""`, "''", "()", "[]", "{}", "  "})
+		return pair[:1] + pick(v.rand, []string{old, v.seenText("")}) + pair[1:]
 	case 15, 16:
 		return v.rematch(old)
 	}
@@ -73,6 +80,9 @@ func (v *Varier) edit(old, slot string) string {
 		return before + v.character() + middle + after
 	}
 	span := pick(v.rand, spans)
+	if v.chance(3) {
+		return old[:span[0]] + pick(v.rand, []string{"0", "0", "1", "2"}) + old[span[1]:]
+	}
 	number := witness.Value{Kind: witness.Int, Text: old[span[0]:span[1]]}
 	return old[:span[0]] + WithNumber(number, new(big.Rat).Abs(v.near(Number(number)))).Text + old[span[1]:]
 }

@@ -3,6 +3,7 @@
 package vary
 
 import (
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -23,12 +24,16 @@ type Varier struct {
 
 	// bySlot and byClass have the plain values that have been seen.
 	bySlot, byClass map[string][]witness.Value
+	// examples has, for each type that a signature shows, a value with all its parts.
+	examples map[string]witness.Value
 	// usual has each slot, and each with a class, that the project's own tests have filled.
 	usual map[[2]string]bool
 
 	// calls has examples and signatures, by the type of the receiver. Functions have none.
 	calls    map[string][]witness.Value
 	optional map[string]witness.Value
+	// settings are steps that may come before any case.
+	settings []witness.Value
 	// makers has short cases that end in an object, by its type.
 	makers map[string][]witness.Case
 }
@@ -37,7 +42,8 @@ type Varier struct {
 func New(typed bool) *Varier {
 	return &Varier{
 		rand: rand.New(rand.NewPCG(1, 1)), typed: typed, bySlot: map[string][]witness.Value{}, byClass: map[string][]witness.Value{},
-		usual: map[[2]string]bool{}, calls: map[string][]witness.Value{}, optional: map[string]witness.Value{}, makers: map[string][]witness.Case{},
+		examples: map[string]witness.Value{}, usual: map[[2]string]bool{},
+		calls: map[string][]witness.Value{}, optional: map[string]witness.Value{}, makers: map[string][]witness.Case{},
 	}
 }
 
@@ -61,6 +67,12 @@ func fromCode[T any](v *Varier, sort func(*Constants) []T) (found T, ok bool) {
 // Vary returns a case like another, whose steps gave some results. With tame it has no new large number.
 func (v *Varier) Vary(steps witness.Case, results []witness.Result, code []*Constants, tame bool) witness.Case {
 	v.code, v.tame, steps = code, tame, tree.CloneAll(steps)
+	if len(v.settings) > 0 && len(steps) < MostSteps && v.chance(lo.Ternary(steps[0].Kind == witness.Setting, 40, 10)) {
+		tree.Renumber(steps, func(step int) int { return step + 1 })
+		setting := tree.Clone(pick(v.rand, v.settings))
+		setting.Items[0] = v.another(setting.Items[0], "")
+		return append(witness.Case{setting}, steps...)
+	}
 	if v.chance(4) {
 		if steps = v.rearrange(steps, results); v.chance(2) {
 			return steps
@@ -81,6 +93,10 @@ func (v *Varier) Vary(steps witness.Case, results []witness.Result, code []*Cons
 func (v *Varier) change(at tree.Place, all []tree.Place) {
 	old := *at.Value
 	switch alike := lo.Filter(all, func(other tree.Place, _ int) bool { return other.Value != at.Value && replaces(*other.Value, old) }); {
+	case old.Kind == witness.Setting:
+	case len(alike) > 0 && tree.IsNumber(old) && v.chance(10):
+		// Some conditions turn on the distance between two inputs, such as times.
+		*at.Value = WithNumber(old, new(big.Rat).Add(Number(*pick(v.rand, alike).Value), v.near(whole(1))))
 	case tree.IsCall(old):
 		v.changeArguments(at.Value)
 	case at.Whole && old.Kind != witness.Pointer && len(old.Items) == 0:
@@ -104,6 +120,8 @@ func (v *Varier) change(at tree.Place, all []tree.Place) {
 		v.changeEntries(at)
 	case tree.IsSequence(old) && !v.typed:
 		at.Items = append(at.Items, v.anything(at.Slot+"/*", 0))
+	case v.examples[old.Type].Kind != "" && v.chance(2):
+		*at.Value = tree.Clone(v.examples[old.Type])
 	case len(v.byClass[tree.Class(old)]) > 0:
 		*at.Value = tree.Clone(pick(v.rand, v.byClass[tree.Class(old)]))
 	}
@@ -111,7 +129,7 @@ func (v *Varier) change(at tree.Place, all []tree.Place) {
 }
 
 func isPlain(v witness.Value) bool {
-	return !tree.IsCall(v) && !tree.Has([]witness.Value{v}, witness.Ref) && !tree.Has([]witness.Value{v}, witness.Hole)
+	return !tree.IsCall(v) && v.Kind != witness.Setting && !tree.Has([]witness.Value{v}, witness.Ref) && !tree.Has([]witness.Value{v}, witness.Hole)
 }
 
 func replaces(next, old witness.Value) bool {
@@ -156,11 +174,18 @@ func (v *Varier) changeEntries(at tree.Place) {
 	}
 	var key, item witness.Value
 	others := lo.Ternary(v.typed, v.byClass[at.Type], v.bySlot[at.Slot])
-	switch other := pick(v.rand, append(slices.Clip(others), *at.Value)); {
+	other := pick(v.rand, append(slices.Clip(others), *at.Value))
+	if example, has := v.examples[at.Type]; has && v.chance(2) {
+		other = example
+	}
+	switch {
 	case len(other.Keys) > 0 && (v.typed || v.chance(2)):
 		i := v.rand.IntN(len(other.Keys))
-		if key, item = tree.Clone(other.Keys[i]), tree.Clone(other.Items[i]); at.Kind == witness.Map && v.chance(3) {
+		if key, item = tree.Clone(other.Keys[i]), tree.Clone(other.Items[i]); at.Kind == witness.Map && v.chance(2) {
 			key = v.another(key, at.Slot+"/key")
+		}
+		if v.chance(2) {
+			item = v.another(item, at.Slot+"/"+key.Text)
 		}
 	case v.typed:
 		return

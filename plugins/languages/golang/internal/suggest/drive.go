@@ -157,7 +157,7 @@ func suits(pkg *program.Package) func(string, witness.Case) bool {
 		}
 		fits := true
 		tree.Walk(steps, func(v *witness.Value) {
-			private := tree.IsCall(*v) && unexported.MatchString(v.Text) || strings.Contains(v.Type, ">") && unexported.MatchString("X"+v.Type)
+			private := (tree.IsCall(*v) || v.Kind == witness.Setting) && unexported.MatchString(v.Text) || strings.Contains(v.Type, ">") && unexported.MatchString("X"+v.Type)
 			fits = fits && (!private || file.Role == program.Test)
 		})
 		return fits

@@ -118,6 +118,8 @@ func (p *printer) spell(v witness.Value) string {
 			text = p.qualify("<" + v.Module + ">." + v.Text)
 		}
 		return text + lo.Ternary(v.Kind == witness.Call, "("+p.list(v, 0)+")", "")
+	case witness.Setting:
+		return p.qualify("<"+v.Module+">."+v.Text) + " = " + p.spell(v.Items[0])
 	case witness.Method:
 		receiver := p.typed(v.Items[0])
 		if strings.HasSuffix(receiver, "}") || strings.HasPrefix(receiver, "&") {
@@ -191,6 +193,9 @@ func (p *printer) step(step witness.Step) string {
 	call, used := p.typed(step.Value), len(lo.Compact(step.Names)) > 0
 	names := lo.Map(step.Names, func(name string, _ int) string { return lo.CoalesceOrEmpty(name, "_") })
 	switch {
+	case step.Value.Kind == witness.Setting:
+		variable, _, _ := strings.Cut(call, " = ")
+		return fmt.Sprintf("defer func(old %s) { %s = old }(%[2]s)\n%s", p.qualify(step.Value.Items[0].Type), variable, call)
 	case !step.Fallible && !used && tree.IsCall(step.Value):
 		return call
 	case !step.Fallible:

@@ -40,17 +40,20 @@ func spyOn(loaded *program.Program, file *program.File, driver string) []byte {
 	}
 	for at := range file.Cursor.Preorder((*ast.Ident)(nil)) {
 		name := at.Node().(*ast.Ident)
-		function, _ := file.Package.Info.Uses[name].(*types.Func)
-		if function == nil || !slices.ContainsFunc(s.code, func(span [2]token.Pos) bool { return span[0] <= function.Pos() && function.Pos() < span[1] }) {
+		used := file.Package.Info.Uses[name]
+		if used == nil || !slices.ContainsFunc(s.code, func(span [2]token.Pos) bool { return span[0] <= used.Pos() && used.Pos() < span[1] }) {
 			continue
 		}
 		selector, selected := at.Parent().Node().(*ast.SelectorExpr)
 		if selected = selected && selector.Sel == name; selected {
 			at = at.Parent()
 		}
-		if function.Signature().Recv() == nil {
+		switch function, _ := used.(*types.Func); {
+		case function == nil:
+			s.setting(used, at.Node(), at.Parent().Node())
+		case function.Signature().Recv() == nil:
 			s.function(name, function, at.Node(), at.Parent().Node())
-		} else if selected {
+		case selected:
 			s.method(selector, function)
 		}
 	}
@@ -92,6 +95,15 @@ func (s *spy) function(name *ast.Ident, function *types.Func, use, parent ast.No
 	}
 	s.wrap(use, fmt.Sprintf("%s.Spy(%q, %q, %q, ", driverName, s.Path, moduleOf(function.Pkg()), key), arguments+")")
 	s.known[fmt.Sprintf("%s.Function(%q, %q, %s%s)", driverName, moduleOf(function.Pkg()), key, expression, arguments)] = true
+}
+
+// setting lets cases set a plain variable of the project's, if this test does.
+func (s *spy) setting(variable types.Object, use, parent ast.Node) {
+	assignment, assigns := parent.(*ast.AssignStmt)
+	_, plain := variable.Type().Underlying().(*types.Basic)
+	if assigns && plain && variable.Parent() == variable.Pkg().Scope() && slices.ContainsFunc(assignment.Lhs, func(side ast.Expr) bool { return side == use }) {
+		s.known[fmt.Sprintf("%s.Setting(%q, %q, &%s)", driverName, moduleOf(variable.Pkg()), variable.Name(), s.text(use))] = true
+	}
 }
 
 // typeArguments spells those of an instance, if they can be named anywhere in the file.

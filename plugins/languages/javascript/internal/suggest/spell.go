@@ -78,6 +78,11 @@ func (s *speller) key(key witness.Value) string {
 	return s.text(key.Text)
 }
 
+var ending = regexp.MustCompile(`(/index)?(\.[cm]?[jt]sx?)?$|/\.?$`)
+
+// stem is the same for the ways in which one module may be imported.
+func stem(module string) string { return ending.ReplaceAllString(module, "") }
+
 // nameFor makes one up for a module that has none in the file.
 func nameFor(module string) string {
 	name := strings.TrimSuffix(path.Base(module), path.Ext(module))
@@ -97,7 +102,7 @@ func (s *speller) name(v witness.Value) string {
 	var best *binding
 	for _, next := range s.loads {
 		for i, bound := range next.bindings {
-			if next.module == module && (bound.path == "" || strings.HasPrefix(export+".", bound.path+".")) && (best == nil || len(bound.path) > len(best.path)) {
+			if stem(next.module) == stem(module) && (bound.path == "" || strings.HasPrefix(export+".", bound.path+".")) && (best == nil || len(bound.path) > len(best.path)) {
 				best = &next.bindings[i]
 			}
 		}
@@ -142,6 +147,8 @@ func (s *speller) withImports(semicolon string) string {
 			head = head[:at[2]] + ", " + named + head[at[2]:]
 		case isModule:
 			head += fmt.Sprintf("import %s from %s%s\n", lo.Ternary(whole, bound.local, "{ "+named+" }"), from, semicolon)
+		case declare == "var" && !whole:
+			head += fmt.Sprintf("var %s = require(%s).%s%s\n", bound.local, from, bound.path, semicolon)
 		default:
 			head += fmt.Sprintf("%s %s = require(%s)%s\n", declare, lo.Ternary(whole, bound.local, "{ "+named+" }"), from, semicolon)
 		}

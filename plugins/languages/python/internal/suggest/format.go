@@ -1,12 +1,15 @@
 package suggest
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/witness"
 	"github.com/cupel/cupel/plugins/internal/suggest/driverkit"
 	"github.com/cupel/cupel/plugins/languages/python/internal/pyenv"
 )
@@ -42,8 +45,14 @@ func polish(ctx context.Context, suite engine.Suite, file string, before, after 
 		}
 		spec := env.Suite.Process(formatter.args...)
 		spec.Args = append(spec.Args[:len(spec.Args):len(spec.Args)], filepath.Join(suite.Workspace.Dir, file))
-		if formatted, used := driverkit.Format(ctx, suite, file, before, after, spec); used {
+		formatted, content := driverkit.Format(ctx, suite, file, before, after, spec)
+		if content {
 			return formatted
+		}
+		// What the file had stays as it is.
+		old, _, _ := bytes.Cut(after, []byte(witness.Notice[0]))
+		if _, tests, found := bytes.Cut(formatted, []byte(witness.Notice[0])); found {
+			return slices.Concat(old, []byte(witness.Notice[0]), tests)
 		}
 	}
 	return after

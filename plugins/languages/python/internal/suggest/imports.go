@@ -73,10 +73,14 @@ func (i *imports) addTo(source string) string {
 		if len(names) == 0 {
 			continue
 		}
-		same := regexp.MustCompile(`(?m)^from ` + regexp.QuoteMeta(module) + ` import (\w+(?:, \w+)*)$`)
+		same := regexp.MustCompile(`(?m)^from ` + regexp.QuoteMeta(module) + ` import (?:(\w+(?:, \w+)*)|\(\n[ \t]+(\w+(?:,\n[ \t]+\w+)*),\n\))$`)
 		if at := same.FindStringSubmatchIndex(source); at != nil {
-			all := slices.Sorted(slices.Values(append(names, strings.Split(source[at[2]:at[3]], ", ")...)))
-			source = source[:at[2]] + strings.Join(all, ", ") + source[at[3]:]
+			from, to, separator := at[2], at[3], ", "
+			if from < 0 {
+				from, to, separator = at[4], at[5], ","+source[strings.LastIndex(source[:at[4]], "\n"):at[4]]
+			}
+			all := slices.Sorted(slices.Values(append(names, strings.Split(source[from:to], separator)...)))
+			source = source[:from] + strings.Join(all, separator) + source[to:]
 		} else {
 			source = addImport(source, fmt.Sprintf("from %s import %s\n", module, strings.Join(names, ", ")))
 		}

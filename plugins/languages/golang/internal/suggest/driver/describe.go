@@ -84,6 +84,7 @@ var (
 	// signatures are those that cupel has not been sent, and announced has the types whose methods it has.
 	signatures []signature
 	announced  = map[reflect.Type]bool{}
+	settings   = map[[2]string]reflect.Value{}
 	// project is the start of the paths of the project's packages.
 	project string
 )
@@ -99,6 +100,14 @@ func Function(module, name string, function interface{}) {
 // Unexported does the same for a method expression on a pointer.
 func Unexported(name string, method interface{}) {
 	methods[[2]string{typeName(reflect.TypeOf(method).In(0)), name}] = reflect.ValueOf(method)
+}
+
+// Setting does the same for a pointer to a variable that cases may set.
+func Setting(module, name string, pointer interface{}) {
+	if key, variable := [2]string{module, name}, reflect.ValueOf(pointer).Elem(); !settings[key].IsValid() {
+		settings[key] = variable
+		signatures = append(signatures, signature{Call: value{Kind: "setting", Module: module, Text: name, Items: []value{encode(variable, nil, 0)}}})
+	}
 }
 
 // Type does the same for the type that a nil pointer leads to, so that a case can start from a literal.

@@ -121,15 +121,20 @@ func run(steps []value) (got *outcome) {
 	for _, step := range steps {
 		var values []reflect.Value
 		next := result{Held: true}
-		if arguments = nil; step.Kind != "call" && step.Kind != "method" {
-			values = []reflect.Value{build(step, nil, firsts)}
-		} else {
+		switch arguments = nil; step.Kind {
+		case "setting":
+			variable := settings[[2]string{step.Module, step.Text}]
+			defer variable.Set(reflect.ValueOf(variable.Interface()))
+			variable.Set(build(step.Items[0], variable.Type(), nil))
+		case "call", "method":
 			var function reflect.Value
 			function, arguments = prepare(step, firsts)
 			if next, values, got.Error = apply(function, arguments); got.Error != nil {
 				got.Steps = append(got.Steps, next)
 				return got
 			}
+		default:
+			values = []reflect.Value{build(step, nil, firsts)}
 		}
 		var first reflect.Value
 		if len(values) > 0 {
