@@ -119,7 +119,11 @@ func (d *draft) name(spell func(witness.Value) string, last int) {
 		}
 		name := &d.steps[v.Step].Names[len(v.Text)]
 		if *name == "" {
-			base := strings.ToLower(lo.LastOrEmpty(lo.Words(strings.Split(d.types[v.Step], "[")[0])))
+			class := lo.LastOrEmpty(word.FindAllString(strings.Split(d.types[v.Step], "[")[0], -1))
+			base := strings.ToLower(lo.LastOrEmpty(lo.Words(class)))
+			if slices.Contains(reserved, base) {
+				base = lo.CamelCase(class)
+			}
 			switch {
 			case v.Step == last:
 				base = "result"

@@ -14,6 +14,10 @@ var writer = reflect.TypeOf(&bytes.Buffer{})
 
 // describe writes a result: as it is if that can be done, else as what a test could see of it.
 func describe(v reflect.Value, depth int) value {
+	// go test's vet lets no test print a function.
+	if v.Kind() == reflect.Func && v.IsNil() {
+		return opaque
+	}
 	// Unexported fields would be compared too, and a test that names none of them says nothing.
 	plain := encode(v, func(v reflect.Value, _ int) (value, bool) {
 		return opaque, v.Kind() == reflect.Pointer || hasUnexported(v.Type())
