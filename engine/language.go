@@ -24,6 +24,8 @@ type Language struct {
 	// IsTestSide reports whether a file, of any type, is by this language's
 	// conventions a test, a test helper or a fixture.
 	IsTestSide func(path string) bool
+	// TestCode finds the tests that stand in a file of the product. It may be nil.
+	TestCode func(project Tree, file string) TestCode
 	// TestDeclaration matches where a file declares a test, from the start of the line, with
 	// the name in a group. A match without one passes over what only looks like a test.
 	// It tells which tests were left out of a run, and may be nil.
@@ -51,6 +53,25 @@ type Language struct {
 	Compiles func(ctx context.Context, suite Suite, changed string) (bool, error)
 	// Suggester writes tests that kill survivors. It may be nil.
 	Suggester *Suggester
+}
+
+// TestCode is what serves only tests in a file that has other code too.
+type TestCode struct {
+	// Whole says that all of the file does, whatever its name. The other fields are then empty.
+	Whole bool
+	// Ranges are in order, and do not overlap.
+	Ranges []TestRange
+	// Places has the offsets at which test code could stand, by names that outlast an edit.
+	Places map[string]int
+	// Support is the text of the ranges without the single tests: helpers, constants and imports.
+	Support string
+}
+
+// A TestRange is some test code, between two byte offsets.
+type TestRange struct {
+	Start, End int
+	// Places say where it belongs in another version of the file, the best first. Without any it can't be moved.
+	Places []string
 }
 
 // A Mutator is one kind of change. Languages give the same kind the same name.

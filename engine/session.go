@@ -6,6 +6,7 @@ import (
 	"math"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/afero"
 
@@ -36,6 +37,8 @@ type Session struct {
 	Secrets *secret.Masker
 
 	slots *slots.Pool
+	// builds counts those that share the cores at present.
+	builds atomic.Int32
 	// jobsAreCores says that the user gave no number of jobs.
 	jobsAreCores bool
 	lending      sync.Once

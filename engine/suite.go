@@ -3,7 +3,9 @@ package engine
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -103,6 +105,21 @@ func (s Suite) Tool(args ...string) process.Spec {
 		Timeout: s.Timeout.Duration,
 		Memory:  uint64(s.Memory),
 	}
+}
+
+// buildLimit is the time limit of a build.
+const buildLimit = time.Hour
+
+// Build is Process for a build that runs some of the project's code. It has limits of its own, so that a
+// slow build is never a mutant's timeout. cores is its share of the run's, until done is called.
+func (s Suite) Build(args ...string) (spec process.Spec, cores int, done func()) {
+	spec = s.Process(args...)
+	spec.Timeout, spec.Memory = buildLimit, process.Unlimited
+	if s.site == nil {
+		return spec, runtime.GOMAXPROCS(0), func() {}
+	}
+	session := s.site.session
+	return spec, max(1, session.Jobs/int(session.builds.Add(1))), func() { session.builds.Add(-1) }
 }
 
 // IsUnsafe reports whether the test block names a test as unsafe, by any of

@@ -23,6 +23,8 @@ import (
 	"github.com/cupel/cupel/plugins/languages/python/mutmut"
 	"github.com/cupel/cupel/plugins/languages/python/pytest"
 	"github.com/cupel/cupel/plugins/languages/python/unittest"
+	"github.com/cupel/cupel/plugins/languages/rust"
+	"github.com/cupel/cupel/plugins/languages/rust/cargotest"
 	"github.com/cupel/cupel/plugins/mutation"
 	"github.com/cupel/cupel/plugins/property"
 	"github.com/cupel/cupel/plugins/prove"
@@ -56,6 +58,7 @@ var plugins = []engine.Plugin{
 	python.Language, unittest.Runner, pytest.Runner, mutmut.Tool,
 	javascript.Language, node.Runner, vitest.Runner, jest.Runner, mocha.Runner,
 	php.Language, phpunit.Runner, infection.Tool,
+	rust.Language, cargotest.Runner,
 	command.Runner,
 
 	assert.Verdict, change.Verdict, drop.Verdict, execverdict.Verdict,

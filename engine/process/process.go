@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"strings"
 	"time"
 )
@@ -47,6 +48,8 @@ type Spec struct {
 	Stdout io.Writer
 	// Tee, when set, gets all that goes into Result.Output, as it comes.
 	Tee io.Writer
+	// Log, when set, is the process's own standard output and error, and Result.Output is empty.
+	Log *os.File
 	// Timeout is ten minutes when zero.
 	Timeout time.Duration
 	// Memory caps each process, in bytes. It is 4 GiB when zero.

@@ -136,8 +136,10 @@ func (p *Process) connect(pipes *pipes, output io.Writer, spec Spec, interactive
 	if stdio[0], err = pipes.openInput(interactive || spec.Stdin != nil); err != nil {
 		return stdio, err
 	}
-	if stdio[2], err = pipes.copyTo(output); err != nil {
-		return stdio, err
+	if stdio[2] = spec.Log; spec.Log == nil {
+		if stdio[2], err = pipes.copyTo(output); err != nil {
+			return stdio, err
+		}
 	}
 	if interactive {
 		p.stdout, stdio[1], err = pipes.open()

@@ -156,6 +156,9 @@ func (s *scanner) addFolder(ctx context.Context, entry Entry, caches globs) erro
 	if path.Base(entry.Path) == ".cupel" || slices.Contains(s.store.skipped, filepath.Join(s.root, entry.Path)) {
 		return nil
 	}
+	if !entry.Installed && s.store.layouts.isBuilt(s.root, entry.Path) {
+		return nil
+	}
 	if !entry.Installed && s.store.layouts.isInstalled(s.root, entry.Path) {
 		entry.Installed, caches = true, s.store.layouts.cachesIn(entry.Path)
 	}

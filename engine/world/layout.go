@@ -18,6 +18,8 @@ type Layout struct {
 	// whether a path exists relative to that folder, such as "pyvenv.cfg" or
 	// "../composer.json". Workspaces share one copy of these files, not the user's.
 	Installed func(name string, has func(string) bool) bool
+	// Built reports in the same way whether a folder holds a compiler's output. It is then one of the Caches.
+	Built func(name string, has func(string) bool) bool
 	// Caches are patterns, over project paths, for what tools can make again.
 	// They are not copied, and what a test writes there is not put back. Among
 	// installed dependencies only a pattern that names their folder applies.
@@ -35,7 +37,7 @@ type Layout struct {
 
 // layouts are the layouts of all ecosystems, as one.
 type layouts struct {
-	installed                             []func(string, func(string) bool) bool
+	installed, built                      []func(string, func(string) bool) bool
 	caches, relocated, volatile, receipts globs
 }
 
@@ -45,6 +47,9 @@ func combine(all []Layout) layouts {
 		if layout.Installed != nil {
 			combined.installed = append(combined.installed, layout.Installed)
 		}
+		if layout.Built != nil {
+			combined.built = append(combined.built, layout.Built)
+		}
 		combined.caches = append(combined.caches, layout.Caches...)
 		combined.relocated = append(combined.relocated, layout.Relocated...)
 		combined.volatile = append(combined.volatile, layout.Volatile...)
@@ -53,12 +58,16 @@ func combine(all []Layout) layouts {
 	return combined
 }
 
-func (l layouts) isInstalled(root, folder string) bool {
+func (l layouts) isInstalled(root, folder string) bool { return isMarked(l.installed, root, folder) }
+
+func (l layouts) isBuilt(root, folder string) bool { return isMarked(l.built, root, folder) }
+
+func isMarked(tests []func(string, func(string) bool) bool, root, folder string) bool {
 	has := func(relative string) bool {
 		_, err := os.Lstat(filepath.Join(root, folder, relative))
 		return err == nil
 	}
-	return slices.ContainsFunc(l.installed, func(test func(string, func(string) bool) bool) bool {
+	return slices.ContainsFunc(tests, func(test func(string, func(string) bool) bool) bool {
 		return test(path.Base(folder), has)
 	})
 }

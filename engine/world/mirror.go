@@ -77,6 +77,7 @@ func (m *mirror) folder(ctx context.Context, dir string, installed bool) error {
 		case isWanted && (m.keepCaches && entry.Volatile || m.matches(entry, info)):
 			current[info.Name()] = true
 		case !isWanted && m.keepCaches && m.store.layouts.caches.match(name):
+		case !isWanted && m.keepCaches && !installed && info.IsDir() && m.store.layouts.isBuilt(m.Dir, name):
 		case !isWanted && installed && m.store.layouts.volatile.match(name):
 			m.volatile = append(m.volatile, name)
 		default:

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -138,6 +139,32 @@ func (s *Snapshot) Touch(chosen func(Entry) bool) (*Snapshot, error) {
 		}
 	}
 	return &touched, nil
+}
+
+// With returns a snapshot in which one of the files has another content.
+func (s *Snapshot) With(path string, content []byte) (*Snapshot, error) {
+	entry, found := s.Entry(path)
+	if !found || !entry.Mode.IsRegular() {
+		return nil, &fs.PathError{Op: "write", Path: path, Err: fs.ErrNotExist}
+	}
+	scratch, err := s.store.makeScratch()
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	source := filepath.Join(scratch, "content")
+	if err := os.WriteFile(source, content, 0o600); err != nil {
+		return nil, err
+	}
+	entry.ModTime = time.Now().Truncate(time.Second).UnixNano()
+	if entry, err = s.store.ingest(source, entry); err != nil {
+		return nil, err
+	}
+	changed := *s
+	changed.Entries = slices.Clone(s.Entries)
+	index, _ := slices.BinarySearchFunc(s.Entries, entry, byPath)
+	changed.Entries[index] = entry
+	return &changed, nil
 }
 
 // holdsParents is false for a path below what has become a file or a link.

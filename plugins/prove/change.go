@@ -29,6 +29,10 @@ type change struct {
 	// files are all that changed. Each is in one of the other lists.
 	files, fix, tests []string
 	unsure            []schema.UnsureFile
+	// grafts has the files of the product whose test code changed. One is in the fix too if its other code did.
+	grafts map[string]*graft
+	// ignored are the files that git ignores.
+	ignored []string
 }
 
 // ask takes the files and folders that the user named.
@@ -52,7 +56,8 @@ func (c *change) split(ctx context.Context, root string, suites []engine.Test) e
 	if err != nil {
 		return err
 	}
-	c.rules.Named = c.asked
+	c.rules.Named = slices.DeleteFunc(slices.Clone(c.asked), c.mayMix)
+	c.grafts, c.ignored = map[string]*graft{}, ignored
 	c.sorter = sides.New(c.rules, sides.Change{
 		Old: c.old.Snapshot, Now: c.after.Snapshot, Suites: suites, Files: changed, Ignored: ignored,
 	})
@@ -61,18 +66,33 @@ func (c *change) split(ctx context.Context, root string, suites []engine.Test) e
 		kind, _ := manifest.Of(c.plugins.Languages, file)
 		switch side, why := c.sorter.Of(file); {
 		// Both worlds must run their tests the same way.
-		case side == sides.Tests || manifest.Differ(kind.TestSettings, file, c.versionsOf(file)):
+		case side == sides.Tests || c.servesOnlyTests(file) || manifest.Differ(kind.TestSettings, file, c.versionsOf(file)):
 			c.tests, shared = append(c.tests, file), append(shared, file)
 		case side == sides.Unsure:
 			c.unsure, shared = append(c.unsure, schema.UnsureFile{File: file, Why: why}), append(shared, file)
+		case c.mayMix(file):
+			if err := c.splitFile(file); err != nil {
+				return err
+			}
 		default:
 			c.fix = append(c.fix, file)
 		}
 	}
 	before := *c.old
-	before.Snapshot = overlay(c.old.Snapshot, c.after.Snapshot, shared)
+	before.Snapshot, err = c.oldWith(append(shared, c.tests...))
 	c.before, c.files = &before, changed
-	return nil
+	return err
+}
+
+// oldWith returns the old project with some files as they are today: of a graft, only the test code.
+func (c *change) oldWith(files []string) (_ *world.Snapshot, err error) {
+	snapshot := overlay(c.old.Snapshot, c.after.Snapshot, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return c.grafts[file] != nil }))
+	for file, grafted := range c.grafts {
+		if err == nil && has(snapshot, file) {
+			snapshot, err = snapshot.With(file, []byte(grafted.text))
+		}
+	}
+	return snapshot, err
 }
 
 // overlay returns base with these files, and the folders around them, as in other.

@@ -22,6 +22,10 @@ func (c *change) dependencyDifferences(suites []*suite) []string {
 	}
 	var differences []string
 	for _, file := range c.files {
+		// A lockfile that git ignores has no old version, and both worlds get today's.
+		if slices.Contains(c.ignored, file) && !has(c.old.Snapshot, file) && has(c.before.Snapshot, file) {
+			continue
+		}
 		kind, dir := manifest.Of(c.plugins.Languages, file)
 		if slices.ContainsFunc(involved, func(other string) bool { return paths.Within(other, dir) }) && manifest.Differ(kind.Dependencies, file, c.versionsOf(file)) {
 			differences = append(differences, file)

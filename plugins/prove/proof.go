@@ -86,6 +86,7 @@ func (p *proof) gather(ctx context.Context) (err error) {
 	p.tests = collate(before, after)
 	for _, test := range p.tests {
 		test.alone = p.wavering[test.key()]
+		p.change.explainAbsence(test)
 	}
 	p.chooseSubjects(p.tests, original)
 	if err := p.confirm(ctx); err != nil {

@@ -177,7 +177,7 @@ func (l *lab) classify(failure *engine.Failure) outcome {
 		result.status = unbuilt
 	case failure.Kind == engine.Assertion:
 		result.status = assertion
-	case failure.Kind == engine.Crash && len(failure.Stack) > 0 && l.change.sorter.UnderTest(failure.Stack[0].File):
+	case failure.Kind == engine.Crash && len(failure.Stack) > 0 && l.change.sorter.UnderTest(failure.Stack[0].File) && !l.inTestCode(failure.Stack[0]):
 		result.status = crash
 	}
 	result.signature = signature(result.message, l.workspace.Temp, l.workspace.Scratch)

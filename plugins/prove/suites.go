@@ -90,7 +90,7 @@ func (p *picker) isTestFile(file string) bool {
 
 func (p *picker) testFiles() []string {
 	if p.all == nil {
-		p.all = slices.DeleteFunc(p.after.Snapshot.Files(), func(file string) bool { return !p.rules.ByName(file) || !p.isTestFile(file) })
+		p.all = slices.DeleteFunc(p.after.Snapshot.Files(), func(file string) bool { return !p.rules.ByName(file) && !p.mayMix(file) || !p.isTestFile(file) })
 	}
 	return p.all
 }

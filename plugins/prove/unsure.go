@@ -52,7 +52,11 @@ func (p *proof) weighUnsure(ctx context.Context) error {
 		return nil
 	}
 	other := *p.change.old
-	other.Snapshot = overlay(other.Snapshot, p.change.after.Snapshot, p.change.tests)
+	snapshot, err := p.change.oldWith(p.change.tests)
+	if err != nil {
+		return err
+	}
+	other.Snapshot = snapshot
 	if err := p.lab.enter(ctx, &other); err != nil {
 		return err
 	}

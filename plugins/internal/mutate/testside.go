@@ -16,7 +16,19 @@ func (c *Change) testSide(target *target) func(file string) bool {
 			loaded = slices.Concat(loaded, runner.Loads(c.head.World.Snapshot, target.test), runner.Loads(c.base.World.Snapshot, target.test))
 		}
 	}
-	return func(file string) bool { return target.isTestSide(file) || slices.Contains(loaded, file) }
+	return func(file string) bool {
+		return target.isTestSide(file) || slices.Contains(loaded, file) || c.altersSupport(target, file)
+	}
+}
+
+// altersSupport reports whether the change edits what tests rely on in a file of the product.
+func (c *Change) altersSupport(target *target, file string) bool {
+	find := target.language.TestCode
+	if find == nil || !target.isCode(file) {
+		return false
+	}
+	before, now := find(c.base.World.Snapshot, file), find(c.head.World.Snapshot, file)
+	return before.Whole || len(before.Ranges) > 0 && before.Support != now.Support
 }
 
 func (t *target) isTestSide(file string) bool {
@@ -30,7 +42,8 @@ func (c *Change) altersUntraced(target *target) bool {
 	return slices.ContainsFunc(c.files, func(file string) bool {
 		_, existed := c.base.World.Snapshot.Entry(file)
 		_, exists := c.head.World.Snapshot.Entry(file)
-		if isTestSide(file) {
+		// Without a trace, nothing tells an edit to a test from one to the code around it.
+		if isTestSide(file) || existed && target.language.TestCode != nil && target.holdsTests(file) {
 			return existed || !target.holdsTests(file)
 		}
 		return existed && !target.isCode(file) && (opened == nil || opened[file] > 0 || !exists)

@@ -49,7 +49,7 @@ func (a *Analyzer) Since(ctx context.Context, old *Inputs, counts func(file stri
 			// Tests that are new can't make an old one do less.
 		case a.isHelperOfFolder(file) && !before.HasTests:
 			outlines = append(outlines, file)
-		case before.HasTests:
+		case before.HasTests && (a.Language.TestCode == nil || a.isTestCode(file)):
 			if !after.HasTests || before.Outline != after.Outline {
 				outlines = append(outlines, file)
 			}

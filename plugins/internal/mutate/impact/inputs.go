@@ -97,9 +97,12 @@ func (in *Inputs) addTests(snapshot *world.Snapshot, tests []engine.TestResult) 
 	texts := map[string]Digest{}
 	for path, inFile := range lo.GroupBy(tests, func(test engine.TestResult) string { return test.File }) {
 		text, err := snapshot.ReadFile(path)
+		if err != nil {
+			continue
+		}
 		// In a file of both code and tests, the tests are part of the code's outline.
-		if file := in.Files[path]; err == nil && len(file.Bodies) == 0 {
-			file.HasTests, file.Outline = true, splitTests(string(text), inFile, texts)
+		if file, rest := in.Files[path], splitTests(string(text), inFile, texts); len(file.Bodies) == 0 {
+			file.HasTests, file.Outline = true, rest
 			in.Files[path] = file
 		}
 	}

@@ -12,10 +12,9 @@ import (
 )
 
 // ofOtherLanguages are the manifests of what only the command runner serves.
-var ofOtherLanguages = append(Locks(`Cargo.lock rust-toolchain rust-toolchain.toml Gemfile Gemfile.lock .ruby-version
+var ofOtherLanguages = append(Locks(`Gemfile Gemfile.lock .ruby-version
 	gradle.lockfile gradle/libs.versions.toml libs.versions.toml build.gradle build.gradle.kts
 	packages.lock.json mix.lock pubspec.lock Package.resolved flake.lock .tool-versions`),
-	engine.Manifest{Pattern: "Cargo.toml", Dependencies: Keys("dependencies", "dev-dependencies", "build-dependencies", "workspace.dependencies")},
 	engine.Manifest{Pattern: "pom.xml", Dependencies: mavenDependencies},
 )
 

@@ -99,6 +99,11 @@ func (a *Analysis) logCallOf(n *node) *node {
 	return n
 }
 
+// OnlyLogs is for a language that takes no more of an analysis than the class of its mutants.
+func (a *Analysis) OnlyLogs(change pattern.Change) bool {
+	return !change.Mutator.Custom() && a.onlyLogs(change.Node)
+}
+
 // onlyLogs reports whether a change to a node can alter nothing but what is logged.
 func (a *Analysis) onlyLogs(n *node) bool {
 	if list := n.Parent; len(n.Children) == 0 && !n.Token && !a.Dialect.Expression(n) && !slices.Contains(list.Children, n) {

@@ -103,7 +103,7 @@ func (c *converter) convert() *pattern.Node {
 	}
 	n.Text = c.source[n.Start:n.End]
 	switch {
-	case n.Is("comment", "html_comment"):
+	case n.Is("comment", "html_comment", "line_comment", "block_comment"):
 		c.file.Comments = append(c.file.Comments, [2]int{n.Start, n.End})
 		return nil
 	case n.Is("line_continuation"):

@@ -7,7 +7,8 @@ import (
 	"github.com/cupel/cupel/plugins/languages/javascript"
 	"github.com/cupel/cupel/plugins/languages/php"
 	"github.com/cupel/cupel/plugins/languages/python"
+	"github.com/cupel/cupel/plugins/languages/rust"
 )
 
 // Languages are the built-in ones.
-var Languages = []*engine.Language{golang.Language, python.Language, javascript.Language, php.Language}
+var Languages = []*engine.Language{golang.Language, python.Language, javascript.Language, php.Language, rust.Language}
