@@ -25,6 +25,7 @@ import (
 	"github.com/cupel/cupel/plugins/languages/python/unittest"
 	"github.com/cupel/cupel/plugins/languages/rust"
 	"github.com/cupel/cupel/plugins/languages/rust/cargotest"
+	"github.com/cupel/cupel/plugins/languages/rust/proptest"
 	"github.com/cupel/cupel/plugins/mutation"
 	"github.com/cupel/cupel/plugins/property"
 	"github.com/cupel/cupel/plugins/prove"
@@ -44,7 +45,7 @@ import (
 
 var (
 	fuzzers           = []*fuzz.Engine{gofuzz.Engine, atheris.Engine, jazzer.Engine}
-	propertyLibraries = []*property.Engine{hypothesis.Engine, rapid.Engine, fastcheck.Engine}
+	propertyLibraries = []*property.Engine{hypothesis.Engine, rapid.Engine, fastcheck.Engine, proptest.Engine}
 )
 
 // plugins are in the order in which runners are detected and stages are shown.

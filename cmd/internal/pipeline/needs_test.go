@@ -14,6 +14,7 @@ import (
 	"github.com/cupel/cupel/plugins/languages/php"
 	"github.com/cupel/cupel/plugins/languages/php/phpunit"
 	"github.com/cupel/cupel/plugins/languages/python"
+	"github.com/cupel/cupel/plugins/languages/rust"
 )
 
 const pyproject = "pyproject.toml"
@@ -28,7 +29,7 @@ func detect(t *testing.T, tree files, project string, suites ...engine.Test) Nee
 			t.Fatal(err)
 		}
 	}
-	plugins, err := engine.NewRegistry(golang.Language, python.Language, javascript.Language, php.Language, vitest.Runner, phpunit.Runner)
+	plugins, err := engine.NewRegistry(golang.Language, python.Language, javascript.Language, php.Language, rust.Language, vitest.Runner, phpunit.Runner)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,6 +59,8 @@ func TestTheImageHasTheVersionThatTheProjectNames(t *testing.T) {
 		{"node:22", files{"package.json": `{"engines": {"node": "^20.19 || ^22.12"}}`}},
 		{"node:18", files{"package.json": `{"engines": {"node": "18.x"}}`}},
 		{"node:21", files{"package.json": "{}", "mise.toml": "[tools]\nnode = '21'"}},
+		{"rust:1.88", files{"Cargo.toml": "", "rust-toolchain.toml": "[toolchain]\nchannel = '1.88'"}},
+		{"rust:1", files{"Cargo.toml": "", "rust-toolchain": "$(date)"}},
 		{"php:8.4", files{"composer.json": `{"require": {"php": "^7.4|~8.1"}}`}},
 		{"php:8.2", files{"composer.json": `{"require": {"php": ">=8.1"}, "config": {"platform": {"php": "8.2.0"}}}`}},
 	} {

@@ -56,7 +56,7 @@ var (
 	}
 	containers  = strings.Fields("Box Rc Arc Cell RefCell Mutex RwLock")
 	collections = strings.Fields("BinaryHeap BTreeSet HashSet LinkedList VecDeque")
-	maps        = strings.Fields("BTreeMap HashMap")
+	mapTypes    = strings.Fields("BTreeMap HashMap")
 )
 
 // valuesOf takes nil for the type of a function without a result.
@@ -106,7 +106,7 @@ func (r results) generic(of *node) []string {
 		return r.each(name+"::new(%s)", arguments[0])
 	case slices.Contains(collections, name):
 		return append([]string{"Default::default()"}, r.each("[%s].into()", arguments[0])...)
-	case slices.Contains(maps, name) && len(arguments) > 1:
+	case slices.Contains(mapTypes, name) && len(arguments) > 1:
 		return append([]string{"Default::default()"}, r.each("[(%s)].into()", arguments[:2]...)...)
 	}
 	return []string{"Default::default()"}
