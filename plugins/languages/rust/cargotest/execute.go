@@ -58,12 +58,12 @@ type sitting struct {
 func (x *execution) start(ctx context.Context, spec process.Spec, tests []*test) (s sitting, err error) {
 	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s.printed = &transcript{}
+	printed := &transcript{}
 	if x.failFast {
 		var once sync.Once
-		s.printed.failed = func() { once.Do(func() { time.AfterFunc(grace, func() { s.printed.cutAtFailure(tests, cancel) }) }) }
+		printed.failed = func() { once.Do(func() { time.AfterFunc(grace, func() { printed.cutAtFailure(tests, cancel) }) }) }
 	}
-	spec.Tee = s.printed
+	spec.Tee, s.printed = printed, printed
 	finish := func() error { return nil }
 	if x.trial != nil {
 		if finish, err = x.trial.begin(&spec, s.printed); err != nil {

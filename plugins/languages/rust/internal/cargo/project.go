@@ -60,8 +60,8 @@ func (t *Target) Flag() string {
 // Open reads a suite's command and packages, and fetches their dependencies.
 func Open(ctx context.Context, suite engine.Suite) (_ *Project, err error) {
 	p := &Project{Suite: suite}
-	if len(suite.Test.Command) > 0 {
-		p.Command, err = Parse(suite.Test.Command)
+	if len(suite.Command) > 0 {
+		p.Command, err = Parse(suite.Command)
 	} else {
 		p.Command, err = DefaultCommand(suite.Workspace.Snapshot.ReadFile, suite.Dir)
 	}
