@@ -51,6 +51,7 @@ type reportMutant struct {
 	Change           Blame  `json:"change,omitempty"`
 	LostKiller       string `json:"lostKiller,omitempty"`
 	Witness          string `json:"witness,omitempty"`
+	WeakWitness      bool   `json:"weakWitness,omitempty"`
 	LikelyEquivalent bool   `json:"likelyEquivalent,omitempty"`
 	CoveredBySet     *int   `json:"coveredBySet,omitempty"`
 	ReplacementBytes []byte `json:"replacementBase64,omitempty"`

@@ -98,7 +98,7 @@ func (e reportMutant) mutant(path string, lines lineIndex, tests int, sets [][]i
 		Start: start, End: end, Replacement: cmp.Or(string(e.ReplacementBytes), e.Replacement),
 		Mutator: e.MutatorName, Class: e.Class, Function: e.Function, Doubt: e.Doubt, WholeFunction: e.WholeFunction,
 		Status: e.Status, Reason: e.StatusReason, KilledBy: killedBy, CoveredBy: coveredBy, Accepted: e.Accepted, Capped: e.Capped,
-		Change: e.Change, LostKiller: e.LostKiller, Witness: e.Witness, LikelyEquivalent: e.LikelyEquivalent,
+		Change: e.Change, LostKiller: e.LostKiller, Witness: e.Witness, WeakWitness: e.WeakWitness, LikelyEquivalent: e.LikelyEquivalent,
 	}, nil
 }
 

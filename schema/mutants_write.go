@@ -67,6 +67,7 @@ func newReportMutant(mutant Mutant, source Source, sets *testSets) reportMutant 
 		Change:           mutant.Change,
 		LostKiller:       mutant.LostKiller,
 		Witness:          mutant.Witness,
+		WeakWitness:      mutant.WeakWitness,
 		LikelyEquivalent: mutant.LikelyEquivalent,
 	}
 	if len(mutant.CoveredBy) > maxInlineTests {

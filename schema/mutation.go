@@ -77,6 +77,8 @@ type Mutant struct {
 	// 499 with the mutant". LikelyEquivalent says that a long search found none.
 	Witness          string
 	LikelyEquivalent bool
+	// WeakWitness says that the witness calls private code, has an input of a stray type, or shows only which error comes.
+	WeakWitness bool
 }
 
 // A Blame says what a change has to do with a mutant that the tests miss.

@@ -30,7 +30,9 @@ func suggestFor(ctx context.Context, request suggest.Request, all *schema.Mutant
 		return nil, nil, err
 	}
 	for _, mutant := range wanted {
-		mutant.Witness = lo.CoalesceOrEmpty(result.Witnesses[mutant.ID], mutant.Witness)
+		if witness := result.Witnesses[mutant.ID]; witness != "" {
+			mutant.Witness, mutant.WeakWitness = witness, result.Weak[mutant.ID]
+		}
 		mutant.LikelyEquivalent = mutant.Witness == "" && (mutant.LikelyEquivalent || result.LikelyEquivalent[mutant.ID])
 	}
 	suggested := &schema.Suggested{Tests: append([]schema.SuggestedTest{}, result.Tests...), Wanted: len(wanted), Notes: result.Notes}

@@ -150,8 +150,8 @@ func (s *suggestion) searchBlock(ctx context.Context, name string, wanted []*sch
 		s.answer.Notes = append(s.answer.Notes, fmt.Sprintf("The results are stale: today's policy does not make %s. Run `cupel run` again.",
 			clip.List(lo.Map(gone, func(mutant *schema.Mutant, _ int) string { return mutant.ID }), 3)))
 	}
-	if code := codeOf(s.Plugins, found.World.Snapshot); code != s.kept.Code || s.kept.Found == nil {
-		s.kept.Code, s.kept.Found = code, map[string]string{}
+	if code := codeOf(s.Plugins, found.World.Snapshot); code != s.kept.Code || s.kept.Found == nil || s.kept.Weak == nil {
+		s.kept.Code, s.kept.Found, s.kept.Weak = code, map[string]string{}, map[string]bool{}
 	}
 	request := suggest.Request{Analysis: found.Analysis, Deadline: deadline, Unconfined: s.Unconfined, Edited: s.edited}
 	result, suggested, err := suggestFor(ctx, request, s.results.Mutants, wanted)
@@ -171,7 +171,7 @@ func (s *suggestion) write(wanted []*schema.Mutant, blocks []*mutantview.Block) 
 	s.kept.Run, s.kept.Patched = s.results.Run.Started, lo.MapValues(s.edited, func(text []byte, _ string) string { return hashOf(text) })
 	for _, mutant := range wanted {
 		if s.answer.Mutants = append(s.answer.Mutants, summary.MutantAnswer(s.results.Mutants, *mutant)); mutant.Witness != "" || mutant.LikelyEquivalent {
-			s.kept.Found[mutant.ID] = mutant.Witness
+			s.kept.Found[mutant.ID], s.kept.Weak[mutant.ID] = mutant.Witness, mutant.WeakWitness
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(s.edited)) {

@@ -23,6 +23,7 @@ type witnesses struct {
 	Code string `json:"code"`
 	// Found has each witness by its mutant's id, and an empty one for a mutant that is likely equivalent.
 	Found map[string]string `json:"found"`
+	Weak  map[string]bool   `json:"weak"`
 	// Patched has the hash of each test file as the patch makes it, and Run the start of the run that the patch is for.
 	Patched map[string]string `json:"patched"`
 	Run     time.Time         `json:"run"`
@@ -53,7 +54,7 @@ func (b *block) recallWitnesses(tree *world.Snapshot, mutants *schema.Mutants) *
 	}
 	for _, mutant := range pick(mutants, func(mutant schema.Mutant) bool { return mutant.Status.Missed() }) {
 		witness, found := kept.Found[mutant.ID]
-		mutant.Witness, mutant.LikelyEquivalent = witness, found && witness == ""
+		mutant.Witness, mutant.WeakWitness, mutant.LikelyEquivalent = witness, found && kept.Weak[mutant.ID], found && witness == ""
 	}
 	return mutants
 }

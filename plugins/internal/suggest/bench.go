@@ -202,7 +202,7 @@ func (b *bench) offer(ctx context.Context, proposals []*proposal, deadline time.
 			default:
 				test.Unchecked = append(test.Unchecked, k.ID)
 			}
-			b.result.Witnesses[k.ID] = b.Session.Secrets.Text(b.witnessOf(p.trial, k.told))
+			b.result.Witnesses[k.ID], b.result.Weak[k.ID] = b.Session.Secrets.Text(b.witnessOf(p.trial, k.told)), k.weak
 		}
 		b.result.Tests = append(b.result.Tests, test)
 	}

@@ -23,6 +23,7 @@ type kill struct {
 	told difference
 	// verified says that the test has failed on the reference path, and refuted that it has passed there.
 	verified, refuted bool
+	weak              bool
 }
 
 func (p *proposal) subjects() []subject {
@@ -44,7 +45,7 @@ func (s *search) choose(ctx context.Context) ([]*proposal, error) {
 			all = append(all, &proposal{trial: q.best.trial})
 			byCase[string(q.best.wire)] = all[len(all)-1]
 		}
-		byCase[string(q.best.wire)].kills = append(byCase[string(q.best.wire)].kills, kill{quarry: q, told: q.best.told})
+		byCase[string(q.best.wire)].kills = append(byCase[string(q.best.wire)].kills, kill{quarry: q, told: q.best.told, weak: s.isWeak(q.best.trial, q.best.told)})
 	}
 	for _, q := range found {
 		others := lo.FilterMap(all, func(p *proposal, _ int) (*trial, bool) {
@@ -54,7 +55,7 @@ func (s *search) choose(ctx context.Context) ([]*proposal, error) {
 		more, _ := s.onMutant(ctx, q, switched, others)
 		for _, next := range more {
 			if p := byCase[string(next.wire)]; s.penalty(next.trial, next.told) <= s.penalty(q.best.trial, q.best.told) {
-				p.kills = append(p.kills, kill{quarry: q, told: next.told})
+				p.kills = append(p.kills, kill{quarry: q, told: next.told, weak: s.isWeak(next.trial, next.told) && s.isWeak(q.best.trial, q.best.told)})
 			}
 		}
 	}

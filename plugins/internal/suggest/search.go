@@ -315,12 +315,21 @@ func (s *search) penalty(t *trial, told difference) int {
 	if failure := t.outcome.Error; failure != nil && !s.constants.Wrote(failure.Message) {
 		penalty += foreignPenalty
 	}
-	if slices.ContainsFunc(t.steps, func(step witness.Value) bool {
-		return tree.IsCall(step) && s.Language.Suggester.Private.MatchString(step.Text)
-	}) {
+	if s.callsPrivate(t) {
 		penalty += privatePenalty
 	}
 	return penalty + lo.Ternary(tree.Size(told.want) > mostWanted, foreignPenalty, 0)
+}
+
+func (s *search) callsPrivate(t *trial) bool {
+	return slices.ContainsFunc(t.steps, func(step witness.Value) bool {
+		return tree.IsCall(step) && s.Language.Suggester.Private.MatchString(step.Text)
+	})
+}
+
+// isWeak reports whether a difference may well be one that no caller cares about.
+func (s *search) isWeak(t *trial, told difference) bool {
+	return told.fails && told.failure != nil && !told.failure.Fault || s.callsPrivate(t) || s.varier.Strays(t.steps) > 0
 }
 
 // cost is lower for a test that is easier to read and to judge.

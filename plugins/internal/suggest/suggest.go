@@ -33,9 +33,9 @@ type Result struct {
 	// Files has the whole text of each test file with new tests, those of Request.Edited too.
 	Files map[string][]byte
 	// These are by the ID of a mutant.
-	Witnesses        map[string]string
-	LikelyEquivalent map[string]bool
-	Notes            []string
+	Witnesses              map[string]string
+	Weak, LikelyEquivalent map[string]bool
+	Notes                  []string
 	// Searched counts the mutants whose language and runner allow a search. Failed says that one broke down.
 	Searched int
 	Failed   bool
@@ -52,7 +52,7 @@ type work struct {
 
 // Run suggests tests. Each language and suite gets a share of the time, by its mutants.
 func Run(ctx context.Context, request Request) (*Result, error) {
-	w := &work{Request: request, edited: lo.Assign(request.Edited), result: &Result{Witnesses: map[string]string{}, LikelyEquivalent: map[string]bool{}}}
+	w := &work{Request: request, edited: lo.Assign(request.Edited), result: &Result{Witnesses: map[string]string{}, Weak: map[string]bool{}, LikelyEquivalent: map[string]bool{}}}
 	var benches []*bench
 	quarries := map[*bench][]*quarry{}
 	for _, found := range request.Benches() {

@@ -85,6 +85,7 @@ func TestFindingsAreRankedByWhatIsKnownOfThem(t *testing.T) {
 	plain := func(*schema.Mutant) {}
 	testcheck.Equal(t, rank(plain, plain), "times edge plus")
 	testcheck.Equal(t, rank(func(m *schema.Mutant) { m.Witness = "fee(5000) gives 0" }, plain), "edge times plus")
+	testcheck.Equal(t, rank(func(m *schema.Mutant) { m.Witness, m.WeakWitness = "_fee(5000) gives 0", true }, plain), rank(plain, plain))
 	testcheck.Equal(t, rank(ended(schema.Survived, "the value changed in these tests, and none checked it"), plain), "times plus edge")
 	testcheck.Equal(t, rank(func(m *schema.Mutant) { m.Doubt = "it is ruled out" }, func(m *schema.Mutant) { m.LikelyEquivalent = true }), "plus edge times")
 }

@@ -129,7 +129,7 @@ func compareFindings(a, b Finding) int {
 	return cmp.Or(
 		later(a.LikelyEquivalent, b.LikelyEquivalent),
 		slices.Index(schema.Classes(), a.Class)-slices.Index(schema.Classes(), b.Class),
-		later(a.Witness == "", b.Witness == ""),
+		later(a.Witness == "" || a.WeakWitness, b.Witness == "" || b.WeakWitness),
 		later(a.Status != schema.Survived, b.Status != schema.Survived),
 		cmp.Compare(b.weight, a.weight),
 	)
