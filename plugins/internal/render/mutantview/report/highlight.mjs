@@ -34,6 +34,12 @@ const languages = {
     keywords: 'abstract and as catch class const default do echo elseif enum extends false final finally fn foreach function implements instanceof interface match namespace ' +
       'new null or private protected public readonly static switch throw trait true try use while yield',
   },
+  rust: {
+    comment: [slashComment],
+    // A lifetime has a quote too, but no second.
+    string: [/r(?<hashes>#*)"[^]*?"\k<hashes>/, /"(?:\\[^]|[^"\\])*"|'(?:\\.[^']*|[^'\\])'/],
+    keywords: 'as async await const crate dyn enum false fn impl in let loop match mod move mut pub ref self static struct trait true type unsafe use where while',
+  },
 };
 
 /** Gives each character's index into tokenClasses. @param {SourceFile} file */
