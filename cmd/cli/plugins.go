@@ -24,6 +24,7 @@ import (
 	"github.com/cupel/cupel/plugins/languages/python/pytest"
 	"github.com/cupel/cupel/plugins/languages/python/unittest"
 	"github.com/cupel/cupel/plugins/languages/rust"
+	"github.com/cupel/cupel/plugins/languages/rust/cargofuzz"
 	"github.com/cupel/cupel/plugins/languages/rust/cargotest"
 	"github.com/cupel/cupel/plugins/languages/rust/proptest"
 	"github.com/cupel/cupel/plugins/mutation"
@@ -44,7 +45,7 @@ import (
 )
 
 var (
-	fuzzers           = []*fuzz.Engine{gofuzz.Engine, atheris.Engine, jazzer.Engine}
+	fuzzers           = []*fuzz.Engine{gofuzz.Engine, atheris.Engine, jazzer.Engine, cargofuzz.Engine}
 	propertyLibraries = []*property.Engine{hypothesis.Engine, rapid.Engine, fastcheck.Engine, proptest.Engine}
 )
 

@@ -89,10 +89,9 @@ func (b *block) findTargets(tool *Engine) error {
 		if err != nil {
 			return err
 		}
-		test := b.testFor(file)
-		for _, one := range tool.Find(test, file, source) {
+		for _, one := range tool.Find(b.testFor(file), file, source) {
 			if (b.Targets == nil || one.matches(b.Targets...)) && !one.matches(b.Exclude...) {
-				b.targets = append(b.targets, target{one, tool, test})
+				b.targets = append(b.targets, target{one, tool, b.testFor(one.File)})
 			}
 		}
 	}

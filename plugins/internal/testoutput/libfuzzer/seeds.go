@@ -34,11 +34,11 @@ func (f *Fuzzer) seedFolders() []string {
 			folders = append(folders, f.beside(shared))
 			continue
 		}
-		for _, name := range names(f.Job.Target.File) {
+		for _, name := range names(f.Job.Target.ID) {
 			folders = append(folders, f.beside(shared, name))
 		}
 	}
-	for _, name := range names(f.Job.Target.File) {
+	for _, name := range names(f.Job.Target.ID) {
 		folders = append(folders, f.beside(name+"_corpus"), f.beside(name+"_seed_corpus"), f.beside(name+"_seeds"))
 	}
 	return slices.DeleteFunc(folders, func(folder string) bool {
@@ -48,7 +48,7 @@ func (f *Fuzzer) seedFolders() []string {
 }
 
 func (f *Fuzzer) dictionary() (string, bool) {
-	for _, name := range names(f.Job.Target.File) {
+	for _, name := range names(f.Job.Target.ID) {
 		if _, err := os.Stat(f.beside(name + ".dict")); err == nil {
 			return f.beside(name + ".dict"), true
 		}
@@ -57,7 +57,7 @@ func (f *Fuzzer) dictionary() (string, bool) {
 }
 
 func (f *Fuzzer) beside(elements ...string) string {
-	return filepath.Join(f.Job.Suite.Workspace.Dir, path.Dir(f.Job.Target.File), filepath.Join(elements...))
+	return filepath.Join(f.Job.Suite.Workspace.Dir, path.Dir(f.Job.Target.ID), filepath.Join(elements...))
 }
 
 // Home returns the folder in which a target runs, relative to the project: the

@@ -2,10 +2,8 @@ package cargotest
 
 import (
 	"cmp"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cupel/cupel/engine"
@@ -15,9 +13,6 @@ import (
 )
 
 var (
-	panicLine  = regexp.MustCompile(`(?m)^thread '.*'(?: \(\d+\))? panicked at (.+):(\d+):\d+:\r?\n`)
-	afterPanic = regexp.MustCompile(`(?m)^(?:note: run with .RUST_BACKTRACE|stack backtrace:|Stack backtrace:)`)
-	frameLine  = regexp.MustCompile(`(?m)^ +at (.+):(\d+):\d+\r?$`)
 	// expectation is libtest's or rustdoc's own complaint.
 	expectation = regexp.MustCompile(`(?m)^(?:note: (?:test did not panic as expected|panic did not contain expected string)|Test executable succeeded, but|` +
 		`Test compiled successfully, but|Some expected error codes).*`)
@@ -40,41 +35,24 @@ func failureOf(project *cargo.Project, dir, output string, isDoc bool) *engine.F
 	if said := compilerError.FindStringSubmatch(output); said != nil && isDoc && strings.Contains(output, "Couldn't compile the test") {
 		return buildFailure([]cargo.Diagnostic{{Code: said[1], Message: said[2]}})
 	}
-	panics := panicLine.FindAllStringSubmatchIndex(output, -1)
-	if panics == nil {
+	panicked := project.LastPanic(dir, output)
+	if panicked == nil {
 		if said := returnedError.FindString(output); said != "" {
 			return &engine.Failure{Kind: engine.Assertion, Message: said}
 		}
 		return &engine.Failure{Kind: engine.Crash, Message: cmp.Or(process.Tail(strings.TrimSpace(output), 5), "the test failed")}
 	}
-	at := panics[len(panics)-1]
-	failure := &engine.Failure{Kind: engine.Crash, Message: strings.TrimSpace(afterPanic.Split(output[at[1]:], 2)[0])}
 	// The place of a documentation test's own panic is no true one.
-	if !isDoc {
-		failure.Stack = frame(project, project.Root, output[at[2]:at[3]], output[at[4]:at[5]])
+	if isDoc {
+		panicked.Place = nil
 	}
-	for _, match := range frameLine.FindAllStringSubmatch(output[at[1]:], -1) {
-		failure.Stack = append(failure.Stack, frame(project, dir, match[1], match[2])...)
-	}
-	failure.Stack = slices.Compact(failure.Stack)
+	failure := &engine.Failure{Kind: engine.Crash, Message: panicked.Message, Stack: panicked.Stack()}
 	// In a test, unwrap is as much a check as assert is.
 	if len(failure.Stack) > 0 && servesTests(project, failure.Stack[0]) && !mishap.MatchString(failure.Message) ||
 		len(failure.Stack) == 0 && isDoc && check.MatchString(failure.Message) {
 		failure.Kind = engine.Assertion
 	}
 	return failure
-}
-
-func frame(project *cargo.Project, dir, name, line string) []engine.Frame {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
-	}
-	file, inside := project.File(name)
-	if !inside || strings.Contains("/"+file, "/vendor/") {
-		return nil
-	}
-	number, _ := strconv.Atoi(line)
-	return []engine.Frame{{File: file, Line: number}}
 }
 
 // servesTests goes by the file's name and text. A helper that it takes for the product only loses a proof.

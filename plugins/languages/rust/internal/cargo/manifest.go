@@ -19,7 +19,10 @@ const ManifestName = "Cargo.toml"
 
 // A Manifest is what cupel reads of one without cargo.
 type Manifest struct {
-	Package   *struct{ Build any }
+	Package *struct {
+		Build    any
+		Metadata map[string]any
+	}
 	Workspace struct {
 		Members, Exclude []string
 		DefaultMembers   []string `toml:"default-members"`
@@ -32,8 +35,9 @@ type Manifest struct {
 
 // Declared is a target as a manifest has it.
 type Declared struct {
-	Name, Path string
-	Harness    *bool
+	Name, Path       string
+	Harness          *bool
+	RequiredFeatures []string `toml:"required-features"`
 }
 
 // ReadManifest reads that of a folder.

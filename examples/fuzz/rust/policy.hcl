@@ -1,0 +1,7 @@
+variable "time" {
+  default = "1m"
+}
+
+fuzz "parsers" {
+  per_target = var.time
+}
