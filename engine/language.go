@@ -63,6 +63,8 @@ type TestCode struct {
 	Ranges []TestRange
 	// Places has the offsets at which test code could stand, by names that outlast an edit.
 	Places map[string]int
+	// Slots has the places at which it does not just go on lines of its own.
+	Slots map[string]TestSlot
 	// Support is the text of the ranges without the single tests: helpers, constants and imports.
 	Support string
 }
@@ -72,6 +74,15 @@ type TestRange struct {
 	Start, End int
 	// Places say where it belongs in another version of the file, the best first. Without any it can't be moved.
 	Places []string
+	// StandIn is left where it is taken out and nothing takes its slot.
+	StandIn string
+}
+
+// A TestSlot is room for one TestRange, such as that of a docstring.
+type TestSlot struct {
+	// End is the offset up to which the range replaces the text, and Then is written after it.
+	End  int
+	Then string
 }
 
 // A Mutator is one kind of change. Languages give the same kind the same name.

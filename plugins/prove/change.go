@@ -56,7 +56,7 @@ func (c *change) split(ctx context.Context, root string, suites []engine.Test) e
 	if err != nil {
 		return err
 	}
-	c.rules.Named = slices.DeleteFunc(slices.Clone(c.asked), c.mayMix)
+	c.rules.Named = slices.DeleteFunc(slices.Clone(c.asked), c.isProductWithTests)
 	c.grafts, c.ignored = map[string]*graft{}, ignored
 	c.sorter = sides.New(c.rules, sides.Change{
 		Old: c.old.Snapshot, Now: c.after.Snapshot, Suites: suites, Files: changed, Ignored: ignored,

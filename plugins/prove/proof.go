@@ -86,7 +86,7 @@ func (p *proof) gather(ctx context.Context) (err error) {
 	p.tests = collate(before, after)
 	for _, test := range p.tests {
 		test.alone = p.wavering[test.key()]
-		p.change.explainAbsence(test)
+		p.change.discountUngrafted(test)
 	}
 	p.chooseSubjects(p.tests, original)
 	if err := p.confirm(ctx); err != nil {
@@ -118,7 +118,7 @@ func (p *proof) findSuites() error {
 // supportFiles returns the helpers, fixtures and settings that the change added or edited.
 func (p *proof) supportFiles() []string {
 	return slices.DeleteFunc(slices.Clone(p.change.tests), func(file string) bool {
-		return !has(p.change.after.Snapshot, file) || slices.ContainsFunc(p.suites, func(suite *suite) bool { return slices.Contains(suite.files, file) })
+		return !has(p.change.after.Snapshot, file) || slices.Contains(p.fix, file) || slices.ContainsFunc(p.suites, func(suite *suite) bool { return slices.Contains(suite.files, file) })
 	})
 }
 

@@ -111,7 +111,7 @@ func (p *picker) usersOf(file string) []string {
 			users = append(users, test)
 		}
 	}
-	if len(users) > 0 && !isCode {
+	if grafted := p.grafts[file]; len(users) > 0 && !isCode || grafted != nil && grafted.sameSupport {
 		return users
 	}
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {

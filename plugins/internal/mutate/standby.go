@@ -99,7 +99,7 @@ func (b *readySuite) stopWorkers() error {
 
 // runs reports whether a file has tests of the suite.
 func (b *readySuite) runs(file string) bool {
-	return b.target.isCode(file) && b.analysis.expects(b.target, file) && b.target.holdsTests(file)
+	return b.target.isCode(file) && !lo.HasKey(b.analysis.Sources, file) && b.analysis.expects(b.target, file) && b.target.holdsTests(file)
 }
 
 // Close gives back its workspaces.

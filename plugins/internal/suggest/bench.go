@@ -117,7 +117,7 @@ func (b *bench) testFiles(folder string) []string {
 			return false
 		}
 		text, err := b.World.Snapshot.ReadFile(file)
-		return err == nil && b.Runner.IsTestFile(file, text)
+		return err == nil && b.Language.IsTestSide(file) && b.Runner.IsTestFile(file, text)
 	})
 }
 

@@ -164,6 +164,7 @@ func TestWhatToolsMustReadIsLeftAlone(t *testing.T) {
 		{"number", "let a: 1; function f(b): b is 2 {}; class C extends D<3> { e?: [4] }"},
 		{"string", "export { a } from 'b'"},
 		{"number", "if (import.meta.vitest) f(1); if (a) f(2)", "2 ~> 3"},
+		{"number", "if (a && import.meta.vitest !== undefined) f(1); import.meta.vitest && f(1); if (!import.meta.vitest) f(2)", "2 ~> 3"},
 		{"all", "// @generated\nf(1)"},
 		{"collection", "exports.a = { b }; c = { d }; f({ e })", "{ b } ~> {}", "{ d } ~> {}", "{ e } ~> {}"},
 		{"remove_statement", "module.exports.a = b; exports.c += d; exported = e;", "exports.c += d; ~> ", "exported = e; ~> "},

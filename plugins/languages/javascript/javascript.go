@@ -33,6 +33,7 @@ var Language = &engine.Language{
 		},
 	},
 	IsTestSide:      nodejs.IsTestSide,
+	TestCode:        testCode,
 	TestDeclaration: testDeclaration,
 	Sources:         sources,
 	TestCommand:     nodejs.TestCommand,
@@ -44,6 +45,18 @@ var Language = &engine.Language{
 }
 
 func parse(path string, text []byte) (*syntax.File, error) { return parserFor(path).Parse(path, text) }
+
+func testCode(project engine.Tree, name string) engine.TestCode {
+	text, _ := project.ReadFile(name) // A file that is gone has no tests.
+	if nodejs.IsComponent(name) {
+		return engine.TestCode{}
+	}
+	file, err := parse(name, text)
+	if err != nil {
+		return engine.TestCode{}
+	}
+	return nodejs.TestCode(file)
+}
 
 var grammar = &syntax.Grammar{
 	Dialect: dialect, Parser: parserFor, Coded: coded, Skip: isNotCode, Allow: allow, Flow: control, Declares: declares,

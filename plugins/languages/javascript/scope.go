@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cupel/cupel/plugins/internal/source/syntax"
+	"github.com/cupel/cupel/plugins/languages/javascript/internal/nodejs"
 )
 
 var generated = regexp.MustCompile(`(?m)^//# sourceMappingURL=|\A(?:.*\n){0,5}.*(?://|/?\*).*(@generated|Code generated .* DO NOT EDIT)`)
@@ -20,9 +21,9 @@ func isNotCode(n *node) bool {
 		"import_statement", "import_alias", "import_attribute", "export_clause", "namespace_export", "nested_identifier", "decorator":
 		return true
 	case "expression_statement":
-		return n.Children[0].Is("string")
+		return n.Children[0].Is("string") || nodejs.IsInSourceBlock(n)
 	case "if_statement":
-		return bare(n.Child("condition")) != nil && bare(n.Child("condition")).Text == "import.meta.vitest"
+		return nodejs.IsInSourceBlock(n)
 	case "call_expression":
 		callee := n.Child("function").Text
 		return callee == "require" || callee == "import" || callee == "require.resolve" || callee == "Symbol" ||

@@ -41,8 +41,8 @@ func hiddenFrom(function *pattern.Node) int {
 			return n.End
 		}
 	}
-	if statements := body.Named(); len(statements) > 0 && statements[0].Is("expression_statement") && statements[0].Children[0].Is("string", "concatenated_string") {
-		return statements[0].End
+	if first := firstStatement(function); isDocstring(first) {
+		return first.End
 	}
 	return body.Start
 }

@@ -19,6 +19,7 @@ var Language = &engine.Language{
 	Ecosystem:       ecosystem,
 	Layout:          layout,
 	IsTestSide:      pyenv.IsTestSide,
+	TestCode:        testCode,
 	TestDeclaration: testDeclaration,
 	Sources:         sources,
 	Mutators:        mutators,

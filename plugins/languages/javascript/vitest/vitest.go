@@ -13,7 +13,7 @@ import (
 var helpers embed.FS
 
 // Runner is the runner "vitest".
-var Runner = (&nodejs.Framework{Name: "vitest", Package: "vitest", Oldest: "1.0.0", Helpers: helpers, Command: command}).Runner()
+var Runner = (&nodejs.Framework{Name: "vitest", Package: "vitest", Oldest: "1.0.0", Helpers: helpers, InSource: true, Command: command}).Runner()
 
 func command(launch nodejs.Launch) (args, env []string) {
 	own := launch.Args

@@ -16,13 +16,17 @@ var Runner = &engine.Runner{
 	Name:       "pytest",
 	Language:   "python",
 	Detect:     detect,
-	IsTestFile: pyenv.IsTestFile,
+	IsTestFile: isTestFile,
 	Loads:      loaded,
 	Run:        harness.Pytest.Run,
 	Toolchain:  pyenv.Toolchain,
 	Versions:   pyenv.Versions,
 	Advise:     harness.Advise,
 	Prepare:    harness.Pytest.Prepare,
+}
+
+func isTestFile(file string, text []byte) bool {
+	return pyenv.IsTestFile(file, text) || pyenv.HasOnlyDoctests(file, text)
 }
 
 func detect(project afero.Fs, dir string) bool {

@@ -65,6 +65,8 @@ func (s *Sorter) doubt(in *project, file string, wary bool) string {
 		return "only the tests name it"
 	case in.isData(file) || slices.ContainsFunc(in.testFiles(), func(test string) bool { return s.isAbout(test, file) }) && !s.hasNamesake(in, file):
 		return ""
+	case isCode && language.TestCode != nil && len(language.TestCode(in, file).Ranges) > 0 && len(s.subjects) == 0:
+		return "" // The only tests that the change can have stand in files like this one.
 	case helperWord.MatchString(words(file)) && (isCode || slices.ContainsFunc(in.usersOf(file), s.servesTests)):
 		return "its name is that of a helper, it has no tests of its own, and the product does not use it"
 	case isCode && s.standsAside(in, file):

@@ -1,6 +1,7 @@
 package nodejs
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -45,7 +46,7 @@ func (l *launcher) failure(e *thrown, inTest bool) *engine.Failure {
 	}
 	failure.Message = strings.TrimSpace(strings.ReplaceAll(failure.Message, l.root+string(filepath.Separator), ""))
 
-	isAssertion := e.Code == "ERR_ASSERTION" || strings.Contains(e.Name, "Assert") || asserted.MatchString(text) && raisedByTest(failure.Stack)
+	isAssertion := e.Code == "ERR_ASSERTION" || strings.Contains(e.Name, "Assert") || asserted.MatchString(text) && l.raisedByTest(failure.Stack)
 	switch {
 	case e.Name == "TestTimeout" || timedOut.MatchString(text):
 		failure.Kind = engine.Clock
@@ -83,11 +84,19 @@ func (l *launcher) isMissing(e *thrown, text string, frames []engine.Frame, isAs
 		return false
 	}
 	_, named := MissingName(text)
-	return noModule.MatchString(text) || named && raisedByTest(frames)
+	return noModule.MatchString(text) || named && l.raisedByTest(frames)
 }
 
-func raisedByTest(frames []engine.Frame) bool {
-	return len(frames) == 0 || IsTestSide(frames[0].File)
+func (l *launcher) raisedByTest(frames []engine.Frame) bool {
+	if len(frames) == 0 || IsTestSide(frames[0].File) {
+		return true
+	}
+	// No verdict on a mutant depends on it.
+	if l.suite.Mutating {
+		return false
+	}
+	text, _ := os.ReadFile(filepath.Join(l.root, frames[0].File)) // A file that is gone has no tests.
+	return isInSourceTest(frames[0].File, text, frames[0].Line)
 }
 
 // frames returns the lines of a stack trace that are the project's own, built files included.

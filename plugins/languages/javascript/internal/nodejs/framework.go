@@ -28,6 +28,8 @@ type Framework struct {
 	Helpers fs.FS
 	// OneProcess says that all test files share a process.
 	OneProcess bool
+	// InSource says that it runs the tests that stand in files of the product.
+	InSource bool
 	// Command returns the program and arguments, and further variables.
 	Command func(Launch) (args, env []string)
 }
@@ -62,8 +64,12 @@ func (l Launch) Node(args ...string) []string {
 func (f *Framework) Runner() *engine.Runner {
 	return &engine.Runner{
 		Name: f.Name, Language: Language,
-		Detect: f.detect, IsTestFile: isTestFile, Loads: loaded, Run: f.run, Toolchain: toolchain, Versions: f.versions, Prepare: f.prepare,
+		Detect: f.detect, IsTestFile: f.isTestFile, Loads: loaded, Run: f.run, Toolchain: toolchain, Versions: f.versions, Prepare: f.prepare,
 	}
+}
+
+func (f *Framework) isTestFile(file string, text []byte) bool {
+	return isTestFile(file, text) || f.InSource && hasInSourceTests(file, text)
 }
 
 func toolchain(ctx context.Context, suite engine.Suite) (map[string]string, error) {

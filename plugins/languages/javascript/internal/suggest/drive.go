@@ -99,7 +99,7 @@ func (r *replay) record(ctx context.Context, parse Parse) ([]witness.Recorded, e
 		loads := lo.Filter(loadsOf(file), func(next load, _ int) bool {
 			return isOwn(next.module) && (next.Is("call_expression") || len(next.bindings) > 0)
 		})
-		if r.Runner.IsTestFile(name, text) && (len(r.Files) == 0 || slices.Contains(r.Files, name)) {
+		if nodejs.IsTestSide(name) && r.Runner.IsTestFile(name, text) && (len(r.Files) == 0 || slices.Contains(r.Files, name)) {
 			r.tests = append(r.tests, name)
 			r.modules = lo.Union(r.modules, lo.Map(loads, func(next load, _ int) string { return next.module }))
 		}

@@ -34,6 +34,8 @@ type request struct {
 	Done     []string `json:"done"`
 	Unsafe   []string `json:"unsafe"`
 	Mutating bool     `json:"mutating"`
+	// Documented are those of Files that are modules of the product.
+	Documented []string `json:"documented"`
 
 	// These are for the fast path, which sets Woven.
 	Woven        bool     `json:"woven"`

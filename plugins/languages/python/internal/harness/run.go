@@ -14,6 +14,7 @@ import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
 	"github.com/cupel/cupel/plugins/internal/worker"
+	"github.com/cupel/cupel/plugins/languages/python/internal/pyenv"
 )
 
 // Run runs tests in a new process, with no mutant switch.
@@ -25,6 +26,9 @@ func (f *Framework) Run(ctx context.Context, suite engine.Suite, selection engin
 	defer os.RemoveAll(l.folder)
 
 	asked := request{Request: worker.Request{Tests: selection.IDs, FailFast: selection.FailFast}, Files: filesOf(suite, selection)}
+	if len(selection.IDs) == 0 {
+		asked.Documented = documentedAmong(suite, selection.Files)
+	}
 	whole := &engine.TestRun{}
 	for {
 		part, err := l.runOnce(ctx, l.command(), asked)
@@ -79,4 +83,12 @@ func filesOf(suite engine.Suite, selection engine.Selection) []string {
 		}
 	}
 	return lo.UniqMap(files, func(file string, _ int) string { return filepath.Join(suite.Workspace.Dir, file) })
+}
+
+// documentedAmong returns the absolute paths of the files that can have no tests but doctests. The old code of a proof may lack one.
+func documentedAmong(suite engine.Suite, files []string) []string {
+	return lo.FilterMap(files, func(file string, _ int) (string, bool) {
+		text, err := suite.Workspace.Snapshot.ReadFile(file)
+		return filepath.Join(suite.Workspace.Dir, file), pyenv.HasOnlyDoctests(file, text) || err != nil && !suite.Mutating && !pyenv.IsTestSide(file)
+	})
 }

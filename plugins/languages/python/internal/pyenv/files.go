@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 var (
 	declaresTest = regexp.MustCompile(`(?m)^\s*(async\s+)?def\s+test|^class\s+Test`)
+	example      = regexp.MustCompile(`(?m)(^|"""|''')[ \t]*>>> `)
 	testFolders  = []string{"test", "tests", "testdata", "test_data", "__snapshots__"}
 	testFiles    = []string{"conftest.py", "tests.py", "test.py", "runtests.py", "run_tests.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
 )
@@ -34,4 +36,14 @@ func IsTestFile(file string, text []byte) bool {
 	}
 	// Tests may have other names, such as tests.py.
 	return IsTestModule(file) || path.Ext(file) == ".py" && path.Base(file) != "conftest.py" && IsTestSide(file) && declaresTest.Match(text)
+}
+
+// HasExamples reports whether some code has a line that doctest would run.
+func HasExamples(text []byte) bool {
+	return bytes.Contains(text, []byte(">>> ")) && example.Match(text)
+}
+
+// HasOnlyDoctests reports whether a module of the product has examples, and nothing else that pytest would take for a test.
+func HasOnlyDoctests(file string, text []byte) bool {
+	return path.Ext(file) == ".py" && !IsTestSide(file) && HasExamples(text) && !declaresTest.Match(text)
 }

@@ -26,19 +26,28 @@ const failedMarker = path.join(__dirname, 'failed');
  * @property {bigint} [started]
  */
 
+const text = (/** @type {unknown} */ value) => (typeof value === 'string' ? value : undefined);
+
+/**
+ * Returns what an assertion caught in place of the error that it expected. Vitest has printed it by now.
+ * @param {any} error
+ */
+function caughtBy(error) {
+  if (/^(throws|rejects|doesNot)/.test(error.operator)) return text(error.actual?.stack);
+  return error.message.startsWith('expected error to ') ? (text(error.actual?.stack) ?? text(error.actual)) : undefined;
+}
+
 /** @param {any} error */
 function describe(error) {
   if (typeof error?.message !== 'string') {
     return { message: typeof error === 'string' ? error : inspect(error) };
   }
-  const text = (/** @type {unknown} */ value) => (typeof value === 'string' ? value : undefined);
   return {
     name: error.matcherResult ? 'AssertionError' : text(error.name),
     code: text(error.code),
     message: error.message,
     stack: text(error.stack),
-    // What assert.throws caught in place of the error that it expected.
-    caught: /^(throws|rejects|doesNot)/.test(error.operator) ? text(error.actual?.stack) : undefined,
+    caught: caughtBy(error),
   };
 }
 

@@ -10,8 +10,12 @@ import traceback
 from types import FrameType, ModuleType
 from typing import Any
 
+from . import doctests
+
 WORKSPACE = os.path.realpath(os.environ["CUPEL_PYTHON_WORKSPACE"])
 MESSAGE_LIMIT = 4000
+# An example is in no file, so an error that came from one is not the test's own.
+EXAMPLE_FRAME: dict[str, Any] = {"File": "<doctest>", "Line": 0}
 WRONG_PARAMETERS = re.compile(
     r"unexpected keyword argument|missing \d+ required|got multiple values for|positional-only arguments passed"
     r"|takes (no|exactly|at most|at least|from \d+ to \d+|\d+) .*argument|is an invalid keyword argument"
@@ -40,12 +44,29 @@ file_of = functools.lru_cache(maxsize=None)(project_path)
 
 
 def describe(error: BaseException) -> dict[str, Any]:
+    in_example = type(error).__name__ in ("UnexpectedException", "MultipleDoctestFailures")
     error = unwrap(error)
+    if (report := doctests.first_report(error)) is not None and doctests.TRACEBACK in report:
+        return describe_example(error, report)
     frames = project_frames(error)
     stack = [{"File": file_of(frame.f_code.co_filename), "Line": line} for frame, line in frames]
     if isinstance(error, SyntaxError) and project_path(error.filename or "<>"):
         stack.insert(0, {"File": project_path(error.filename), "Line": error.lineno})
+    if in_example and stack:
+        stack.append(EXAMPLE_FRAME)
     return {"Kind": kind(error, frames), "Message": message(error)[:MESSAGE_LIMIT], "Stack": stack}
+
+
+def describe_example(error: BaseException, report: str) -> dict[str, Any]:
+    """Describe a doctest that raised an error of which only the text is left."""
+    name, words = doctests.raised(report)
+    stack = [{"File": file_of(file), "Line": line} for file, line in doctests.frames(report) if file_of(file)]
+    found = "crash" if "\nException raised:\n" in report and name != "AssertionError" else "assertion"
+    if name in ("ImportError", "ModuleNotFoundError") or (name == "TypeError" and WRONG_PARAMETERS.search(words)):
+        found = "missing"
+    elif name in ("AttributeError", "NameError") and "'NoneType' object" not in words:
+        found = "name"
+    return {"Kind": found, "Message": message(error)[:MESSAGE_LIMIT], "Stack": [*stack, EXAMPLE_FRAME] if stack else []}
 
 
 def unwrap(error: BaseException) -> BaseException:

@@ -52,13 +52,36 @@ def span(path: str, line: int) -> dict[str, Any]:
     return {"Line": first, "EndLine": last}
 
 
-@functools.cache
-def declarations(path: str) -> dict[int, tuple[int, int]]:
+def docstring_span(path: str, example: Any) -> dict[str, Any]:
+    """Return the lines of a doctest's docstring. Its own line is a guess, which is only good to choose among equal ones."""
+    spans = docstrings(path).get("".join((example.docstring or "").split()))
+    if not spans:
+        return {}
+    first, last = min(spans, key=lambda lines: abs(lines[0] - (example.lineno or 0)))
+    return {"Line": first, "EndLine": last}
+
+
+def parse(path: str) -> ast.AST:
     try:
         with tokenize.open(path) as file:
-            pending: list[ast.AST] = [ast.parse(file.read())]
+            return ast.parse(file.read())
     except (OSError, SyntaxError, ValueError):
-        return {}
+        return ast.Module([], [])
+
+
+@functools.cache
+def docstrings(path: str) -> dict[str, list[tuple[int, int]]]:
+    """Return their lines by their text, without the spaces that some versions of Python take out."""
+    spans: dict[str, list[tuple[int, int]]] = {}
+    for node in ast.walk(parse(path)) if path.endswith(".py") else []:
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(text := node.value.value, str):
+            spans.setdefault("".join(text.split()), []).append((node.lineno, node.end_lineno or 0))
+    return spans
+
+
+@functools.cache
+def declarations(path: str) -> dict[int, tuple[int, int]]:
+    pending = [parse(path)]
     spans = {}
     for node in pending:
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):

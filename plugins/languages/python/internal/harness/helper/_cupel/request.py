@@ -35,6 +35,8 @@ class Request:
     unsafe: list[str] = field(default_factory=list)
     mutating: bool = False
     fail_fast: bool = False
+    documented: list[str] = field(default_factory=list)
+    """Those of the files that are modules of the product, and count only if the project runs their doctests."""
 
     woven: bool = False
     """Set on the fast path, which the rest is for."""

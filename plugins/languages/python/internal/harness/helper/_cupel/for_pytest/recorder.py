@@ -27,7 +27,7 @@ class Recorder:
         options.neutralise(config, mutating=self.request.mutating, fail_fast=self.request.fail_fast)
         config.addinivalue_line("markers", "mutation_unsafe: cupel leaves this test out of mutation runs")
         if self.request.files:
-            config.args, config.option.pyargs = self.request.files, False
+            config.args, config.option.pyargs = selection.files_to_collect(self.request, config), False
         yield
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:

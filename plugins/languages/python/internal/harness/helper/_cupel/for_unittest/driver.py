@@ -64,6 +64,8 @@ class Driver:
             emit(Unknown=unknown)
         files, done = set(map(failures.file_of, self.request.files)), set(self.request.done)
         wanted = (name for name in self.request.tests or tests if name in tests and name not in done)
+        if files and suites.load_examples(files):
+            files |= {name.partition("::")[0] for name, test in tests.items() if hasattr(test, "_dt_test")}
         return {id(tests[name]) for name in wanted if not files or name.partition("::")[0] in files}
 
     def report_unloadable(self, test: Any, recorder: Recorder) -> None:

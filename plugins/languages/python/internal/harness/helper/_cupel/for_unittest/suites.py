@@ -7,6 +7,7 @@ import inspect
 import sys
 import unittest
 from collections.abc import Container, Iterator
+from types import ModuleType
 from typing import Any
 
 from .. import names
@@ -26,6 +27,14 @@ def keep(suite: Any, wanted: Container[int]) -> None:
     suite._tests = [each for each in suite if (list(each) if isinstance(each, unittest.BaseTestSuite) else id(each) in wanted)]
 
 
+def load_examples(files: Container[str | None]) -> bool:
+    """Report whether one of some test modules may add doctests, which go by the files of their docstrings."""
+    if "doctest" not in sys.modules:
+        return False
+    scopes = (vars(module) for module in list(sys.modules.values()) if type(module) is ModuleType)
+    return any("load_tests" in scope and file_of(scope.get("__file__") or "<>") in files for scope in scopes)
+
+
 def unloadable(test: Any) -> str | None:
     """Return the name of a module that could not be imported, if the test only stands for that."""
     return str(test._testMethodName) if type(test).__name__ == "_FailedTest" else None
@@ -42,6 +51,8 @@ def name_of(test: Any) -> str:
 
 def span(test: Any) -> dict[str, Any]:
     """Return the lines of a test's declaration, if it is in the test's own file."""
+    if example := getattr(test, "_dt_test", None):
+        return names.docstring_span(example.filename or "", example)
     with contextlib.suppress(AttributeError, ValueError):
         code = inspect.unwrap(getattr(type(test), test._testMethodName)).__code__
         if file_of(code.co_filename) == name_of(test).partition("::")[0]:
