@@ -2,7 +2,7 @@
 //
 // Each workspace builds into a folder of its cache, which outlasts the run (target.go, dates.go). Dependencies are
 // fetched first, outside the sandbox, and all else is offline and inside it (fetch.go). cupel's own program
-// stands between cargo and the compiler, to add flags, and between cargo and the tests, to learn how they are started (standin.go).
+// stands between cargo and the compiler, to add flags, and between cargo and the tests, to learn how they are started (package standin).
 package cargo
 
 import (
@@ -18,6 +18,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/plugins/languages/rust/internal/standin"
 )
 
 // A Project is a suite with what cargo says of it.
@@ -179,7 +180,7 @@ func (p *Project) Line(subcommand string, args ...string) []string {
 
 // Run runs cargo, with the project's target folder.
 func (p *Project) Run(ctx context.Context, spec process.Spec) (result process.Result, err error) {
-	wrapping, err := json.Marshal(wrapping{Project: p.Workspace.Dir, Flags: p.Flags, Stamp: Stamp(p.Suite), Rustdoc: p.tool("rustdoc", p.DocFlags)})
+	wrapping, err := json.Marshal(standin.Wrapping{Project: p.Workspace.Dir, Flags: p.Flags, Stamp: Stamp(p.Suite), Rustdoc: p.tool("rustdoc", p.DocFlags)})
 	if err != nil {
 		return result, err
 	}
@@ -190,7 +191,7 @@ func (p *Project) Run(ctx context.Context, spec process.Spec) (result process.Re
 		// It takes much of the time to build and to link.
 		spec.Env = append([]string{"CARGO_PROFILE_DEV_DEBUG=0", "CARGO_PROFILE_TEST_DEBUG=0"}, spec.Env...)
 	}
-	spec.Env = append(spec.Env, "CARGO_TARGET_DIR="+p.Output, "CARGO_BUILD_BUILD_DIR="+p.Output, "RUSTC_WRAPPER="+p.program, wrappingVariable+"="+string(wrapping))
+	spec.Env = append(spec.Env, "CARGO_TARGET_DIR="+p.Output, "CARGO_BUILD_BUILD_DIR="+p.Output, "RUSTC_WRAPPER="+p.program, standin.WrappingVariable+"="+string(wrapping))
 	err = p.inOutput(func() (built bool, err error) {
 		result, err = process.Run(ctx, spec)
 		return result.ExitCode == 0 && slices.Contains(spec.Args, "--no-run"), err

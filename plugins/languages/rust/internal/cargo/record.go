@@ -12,15 +12,12 @@ import (
 	"slices"
 
 	"github.com/samber/lo"
+
+	"github.com/cupel/cupel/plugins/languages/rust/internal/standin"
 )
 
-// A Launch is how cargo starts a test program.
-type Launch struct {
-	Args []string
-	Dir  string
-	// Env has what cargo adds to the suite's.
-	Env []string
-}
+// A Launch is how cargo starts a test program. Its Env has what cargo adds to the suite's.
+type Launch = standin.Launch
 
 // Record has `cargo test` go through the motions, in which every test passes without being run. It returns what
 // would have been started, in order, and what was printed. The programs of documentation tests are kept in the folder.
@@ -28,7 +25,7 @@ func (p *Project) Record(ctx context.Context, folder string, args ...string) (la
 	if err := errors.Join(os.RemoveAll(folder), os.MkdirAll(folder, 0o700)); err != nil {
 		return nil, "", err
 	}
-	runner, err := json.Marshal([]string{p.program, recordWord, folder})
+	runner, err := json.Marshal([]string{p.program, standin.RecordWord, folder})
 	if err != nil {
 		return nil, "", err
 	}
@@ -39,7 +36,7 @@ func (p *Project) Record(ctx context.Context, folder string, args ...string) (la
 	if _, err := p.Run(ctx, spec); err != nil {
 		return nil, "", err
 	}
-	log, err := os.ReadFile(filepath.Join(folder, launchesName))
+	log, err := os.ReadFile(filepath.Join(folder, standin.LaunchesName))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, "", err
 	}

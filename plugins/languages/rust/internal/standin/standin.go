@@ -1,4 +1,8 @@
-package cargo
+// Package standin lets cupel's own program stand between cargo and the compiler, to add flags, and between cargo and the
+// tests, to learn how they are started.
+//
+// Each build starts it many times. It imports only the standard library, so that it takes over before most packages have initialized.
+package standin
 
 import (
 	"bytes"
@@ -13,19 +17,28 @@ import (
 )
 
 const (
-	// wrappingVariable holds a wrapping, and makes cupel's program the compiler's wrapper.
-	wrappingVariable = "CUPEL_RUSTC"
-	// recordWord, as its first argument, makes it cargo's runner of tests.
-	recordWord = "cupel-record-test"
+	// WrappingVariable holds a Wrapping, and makes cupel's program the compiler's wrapper.
+	WrappingVariable = "CUPEL_RUSTC"
+	// RecordWord, as its first argument, makes it cargo's runner of tests.
+	RecordWord = "cupel-record-test"
 	// bundleVariable names the program that rustdoc's bundle of documentation tests starts for each of them.
 	bundleVariable = "RUSTDOC_DOCTEST_BIN_PATH"
 	// recordVariable tells cupel's program, when it is that one, its folder and the bundle.
 	recordVariable = "CUPEL_RECORD_TEST"
 
-	launchesName = "launches.json"
+	// LaunchesName is that of the file in which it writes a Launch on each line.
+	LaunchesName = "launches.json"
 )
 
-type wrapping struct {
+// A Launch is how cargo starts a test program.
+type Launch struct {
+	Args []string
+	Dir  string
+	Env  []string
+}
+
+// A Wrapping is what the compiler's wrapper is to do.
+type Wrapping struct {
 	// Project is the folder whose crates get Flags.
 	Project string
 	Flags   []string
@@ -39,12 +52,12 @@ type wrapping struct {
 func init() {
 	var err error
 	switch args := os.Args[1:]; {
-	case len(args) > 2 && args[0] == recordWord:
+	case len(args) > 2 && args[0] == RecordWord:
 		err = record(args[1], args[2:])
 	case os.Getenv(recordVariable) != "":
 		folder, bundle, _ := strings.Cut(os.Getenv(recordVariable), "\n")
 		err = errors.Join(os.Unsetenv(recordVariable), os.Setenv(bundleVariable, bundle), note(folder, []string{bundle}))
-	case len(args) == 0 || os.Getenv(wrappingVariable) == "":
+	case len(args) == 0 || os.Getenv(WrappingVariable) == "":
 		return
 	case slices.Contains(args, "--crate-name") || slices.Contains([]string{"rustc", "clippy-driver", programName(os.Getenv("RUSTC"))}, programName(args[0])):
 		err = wrap(args)
@@ -66,8 +79,8 @@ func programName(path string) string {
 }
 
 func wrap(args []string) error {
-	var asked wrapping
-	if err := json.Unmarshal([]byte(os.Getenv(wrappingVariable)), &asked); err != nil {
+	var asked Wrapping
+	if err := json.Unmarshal([]byte(os.Getenv(WrappingVariable)), &asked); err != nil {
 		return err
 	}
 	if strings.HasPrefix(args[0], "-") {
@@ -120,7 +133,7 @@ func note(folder string, args []string) error {
 	if err != nil {
 		return err
 	}
-	log, err := os.OpenFile(filepath.Join(folder, launchesName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	log, err := os.OpenFile(filepath.Join(folder, LaunchesName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
