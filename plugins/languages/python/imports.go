@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	// Frameworks also import by a dotted name in quotes.
-	importStatement = regexp.MustCompile(`(?m)^\s*(?:from\s+(\.*)([\w.]*)\s+)?import\s+(\([^)]*\)|(?:.*\\\n)*.*)|["'](\w+(?:\.\w+)+)["':]`)
+	// Doctests import too, and frameworks do by a dotted name in quotes.
+	importStatement = regexp.MustCompile(`(?m)^\s*(?:>>>\s+)?(?:from\s+(\.*)([\w.]*)\s+)?import\s+(\([^)]*\)|(?:.*\\\n)*.*)|["'](\w+(?:\.\w+)+)["':]`)
 	importedName    = regexp.MustCompile(`#.*|\bas\s+\w+|[\w.]+`)
 )
 

@@ -61,13 +61,13 @@ func (s *Sorter) doubt(in *project, file string, wary bool) string {
 		return ""
 	case toolSettings.MatchString(file):
 		return "it looks like the settings of a tool"
-	case in.isData(file) && slices.ContainsFunc(in.usersOf(file), s.servesTests):
+	case in.isData(file) && s.testsUse(in, file):
 		return "only the tests name it"
 	case in.isData(file) || slices.ContainsFunc(in.testFiles(), func(test string) bool { return s.isAbout(test, file) }) && !s.hasNamesake(in, file):
 		return ""
 	case isCode && language.TestCode != nil && len(language.TestCode(in, file).Ranges) > 0 && len(s.subjects) == 0:
 		return "" // The only tests that the change can have stand in files like this one.
-	case helperWord.MatchString(words(file)) && (isCode || slices.ContainsFunc(in.usersOf(file), s.servesTests)):
+	case helperWord.MatchString(words(file)) && (isCode || s.testsUse(in, file)):
 		return "its name is that of a helper, it has no tests of its own, and the product does not use it"
 	case isCode && s.standsAside(in, file):
 		return "only the tests' setup, or the tests of other code, use it"
@@ -99,6 +99,10 @@ func (p *project) isData(file string) bool {
 
 func (s *Sorter) servesTests(file string) bool { return s.ByName(file) || s.loaded[file] }
 
+func (s *Sorter) testsUse(in *project, file string) bool {
+	return slices.ContainsFunc(in.usersOf(file), func(user string) bool { return s.servesTests(user) || in.onlyTestCodeUses(file, user) })
+}
+
 // standsAside reports whether the tests use a module that is not what they test: they
 // are named after other code, only their setup imports it, or it lies outside the
 // product's folders. Being used by tests alone is no sign, since so is a library's public module.
@@ -115,7 +119,9 @@ func (s *Sorter) standsAside(in *project, file string) bool {
 	}
 	elsewhere := len(s.subjects) > 0 && !slices.ContainsFunc(s.subjects, func(test string) bool { return !testsOtherCode(test) })
 	users := in.usersOf(file)
-	onlySetup := !slices.ContainsFunc(users, func(user string) bool { return in.isTestFile(user) || !s.servesTests(user) })
+	onlySetup := !slices.ContainsFunc(users, func(user string) bool {
+		return in.isTestFile(user) || !s.servesTests(user) && !in.onlyTestCodeUses(file, user)
+	})
 	return len(users) > 0 && (elsewhere || onlySetup || !byFolder && in.outsideHome(file))
 }
 

@@ -14,15 +14,16 @@ const largestText = 1 << 20
 // A project is one state, which remembers what was read of it.
 type project struct {
 	Rules
-	tree  engine.Tree
-	files []string
-	tests []string
-	texts map[string][]byte
-	users map[string][]string
+	tree       engine.Tree
+	files      []string
+	tests      []string
+	texts      map[string][]byte
+	users      map[string][]string
+	references map[string]reference
 }
 
 func newProject(rules Rules, tree engine.Tree) *project {
-	return &project{Rules: rules, tree: tree, files: tree.Files(), texts: map[string][]byte{}, users: map[string][]string{}}
+	return &project{Rules: rules, tree: tree, files: tree.Files(), texts: map[string][]byte{}, users: map[string][]string{}, references: map[string]reference{}}
 }
 
 // Files and ReadFile make it a Tree that lists its files once.

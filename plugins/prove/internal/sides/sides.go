@@ -162,6 +162,7 @@ func (s *Sorter) productUses(in *project, file string, wary bool) bool {
 	for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
 		for _, user := range in.usersOf(queue[0]) {
 			switch {
+			case in.onlyTestCodeUses(queue[0], user):
 			case paths.MatchAny(s.ProductSide, user) && !in.isTestFile(user):
 				return true
 			case seen[user] || s.ByName(user) || toolFolder.MatchString(user) || s.loaded[user] && !in.ships(user):

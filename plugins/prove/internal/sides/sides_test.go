@@ -73,6 +73,14 @@ var samples = map[string]sample{
 		product: "src/cart.ts dist/cart.js src/mock.js src/helpers/index.ts src/stubs.ts", tests: "boot.js test/cart.test.js",
 		unsure: "people.js src/userFactory.js babel.config.js dist/other.js", ignored: "dist/cart.js dist/other.js",
 	},
+	"what only tests in the product's files use": {
+		files: loadstest.Tree{
+			"src/cart.js": "import { ann } from './people.js'\nimport { rate } from './mocks.js'\nexport const tax = rate\n" +
+				"if (import.meta.vitest) { it(ann, rate, await import('./fixtures.js'), read('cases.json')) }",
+			"shop.py": "'''\n>>> from guests import ann\n>>> load('bills.csv', 'rates.csv')\n'''\nload('rates.csv')",
+		},
+		product: "src/cart.js src/mocks.js shop.py rates.csv", unsure: "src/people.js src/fixtures.js cases.json guests.py bills.csv",
+	},
 	"go": {
 		files: loadstest.Tree{
 			"go.mod": "module example.com/shop", "cart_test.go": goTest + `var _ = "example.com/shop/internal/people" + people.Ann`,

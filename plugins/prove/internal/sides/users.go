@@ -16,10 +16,7 @@ func (p *project) usersOf(file string) []string {
 	if users, known := p.users[file]; known {
 		return users
 	}
-	language, uses := p.Plugins.LanguageOf(file), p.mention(file)
-	if language != nil && language.Ecosystem.Users != nil {
-		uses = language.Ecosystem.Users(p, file)
-	}
+	language, uses := p.Plugins.LanguageOf(file), p.referenceTo(file)
 	p.users[file] = slices.DeleteFunc(slices.Clone(p.files), func(user string) bool {
 		if user == file || language != nil && p.Plugins.LanguageOf(user) != language || !mayUseFiles(user) {
 			return true
@@ -27,6 +24,33 @@ func (p *project) usersOf(file string) []string {
 		return !uses(user, p.text(user))
 	})
 	return p.users[file]
+}
+
+func (p *project) referenceTo(file string) reference {
+	if p.references[file] == nil {
+		if language := p.Plugins.LanguageOf(file); language != nil && language.Ecosystem.Users != nil {
+			p.references[file] = language.Ecosystem.Users(p, file)
+		} else {
+			p.references[file] = p.mention(file)
+		}
+	}
+	return p.references[file]
+}
+
+// onlyTestCodeUses reports whether one of a file's users needs it only for the tests that stand in that user.
+func (p *project) onlyTestCodeUses(file, user string) bool {
+	language, text := p.Plugins.LanguageOf(user), p.text(user)
+	if language == nil || language.TestCode == nil || len(text) == 0 || p.ByName(user) {
+		return false
+	}
+	var rest []byte
+	code, from := language.TestCode(p, user), 0
+	for _, r := range code.Ranges {
+		if len(r.Places) > 0 {
+			rest, from = append(rest, text[from:max(from, r.Start)]...), r.End
+		}
+	}
+	return code.Whole || from > 0 && !p.referenceTo(file)(user, append(rest, text[from:]...))
 }
 
 var passive = regexp.MustCompile(`\.(rst|adoc|lock|in|map|png|jpe?g|gif|ico|svg|pdf|zip|gz|woff2?)$|(^|/)\.`)
