@@ -29,7 +29,7 @@ func newSuggestCommand(a *app) *cobra.Command {
 				return usageError("--time-limit %s: give a time above zero, such as 90s", options.TimeLimit)
 			}
 			options.IDs = lo.Map(ids, func(id string, _ int) string { return strings.TrimSpace(id) })
-			runs, err := a.lastRuns()
+			last, err := a.lastResults()
 			if err != nil {
 				return err
 			}
@@ -42,7 +42,7 @@ func newSuggestCommand(a *app) *cobra.Command {
 				return err
 			}
 			defer done()
-			answer, err := mutation.Suggest(command.Context(), session, runs[0], options)
+			answer, err := mutation.Suggest(command.Context(), session, last, options)
 			if session.Observer.(*progress).clear(); err != nil {
 				return err
 			}
