@@ -11,6 +11,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/secret"
+	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/summary"
 	"github.com/cupel/cupel/schema"
 )
@@ -44,9 +45,6 @@ type app struct {
 	// options has Root and CacheDir from the start, and Run once a policy is loaded.
 	options engine.Options
 }
-
-// defaultOut is the output folder, inside the project.
-const defaultOut = ".cupel"
 
 func (a *app) locate() (err error) {
 	if a.options.Root, err = realPath(a.dir); err != nil {
@@ -87,11 +85,11 @@ func realPath(path string) (string, error) {
 }
 
 func (a *app) addOutFlag(command *cobra.Command) {
-	command.Flags().StringVar(&a.out, "out", "", "the output `folder` (default: "+defaultOut+" in the project)")
+	command.Flags().StringVar(&a.out, "out", "", "the output `folder` (default: "+world.OutFolder+" in the project)")
 }
 
 // outDir returns the output folder as the user would write it.
-func (a *app) outDir() string { return cmp.Or(a.out, filepath.Join(a.dir, defaultOut)) }
+func (a *app) outDir() string { return cmp.Or(a.out, filepath.Join(a.dir, world.OutFolder)) }
 
 func (a *app) addJobsFlag(command *cobra.Command) {
 	command.Flags().IntVarP(&a.options.Jobs, "jobs", "j", 0, "how many processes work at once (default: one for each core, and more while tests only wait)")

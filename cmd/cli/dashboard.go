@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
+	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/reports/dashboard"
 	"github.com/cupel/cupel/plugins/summary"
 )
@@ -54,7 +55,7 @@ func newDashboardCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().StringVar(&a.out, "out", "", "the site's `folder` (default: "+defaultOut+"/dashboard in the project)")
+	command.Flags().StringVar(&a.out, "out", "", "the site's `folder` (default: "+world.OutFolder+"/dashboard in the project)")
 	command.Flags().IntVar(&staleDays, "stale-after", int(dashboard.DefaultStaleAfter/day), "flag a project that has not run for so many `days`")
 	return command
 }

@@ -22,6 +22,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/process"
+	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/schema"
 )
 
@@ -133,7 +134,7 @@ func (l *loop) measure(ctx context.Context, out io.Writer, runs int) error {
 	if err := l.runToEnd(ctx, l.cupel, "run", "--no-cache", "--out", fresh); err != nil {
 		return err
 	}
-	shown, shownErr := missedIn(filepath.Join(l.project, ".cupel"))
+	shown, shownErr := missedIn(filepath.Join(l.project, world.OutFolder))
 	truth, err := missedIn(fresh)
 	if err = errors.Join(shownErr, err); err != nil {
 		return err
@@ -164,7 +165,7 @@ func missedIn(out string) ([]string, error) {
 }
 
 func (l *loop) saveOnce(ctx context.Context, measured *save) error {
-	out := filepath.Join(l.project, ".cupel")
+	out := filepath.Join(l.project, world.OutFolder)
 	if err := errors.Join(l.write(l.without), l.runToEnd(ctx, l.cupel, "run")); err != nil {
 		return err
 	}

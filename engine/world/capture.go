@@ -15,6 +15,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// OutFolder is where results go in a project, unless the user names another folder. No snapshot has it.
+const OutFolder = ".cupel"
+
 // settleTime is longer than a file system's clock tick. A file that changed
 // more recently could change again and keep its time stamps.
 const settleTime = 2 * time.Second
@@ -153,7 +156,7 @@ func list(dir string) ([]fs.FileInfo, error) {
 }
 
 func (s *scanner) addFolder(ctx context.Context, entry Entry, caches globs) error {
-	if path.Base(entry.Path) == ".cupel" || slices.Contains(s.store.skipped, filepath.Join(s.root, entry.Path)) {
+	if path.Base(entry.Path) == OutFolder || slices.Contains(s.store.skipped, filepath.Join(s.root, entry.Path)) {
 		return nil
 	}
 	if !entry.Installed && s.store.layouts.isBuilt(s.root, entry.Path) {

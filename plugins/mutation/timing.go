@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/cupel/cupel/engine"
+	"github.com/cupel/cupel/engine/world"
 	"github.com/cupel/cupel/plugins/internal/mutate"
 	"github.com/cupel/cupel/schema"
 )
@@ -91,7 +92,7 @@ func (b *block) lastRun() *schema.Result {
 	}
 	var last *schema.Result
 	// There need be none.
-	text, _ := os.ReadFile(filepath.Join(cmp.Or(b.call.Out, filepath.Join(b.call.Root, ".cupel")), engine.ResultFile))
+	text, _ := os.ReadFile(filepath.Join(cmp.Or(b.call.Out, filepath.Join(b.call.Root, world.OutFolder)), engine.ResultFile))
 	_ = json.Unmarshal(text, &last)
 	return last
 }

@@ -76,15 +76,15 @@ func (m Method) atBase() Method {
 	return Method{Reference: m.Reference, Remember: m.Remember, mayLackTests: true}
 }
 
-// isMissed reports whether a mutant is one that a change can be blamed for.
-func isMissed(mutant *Mutant) bool {
-	return mutant.Class == schema.Logic && (mutant.Status == schema.Survived || mutant.Status == schema.NoCoverage)
+// isMissedLogic reports whether a mutant is one that a change can be blamed for.
+func isMissedLogic(mutant *Mutant) bool {
+	return mutant.Class == schema.Logic && mutant.Status.Missed()
 }
 
 // Blame says of each logic mutant that the tests miss what it was at the base. It
 // tests there only the counterparts whose result is not known yet.
 func (c *Change) Blame(ctx context.Context, mutants []*Mutant, method Method) error {
-	missed := where(mutants, isMissed)
+	missed := where(mutants, isMissedLogic)
 	needed := map[*Mutant]bool{}
 	for _, mutant := range missed {
 		needed[c.before[mutant]] = true

@@ -71,7 +71,7 @@ func (c *Change) Delegate(ctx context.Context, tool *engine.MutationTool, inPart
 	}
 	missedIn := map[string]bool{}
 	for _, mutant := range c.head.Mutants {
-		missedIn[mutant.File] = missedIn[mutant.File] || isMissed(mutant)
+		missedIn[mutant.File] = missedIn[mutant.File] || isMissedLogic(mutant)
 	}
 	moved := slices.ContainsFunc(c.files, func(file string) bool { return missedIn[file] })
 	err := c.base.Delegate(ctx, tool, func(file string) bool { return missedIn[file] || moved && c.has(file) })
@@ -81,7 +81,7 @@ func (c *Change) Delegate(ctx context.Context, tool *engine.MutationTool, inPart
 	}
 	c.pair()
 	for _, mutant := range c.head.Mutants {
-		if isMissed(mutant) {
+		if isMissedLogic(mutant) {
 			c.label(mutant)
 		}
 	}

@@ -37,13 +37,15 @@ func (x *execution) fallBack(selection engine.Selection, mutants ...*Mutant) {
 	}
 }
 
+// BodyAround returns the function that has a range of a file's bytes.
+func BodyAround(weaving *engine.Weaving, file string, start, end int) (engine.Body, bool) {
+	return lo.Find(weaving.Bodies, func(body engine.Body) bool { return body.File == file && body.Start <= start && end <= body.End })
+}
+
 // fallBackWithCoverage gives a mutant that has no switch the coverage of the function around it.
 func (x *execution) fallBackWithCoverage(mutant *Mutant) {
 	next := fallback{mutant: mutant, ifPassed: schema.Survived}
-	body, found := lo.Find(x.weaving.Bodies, func(body engine.Body) bool {
-		return body.File == mutant.File && body.Start <= mutant.Start && mutant.End <= body.End
-	})
-	if found {
+	if body, found := BodyAround(x.weaving, mutant.File, mutant.Start, mutant.End); found {
 		mutant.mark, mutant.CoveredBy = body.Mark, x.coverage.CoveredBy(body.Mark)
 		if len(mutant.CoveredBy) == 0 {
 			next.ifPassed = schema.NoCoverage

@@ -116,9 +116,7 @@ func (a *attempt) markOf(mutant *Mutant) int {
 	if !a.isAlone(mutant) {
 		return cmp.Or(a.weaving.Watches[mutant.number].Mark, mutant.number)
 	}
-	body, _ := lo.Find(a.weaving.Bodies, func(body engine.Body) bool {
-		return body.File == mutant.File && body.Start <= mutant.Start && mutant.End <= body.End
-	})
+	body, _ := BodyAround(a.weaving, mutant.File, mutant.Start, mutant.End)
 	return body.Mark
 }
 

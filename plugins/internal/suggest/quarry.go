@@ -109,7 +109,7 @@ func (b *bench) survey(quarries []*quarry) {
 }
 
 func (b *bench) bodyAt(file string, offset int) (engine.Body, bool) {
-	return lo.Find(b.weaving.Bodies, func(body engine.Body) bool { return body.File == file && body.Start <= offset && offset < body.End })
+	return mutate.BodyAround(b.weaving, file, offset, offset+1)
 }
 
 // markAt returns a mark that is reached whenever the code at an offset in a function runs: that

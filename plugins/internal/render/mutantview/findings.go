@@ -70,11 +70,7 @@ func (b *Block) FindingOf(mutant schema.Mutant) Finding {
 
 // Missed returns the survivors and the uncovered mutants that the policy has not accepted.
 func (b *Block) Missed() []schema.Mutant {
-	return filter(b.List, func(mutant schema.Mutant) bool { return isMissed(mutant) && mutant.Accepted == "" })
-}
-
-func isMissed(mutant schema.Mutant) bool {
-	return mutant.Status == schema.Survived || mutant.Status == schema.NoCoverage
+	return filter(b.List, func(mutant schema.Mutant) bool { return mutant.Status.Missed() && mutant.Accepted == "" })
 }
 
 func functionOf(mutant schema.Mutant) [2]string { return [2]string{mutant.File, mutant.Function} }
