@@ -11,5 +11,10 @@ cd "$tools"
 if [[ "$(cat python.done 2>/dev/null)" != "${python_packages[*]}" ]]; then
   python3 -m venv --clear venv
   venv/bin/python -m pip install --quiet --disable-pip-version-check "${python_packages[@]}"
+  # pytest rewrites all of a plugin's modules at each start, unless it could once store them. cupel never lets it.
+  mkdir -p warm
+  printf 'import hypothesis.strategies\ndef test_import(): pass\n' >warm/test_import.py
+  (cd warm && env -u PYTHONDONTWRITEBYTECODE ../venv/bin/python -m pytest --quiet >/dev/null)
+  rm -rf warm
   echo "${python_packages[*]}" >python.done
 fi

@@ -17,13 +17,6 @@ if [[ -f "$home/installed" && "$(<"$home/installed")" == "$wanted" ]]; then
   exit 0
 fi
 
-if ! python3 -c 'import ensurepip' 2>/dev/null; then
-  sudo=()
-  [[ $EUID -eq 0 ]] || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" apt-get install -y -qq python3 python3-venv
-fi
-
 python3 -m venv --clear "$home"
 pip=("$home/bin/python" -m pip install --quiet --disable-pip-version-check)
 "${pip[@]}" "${tools[@]}"
@@ -31,4 +24,6 @@ pip=("$home/bin/python" -m pip install --quiet --disable-pip-version-check)
 "${pip[@]}" --no-deps --target "$home/django" "${django[@]}"
 "${pip[@]}" --no-deps --target "$home/oldest" "${oldest[@]}"
 "${pip[@]}" --no-deps --target "$home/old-mutmut" "$old_mutmut"
+# pytest rewrites its plugins' modules at each start, unless it could once store them. cupel never lets it.
+env -u PYTHONDONTWRITEBYTECODE "$home/bin/python" -m pytest --help >/dev/null
 echo "$wanted" >"$home/installed"
