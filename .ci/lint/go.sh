@@ -9,7 +9,7 @@ lint="${CUPEL_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/cupel-test-tools}/lint
 GOLANGCI_LINT_CACHE="${lint%/go/bin/*}/cache/$(pwd -P | git hash-object --stdin)"
 export GOLANGCI_LINT_CACHE
 # The flags of .ci/test, so that each package is compiled once.
-GOFLAGS="$(go env GOFLAGS) -trimpath" "$lint" run --build-tags netgo,osusergo ./...
+GOFLAGS="$(go env GOFLAGS) -trimpath" "$lint" run --build-tags netgo,osusergo ./... ./.ci/lint/typecheck
 
 # In one workspace, the examples share the analysis of the standard library.
 workspace=$(mktemp -d)
@@ -18,8 +18,8 @@ mapfile -d '' examples < <(git ls-files -z 'examples/**/go.mod' | xargs -0 realp
 GOWORK="$workspace/go.work" go work init "${examples[@]}"
 GOWORK="$workspace/go.work" "$lint" run "${examples[@]/%//...}"
 
-# Only errors matter here, so nothing is optimised.
+go build -trimpath -tags netgo,osusergo -o "$workspace/typecheck" ./.ci/lint/typecheck
 for system in darwin windows; do
-  GOOS=$system go build -gcflags='all=-N -l' ./engine/process ./engine/world ./engine/internal/...
+  GOOS=$system CGO_ENABLED=0 "$workspace/typecheck" ./engine/process ./engine/world ./engine/internal/...
 done
 git grep -lzE '^#!(/usr/bin/env bash|/bin/sh)' -- .ci .github cmd/internal/pipeline | xargs -0 shellcheck
