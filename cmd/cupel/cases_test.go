@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -31,22 +32,31 @@ func caseFolders(t *testing.T, kind string) map[string]string {
 	return folders
 }
 
-var quick = regexp.MustCompile(`(?m)^(# )?quick: yes$`)
+var (
+	quick = regexp.MustCompile(`(?m)^(# )?quick: yes$`)
+	raced = regexp.MustCompile(`(?m)^(# )?race: yes$`)
+	// share is which cases run: all, those that say `race: yes`, or those that say neither that nor `quick: yes`.
+	share = cmp.Or(os.Getenv("CUPEL_TEST_CASES"), "all")
+)
 
-// casesIn returns a folder's cases. With -short, those are the ones that say `quick: yes`.
+// casesIn returns a folder's cases, within the share. With -short, they must also say `quick: yes`.
 func casesIn(t *testing.T, folder string) []string {
 	files, err := filepath.Glob(folder + "/*.txtar")
 	must(t, err)
 	return slices.DeleteFunc(files, func(file string) bool {
 		text, err := os.ReadFile(file)
 		must(t, err)
-		return testing.Short() && !quick.Match(text)
+		picked, known := map[string]bool{"all": true, "race": raced.Match(text), "unmarked": !raced.Match(text) && !quick.Match(text)}[share]
+		if !known {
+			t.Fatalf("CUPEL_TEST_CASES=%s: choose all, race or unmarked", share)
+		}
+		return !picked || testing.Short() && !quick.Match(text)
 	})
 }
 
-// slow skips a test under -short.
+// slow skips a test under -short, and where only the cases for the race detector run.
 func slow(t *testing.T) {
-	if testing.Short() {
+	if testing.Short() || share == "race" {
 		t.Skip("it runs cupel many times")
 	}
 }

@@ -43,6 +43,9 @@ var (
 // TestSessionsOfTheManual does what a page tells its reader, in one shell. Every line of output
 // that the page shows must come, in that order, though times may differ and "…" stands for more.
 func TestSessionsOfTheManual(t *testing.T) {
+	if share != "all" {
+		t.Skip("it is among the quick tests")
+	}
 	t.Parallel()
 	for _, page := range []string{"README.md", "docs/tutorial.md"} {
 		t.Run(page, func(t *testing.T) {

@@ -49,7 +49,7 @@ type mutationCase struct {
 }
 
 // defaultRechecks keeps the suite quick. CUPEL_TEST_RECHECK=all checks every mutant.
-const defaultRechecks = 4
+const defaultRechecks = 2
 
 func TestMutationCases(t *testing.T) {
 	eachCase(t, "mutation", func(t *testing.T, path string) {
@@ -186,9 +186,9 @@ func (c *mutationCase) recheck(mutants *schema.Mutants) {
 	}
 }
 
-// sample picks as many survivors as killed mutants. Timeouts are slow to check, so it has one
-// at most, and none under -short. CI gives each commit its own CUPEL_TEST_SEED, so that in
-// time all mutants are checked.
+// sample picks as many survivors as killed mutants. A timeout keeps a core busy for over ten
+// seconds, so only every fourth case checks one, and under -short only with a seed.
+// CI gives each commit its own CUPEL_TEST_SEED, so that in time all mutants are checked.
 func (c *mutationCase) sample(mutants []schema.Mutant) []schema.Mutant {
 	seed := os.Getenv("CUPEL_TEST_SEED")
 	c.Logf("CUPEL_TEST_SEED=%s", seed)
@@ -209,7 +209,8 @@ func (c *mutationCase) sample(mutants []schema.Mutant) []schema.Mutant {
 	missed, killed := having(schema.Survived, schema.NoCoverage), having(schema.Killed)
 	missed = missed[:min(len(missed), (size+1)/2)]
 	chosen := append(missed, killed[:min(len(killed), size-len(missed))]...)
-	if timeouts := having(schema.Timeout); len(timeouts) > 0 && !testing.Short() {
+	hasTurn := sha256.Sum256([]byte(seed + c.Name()))[0]%4 == 0 && (seed != "" || !testing.Short())
+	if timeouts := having(schema.Timeout); len(timeouts) > 0 && hasTurn {
 		chosen = append(chosen, timeouts[0])
 	}
 	return chosen
