@@ -10,8 +10,8 @@ if ! command -v npm >/dev/null; then
   exit 1
 fi
 
-# install_set FOLDER NAME@VERSION...
-install_set() {
+# packages FOLDER NAME@VERSION...
+packages() {
   local folder="$tools/$1"
   shift
   [ "$(cat "$folder/installed" 2>/dev/null)" = "$*" ] && return
@@ -20,13 +20,6 @@ install_set() {
   echo '{ "private": true }' >"$folder/package.json"
   npm install --prefix "$folder" --no-audit --no-fund --no-package-lock --loglevel=error "$@"
   echo "$*" >"$folder/installed"
-}
-
-# npm mostly waits for the registry, so the sets are installed side by side.
-started=()
-packages() {
-  install_set "$@" &
-  started+=($!)
 }
 
 packages node22 node@22.23.3
@@ -38,11 +31,6 @@ packages vitest vitest@3.2.7 vite@6.4.6
 packages oldest mocha@8.2.1 jest@27.5.1 vitest@1.6.1
 packages newest mocha@12.0.3 jest@30.5.2 vitest@5.1.2 vite@8.4.6 typescript@7.1.2 \
   vue@3.5.48 @vitejs/plugin-vue@6.1.2 svelte@5.63.0 @sveltejs/vite-plugin-svelte@7.4.0
-packages lint eslint@9.39.5 @eslint/js@9.39.5 typescript-eslint@8.77.0 globals@17.15.1 typescript@5.9.3 @types/node@22.20.8
-for job in "${started[@]}"; do
-  wait "$job" || failed=1
-done
-[[ -z ${failed:-} ]] || exit 1
-
-# Some of the newest need a newer Node than the system may have.
+# Some of those need a newer Node than the system may have.
 ln -sf "$tools/node24/node_modules/.bin/node" "$tools/newest/node_modules/.bin/node"
+packages lint eslint@9.39.5 @eslint/js@9.39.5 typescript-eslint@8.77.0 globals@17.15.1 typescript@5.9.3 @types/node@22.20.8
