@@ -79,6 +79,8 @@ type TestRun struct {
 	// Read has, for the first Trial, the project's files that each group read as
 	// data. A source file counts unless it was only loaded or shown in a traceback.
 	Read map[string][]string
+	// Readers has, by group, the only tests that can see what it Read, where the worker knows them.
+	Readers map[string][]string
 	// Note tells the user why a worker is slower than it could be.
 	Note string
 	// Contained says that the worker checked that these tests left no state
@@ -194,6 +196,9 @@ type FastPath struct {
 	Opaque bool
 	// TracesOnly says that workers can switch no mutant on. Those that can make a difference are written.
 	TracesOnly bool
+	// IgnoresSource says that workers run only what Prepare has built. A mutant can then be written
+	// into the source for a trial of the tests that read it as text.
+	IgnoresSource bool
 	// Alone has the numbers of further mutants that must take the reference path.
 	Alone []int
 	// NotViable has the compiler's message for each mutant that the suite's own

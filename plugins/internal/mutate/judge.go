@@ -71,7 +71,10 @@ func (x *execution) recordMiss(mutant *Mutant, status schema.MutantStatus, why *
 		return
 	}
 	if x.coverage.NeedsWriting(mutant.File) {
-		x.addFallback(fallback{mutant: mutant, selection: x.coverage.TestsThatNeedWriting(mutant.File), ifPassed: status, missed: true})
+		x.addFallback(fallback{
+			mutant: mutant, selection: x.coverage.TestsThatNeedWriting(mutant.File), ifPassed: status, missed: true,
+			readersOnly: x.fast.IgnoresSource && len(x.coverage.BrokenByWeaving) == 0,
+		})
 		return
 	}
 	x.record(mutant, status, x.whyMissed(mutant, status))

@@ -23,6 +23,8 @@ type fallback struct {
 	missed bool
 	// planned says that all such mutants of its suite come here, and quiet that the trace saw it change no value.
 	planned, quiet bool
+	// readersOnly says that it is written only for the tests that read it as text, and that a worker can run those.
+	readersOnly bool
 }
 
 func (x *execution) addFallback(next fallback) {
@@ -118,6 +120,9 @@ func (x *execution) judgeWritten(ctx context.Context, job *job, next fallback, e
 		run, err := job.plain.run(ctx, []*Mutant{mutant}, selection, max(limit, trial.TimeLimit(expected)))
 		mutant.Took += run.Elapsed
 		return run, err
+	}
+	if next.readersOnly {
+		e = x.readersExperiment(job, mutant)
 	}
 	for range maxFalseAlarms {
 		run, builds, err := runWritten(ctx, &job.plain, mutant, e)

@@ -62,6 +62,8 @@ type Group struct {
 	// partial says that some of its tests can't run on the fast path.
 	partial bool
 	numbers []int32
+	// readers are its tests that may see what it reads as text.
+	readers Batch
 }
 
 // A Batch is tests of one group, in the suite's order.
@@ -107,6 +109,9 @@ func New(trace trial.Result, lastMark int, number func(schema.TestName) int32) *
 			if len(group.Tests) > 0 && m.knows(mark) && !m.AtStartup(mark, group) {
 				m.starting[mark] = append(m.starting[mark], group)
 			}
+		}
+		if group.readers = group.Tests; trace.Readers[group.Name] != nil {
+			group.readers = slices.DeleteFunc(slices.Clone(group.Tests), func(test *Test) bool { return !slices.Contains(trace.Readers[group.Name], test.ID) })
 		}
 		for _, file := range trace.Read[group.Name] {
 			m.readers[file] = append(m.readers[file], group)

@@ -82,12 +82,17 @@ func (m *Map) ReachesAll(test *Test, marks []int) bool {
 // NeedsWriting reports whether some test can notice a file's mutants only when they are written into it.
 func (m *Map) NeedsWriting(file string) bool { return len(m.BrokenByWeaving)+len(m.readers[file]) > 0 }
 
-// TestsThatNeedWriting picks those tests. The whole group of a test that reads the file
-// as text counts, as tests can share what one has read.
+// Readers returns the tests that read a file as text. Unless the worker knows better
+// their whole groups count, as tests can share what one has read.
+func (m *Map) Readers(file string) []Batch {
+	return lo.FilterMap(m.readers[file], func(group *Group, _ int) (Batch, bool) { return group.readers, len(group.readers) > 0 })
+}
+
+// TestsThatNeedWriting picks those tests.
 func (m *Map) TestsThatNeedWriting(file string) engine.Selection {
 	ids := slices.Clone(m.BrokenByWeaving)
-	for _, group := range m.readers[file] {
-		for _, test := range group.Tests {
+	for _, tests := range m.Readers(file) {
+		for _, test := range tests {
 			ids = append(ids, test.ID)
 		}
 	}

@@ -23,11 +23,12 @@ func Join(traces []Result) Result {
 	if len(traces) == 1 {
 		return traces[0]
 	}
-	whole := Result{TestRun: &engine.TestRun{Startup: map[string][]int{}, Read: map[string][]string{}}}
+	whole := Result{TestRun: &engine.TestRun{Startup: map[string][]int{}, Read: map[string][]string{}, Readers: map[string][]string{}}}
 	for _, part := range traces {
 		whole.Tests, whole.Ran, whole.Elapsed = append(whole.Tests, part.Tests...), whole.Ran+part.Ran, whole.Elapsed+part.Elapsed
 		maps.Copy(whole.Startup, part.Startup)
 		maps.Copy(whole.Read, part.Read)
+		maps.Copy(whole.Readers, part.Readers)
 		if whole.Failure == nil && part.Failed() {
 			whole.Failure, whole.Output = part.Failure, part.Output
 		}
