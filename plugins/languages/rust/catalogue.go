@@ -30,13 +30,13 @@ var catalogue = []engine.Mutator{
 	pattern.Coded(name, pattern.RemoveStatement, "cart.save();", ""),
 	pattern.Builtin(name, pattern.LoopControl, pattern.Pairs("break", "continue", "continue", "break")...),
 	pattern.Builtin(name, pattern.ErrorCheck, pattern.Pairs("$A?", "let _ = $A;")...),
-	pattern.Builtin(name, pattern.SwapCall, swaps(
+	pattern.Builtin(name, pattern.SwapCall, pattern.SwappedMethods(
 		"min", "max", "floor", "ceil", "any", "all", "first", "last", "is_some", "is_none", "is_ok", "is_err",
 		"starts_with", "ends_with", "strip_prefix", "strip_suffix", "trim_start", "trim_end",
 		"to_lowercase", "to_uppercase", "to_ascii_lowercase", "to_ascii_uppercase", "push_back", "push_front", "pop_back", "pop_front",
 		"checked_add", "checked_sub", "saturating_add", "saturating_sub", "wrapping_add", "wrapping_sub",
 	)...),
-	pattern.Builtin(name, pattern.UnwrapCall, unwraps(
+	pattern.Builtin(name, pattern.UnwrapCall, pattern.UnwrappedMethods(
 		"trim()", "trim_start()", "trim_end()", "to_lowercase()", "to_uppercase()", "to_ascii_lowercase()", "to_ascii_uppercase()",
 		"abs()", "round()", "floor()", "ceil()", "min($B)", "max($B)", "clamp($B, $C)", "rev()", "filter($B)", "skip($B)", "take($B)",
 	)...),
@@ -48,22 +48,6 @@ var catalogue = []engine.Mutator{
 	pattern.Coded(name, pattern.NullArgument, "send(to, Some(body))", "send(to, None)"),
 	pattern.Coded(name, pattern.DropArgument, "Order { tip, ..base }", "Order { ..base }"),
 	pattern.Coded(name, pattern.String, `"paid"`, `""`),
-}
-
-// swaps returns rules that call each method of a pair in the other's place.
-func swaps(pairs ...string) (rules []engine.Rule) {
-	for i, method := range pairs {
-		rules = append(rules, engine.Rule{Match: "$A." + method + "($$$ARGS)", Replace: "$A." + pairs[i^1] + "($$$ARGS)"})
-	}
-	return rules
-}
-
-// unwraps returns rules that put the receiver in the place of each call.
-func unwraps(calls ...string) (rules []engine.Rule) {
-	for _, call := range calls {
-		rules = append(rules, engine.Rule{Match: "$A." + call, Replace: "$A"})
-	}
-	return rules
 }
 
 type node = pattern.Node

@@ -45,9 +45,7 @@ func allow(change pattern.Change) bool {
 	}
 	switch pattern.Name(change.Mutator.Name) {
 	case pattern.Arithmetic, pattern.Assignment:
-		// Both operators of the swap do nothing, as in "* 1" and "/ 1".
-		neutral := map[string]string{"0": "+-", "1": "*/"}[n.Child("right").Text]
-		return !strings.Contains(neutral, n.Operator()[:1]) || !strings.Contains(neutral, change.Rule.Replace[len("$A "):][:1])
+		return !pattern.IsNeutralSwap(change)
 	case pattern.ErrorCheck:
 		return strings.HasSuffix(n.Text, ";")
 	}

@@ -2,9 +2,7 @@ package rust
 
 import (
 	"github.com/cupel/cupel/plugins/internal/source/flow"
-	"github.com/cupel/cupel/plugins/internal/source/syntax"
 	"github.com/cupel/cupel/plugins/languages/rust/internal/rustsyntax"
-	"github.com/cupel/cupel/schema"
 )
 
 // A function named error is seldom a logger's.
@@ -29,13 +27,4 @@ var control = &flow.Language{
 	Arguments:  []string{"arguments", "macro_arguments", "token_tree"},
 	Effects:    append([]string{"compound_assignment_expr", "try_expression", "await_expression", "return_expression"}, rustsyntax.Loops...),
 	Value:      flow.Literals(nil),
-}
-
-func classLogging(found *syntax.Found, calls []string) {
-	analysis := control.Analyze(flow.CompileLogging(dialect, calls))
-	for i, site := range found.Sites {
-		if len(site.File.Errors) == 0 && analysis.OnlyLogs(site.Change) {
-			found.Mutants[i].Class = schema.Logging
-		}
-	}
 }

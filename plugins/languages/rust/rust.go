@@ -66,7 +66,7 @@ func findIn(ctx context.Context, search engine.Search, files []string, read func
 	if err != nil {
 		return nil, err
 	}
-	classLogging(found, search.LoggingCalls)
+	found.ClassLogging(control, search.LoggingCalls)
 	if err := ignore(found, modules, settings, search.Suite.Dir); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package pattern
 
 import (
+	"strings"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/schema"
 )
@@ -97,4 +99,26 @@ func Pairs(pairs ...string) []engine.Rule {
 		rules = append(rules, engine.Rule{Match: pairs[i], Replace: pairs[i+1]})
 	}
 	return rules
+}
+
+// SwappedMethods returns rules that call each method of a pair in the other's place.
+func SwappedMethods(pairs ...string) (rules []engine.Rule) {
+	for i, method := range pairs {
+		rules = append(rules, engine.Rule{Match: "$A." + method + "($$$ARGS)", Replace: "$A." + pairs[i^1] + "($$$ARGS)"})
+	}
+	return rules
+}
+
+// UnwrappedMethods returns rules that put the receiver in the place of each call.
+func UnwrappedMethods(calls ...string) (rules []engine.Rule) {
+	for _, call := range calls {
+		rules = append(rules, engine.Rule{Match: "$A." + call, Replace: "$A"})
+	}
+	return rules
+}
+
+// IsNeutralSwap reports whether both of an Operators rule's do nothing, as in "* 1" and "/ 1".
+func IsNeutralSwap(change Change) bool {
+	neutral := map[string]string{"0": "+-", "1": "*/"}[change.Node.Child("right").Text]
+	return strings.Contains(neutral, change.Node.Operator()[:1]) && strings.Contains(neutral, change.Rule.Replace[len("$A "):][:1])
 }

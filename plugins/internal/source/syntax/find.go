@@ -99,6 +99,16 @@ func (g *Grammar) FindIn(ctx context.Context, search engine.Search, read func(pa
 	return w.found, nil
 }
 
+// ClassLogging is for a language whose Flow can only tell logging from other code.
+func (f *Found) ClassLogging(language *flow.Language, calls []string) {
+	analysis := language.Analyze(flow.CompileLogging(language.Dialect, calls))
+	for i, site := range f.Sites {
+		if len(site.File.Errors) == 0 && analysis.OnlyLogs(site.Change) {
+			f.Mutants[i].Class = schema.Logging
+		}
+	}
+}
+
 type coded struct {
 	mutator engine.Mutator
 	changes func(*pattern.Node) []pattern.Change
