@@ -7,6 +7,11 @@ import (
 	"github.com/cupel/cupel/plugins/languages/golang/gofuzz"
 	"github.com/cupel/cupel/plugins/languages/golang/gotest"
 	"github.com/cupel/cupel/plugins/languages/golang/rapid"
+	"github.com/cupel/cupel/plugins/languages/java"
+	"github.com/cupel/cupel/plugins/languages/java/gradle"
+	javajazzer "github.com/cupel/cupel/plugins/languages/java/jazzer"
+	"github.com/cupel/cupel/plugins/languages/java/jqwik"
+	"github.com/cupel/cupel/plugins/languages/java/maven"
 	"github.com/cupel/cupel/plugins/languages/javascript"
 	"github.com/cupel/cupel/plugins/languages/javascript/fastcheck"
 	"github.com/cupel/cupel/plugins/languages/javascript/jazzer"
@@ -45,8 +50,8 @@ import (
 )
 
 var (
-	fuzzers           = []*fuzz.Engine{gofuzz.Engine, atheris.Engine, jazzer.Engine, cargofuzz.Engine}
-	propertyLibraries = []*property.Engine{hypothesis.Engine, rapid.Engine, fastcheck.Engine, proptest.Engine}
+	fuzzers           = []*fuzz.Engine{gofuzz.Engine, atheris.Engine, jazzer.Engine, cargofuzz.Engine, javajazzer.Engine}
+	propertyLibraries = []*property.Engine{hypothesis.Engine, rapid.Engine, fastcheck.Engine, proptest.Engine, jqwik.Engine}
 )
 
 // plugins are in the order in which runners are detected and stages are shown.
@@ -61,6 +66,7 @@ var plugins = []engine.Plugin{
 	javascript.Language, node.Runner, vitest.Runner, jest.Runner, mocha.Runner,
 	php.Language, phpunit.Runner, infection.Tool,
 	rust.Language, cargotest.Runner,
+	java.Language, maven.Runner, gradle.Runner,
 	command.Runner,
 
 	assert.Verdict, change.Verdict, drop.Verdict, execverdict.Verdict,

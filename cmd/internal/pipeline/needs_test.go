@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/languages/golang"
+	"github.com/cupel/cupel/plugins/languages/java"
 	"github.com/cupel/cupel/plugins/languages/javascript"
 	"github.com/cupel/cupel/plugins/languages/javascript/vitest"
 	"github.com/cupel/cupel/plugins/languages/php"
@@ -29,7 +30,7 @@ func detect(t *testing.T, tree files, project string, suites ...engine.Test) Nee
 			t.Fatal(err)
 		}
 	}
-	plugins, err := engine.NewRegistry(golang.Language, python.Language, javascript.Language, php.Language, rust.Language, vitest.Runner, phpunit.Runner)
+	plugins, err := engine.NewRegistry(golang.Language, python.Language, javascript.Language, php.Language, rust.Language, java.Language, vitest.Runner, phpunit.Runner)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,6 +62,8 @@ func TestTheImageHasTheVersionThatTheProjectNames(t *testing.T) {
 		{"node:21", files{"package.json": "{}", "mise.toml": "[tools]\nnode = '21'"}},
 		{"rust:1.88", files{"Cargo.toml": "", "rust-toolchain.toml": "[toolchain]\nchannel = '1.88'"}},
 		{"rust:1", files{"Cargo.toml": "", "rust-toolchain": "$(date)"}},
+		{"maven:3-eclipse-temurin-17", files{"pom.xml": "<maven.compiler.source>1.8<"}},
+		{"gradle:jdk25", files{"build.gradle.kts": "JavaLanguageVersion.of(22)"}},
 		{"php:8.4", files{"composer.json": `{"require": {"php": "^7.4|~8.1"}}`}},
 		{"php:8.2", files{"composer.json": `{"require": {"php": ">=8.1"}, "config": {"platform": {"php": "8.2.0"}}}`}},
 	} {

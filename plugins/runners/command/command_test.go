@@ -9,6 +9,7 @@ import (
 
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/engine/world"
+	"github.com/cupel/cupel/plugins/internal/testkit/ecosystems"
 	"github.com/cupel/cupel/plugins/internal/testkit/fixture"
 	"github.com/cupel/cupel/plugins/internal/testkit/testcheck"
 )
@@ -46,6 +47,7 @@ func TestRuns(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
 			suite := engine.Suite{
+				Languages: ecosystems.Languages,
 				Test:      engine.Test{Command: []string{"sh", "-c", test.script, "sh", filesArgument}, Dir: ".", JUnit: test.junit},
 				Workspace: &world.Workspace{Dir: t.TempDir(), Snapshot: &world.Snapshot{}}, Environ: os.Environ(),
 			}

@@ -4,6 +4,7 @@ package ecosystems
 import (
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/languages/golang"
+	"github.com/cupel/cupel/plugins/languages/java"
 	"github.com/cupel/cupel/plugins/languages/javascript"
 	"github.com/cupel/cupel/plugins/languages/php"
 	"github.com/cupel/cupel/plugins/languages/python"
@@ -11,4 +12,4 @@ import (
 )
 
 // Languages are the built-in ones.
-var Languages = []*engine.Language{golang.Language, python.Language, javascript.Language, php.Language, rust.Language}
+var Languages = []*engine.Language{golang.Language, python.Language, javascript.Language, php.Language, rust.Language, java.Language}

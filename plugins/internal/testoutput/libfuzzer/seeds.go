@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/plugins/fuzz"
 )
 
@@ -41,6 +43,7 @@ func (f *Fuzzer) seedFolders() []string {
 	for _, name := range names(f.Job.Target.ID) {
 		folders = append(folders, f.beside(name+"_corpus"), f.beside(name+"_seed_corpus"), f.beside(name+"_seeds"))
 	}
+	folders = lo.Uniq(append(folders, filepath.Join(f.Job.Suite.Workspace.Dir, f.Job.Target.SeedFolder)))
 	return slices.DeleteFunc(folders, func(folder string) bool {
 		info, err := os.Stat(folder)
 		return err != nil || !info.IsDir()

@@ -26,9 +26,8 @@ func Phrases(except string, patterns ...string) func(message string) (name strin
 	}
 }
 
-// inOtherLanguages knows Java, Ruby and shells, which only the command runner serves.
+// inOtherLanguages knows Ruby and shells, which only the command runner serves.
 var inOtherLanguages = Phrases("undefined method [`']\\S+' for nil",
-	`NoSuch(?:Method|Field)(?:Error|Exception)|NoClassDefFoundError|ClassNotFoundException|cannot find symbol`,
 	"undefined (?:local variable or )?method [`'](\\w+)",
 	`uninitialized constant (?:\S*:)?(\w+)|cannot load such file|wrong number of arguments|unknown keyword`,
 	`(\w+): (?:command )?not found`,

@@ -28,6 +28,12 @@ const languages = {
     keywords: 'as async await catch class const default delete do enum export extends false finally from function implements import in instanceof interface let new null of ' +
       'static super switch this throw true try type typeof undefined var void while yield',
   },
+  java: {
+    comment: [slashComment],
+    string: [/"""[^]*?"""/, quoted],
+    keywords: 'abstract boolean byte catch char class default do double enum extends false final finally float implements import instanceof int interface long new null ' +
+      'package private protected public record short static super switch synchronized this throw throws true try var void while yield',
+  },
   php: {
     comment: [slashComment, /#(?!\[).*/],
     string: [/"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'/, /<<<['"]?(?<label>\w+)[^]*?\n[ \t]*\k<label>\b/],
