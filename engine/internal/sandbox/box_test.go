@@ -204,6 +204,7 @@ func TestBoxConfinesSignals(t *testing.T) {
 		must(r.T, bystander.Start())
 		r.Cleanup(func() { _, _ = bystander.Process.Kill(), bystander.Wait() })
 		r.prints("sleep 600 & kill $!; wait $!; echo $?", "143")
+		r.prints(fmt.Sprintf("kill -0 %d 2>/dev/null; echo asked", bystander.Process.Pid), "asked")
 		r.refused()
 		r.prints(fmt.Sprintf("kill -9 %d 2>/dev/null || echo refused", bystander.Process.Pid), "refused")
 		r.refused(Signal)

@@ -116,12 +116,13 @@ func (w *watcher) allows(asked *notification) bool {
 // allowsSignal takes a negative target for a group, and -1 for every process.
 func (w *watcher) allowsSignal(target int, signal uint64) bool {
 	pid := max(target, -target)
-	if target == 0 || target != -1 && !w.isOutside(pid) {
+	// Signal 0 only asks whether a process lives, as each JVM does of all others when it starts.
+	if signal == 0 || target == 0 || target != -1 && !w.isOutside(pid) {
 		return true
 	}
 	w.note(Refusal{Signal, lo.Ternary(target == -1, "every process", fmt.Sprint("process ", pid))})
 	// A namespace would let it through to the box's other processes, and so would a kernel before 6.12.
-	return signal == 0
+	return false
 }
 
 func (w *watcher) isOutside(pid int) bool {
