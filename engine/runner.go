@@ -115,6 +115,8 @@ type TestResult struct {
 	// child processes too, and Steps counts its loop steps.
 	Reached []int
 	Steps   int64
+	// Assigns names the shared variables and fields that the first Trial saw the test leave with another value.
+	Assigns []string
 }
 
 // A TestStatus is how a test ended.

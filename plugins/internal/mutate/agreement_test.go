@@ -18,7 +18,7 @@ func init() { _ = flag.Set("rapid.seed", "1") }
 const toySize = 6
 
 func drawFunction(t *rapid.T, function int) string {
-	words := []string{"strict", "alone"}
+	words := []string{"strict", "alone", "masked"}
 	for callee := function + 1; callee <= toySize; callee++ {
 		words = append(words, fmt.Sprint(callee), fmt.Sprint("!", callee))
 	}
@@ -30,7 +30,7 @@ func drawProject(t *rapid.T) (code, tests []string) {
 		code = append(code, drawFunction(t, function))
 	}
 	step := rapid.Custom(func(t *rapid.T) string {
-		verb := rapid.SampledFrom(strings.Fields("touch check same fill read peek boot lock give need data")).Draw(t, "verb")
+		verb := rapid.SampledFrom(strings.Fields("touch check same fill read peek boot lock give need data mask")).Draw(t, "verb")
 		return fmt.Sprint(verb, ":", rapid.IntRange(1, toySize).Draw(t, "function"))
 	})
 	for _, group := range []string{"a", "b"} {

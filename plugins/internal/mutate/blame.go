@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -44,6 +45,10 @@ func (s *search) blame(ctx context.Context, tests coverage.Batch, kind batchKind
 	if run.FailedBy(engine.Clock) {
 		return s.confirm(ctx, kill{run, tests}, killer, true)
 	}
+	if kind == knownToPass && failed != nil && failed != tests[len(tests)-1] {
+		// A prerequisite has run without its own.
+		kind = neverRunTogether
+	}
 	if kind == knownToPass || tests.Whole() && (failed == nil || len(tests) == 1 || tests.Duration() <= tinyGroup) {
 		return s.confirm(ctx, kill{run, tests}, killer, false)
 	}
@@ -75,7 +80,8 @@ func (s *search) failsAlone(ctx context.Context, test *coverage.Test) (coverage.
 	if tests == nil || err != nil {
 		return nil, err
 	}
-	if run, err := s.run(ctx, s.trialOf(tests)); err != nil || !run.Failed() || run.FailedBy(engine.Clock) {
+	run, err := s.run(ctx, s.trialOf(tests))
+	if err != nil || !run.Failed() || run.FailedBy(engine.Clock) || cmp.Or(s.coverage.FailedTest(run), test) != test {
 		return nil, err
 	}
 	return tests, nil

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/coverage"
 	"github.com/cupel/cupel/plugins/internal/mutate/trial"
@@ -14,6 +16,7 @@ import (
 // A testOrder learns which tests depend on others of their group, by tracing them apart from it.
 type testOrder struct {
 	coverage *coverage.Map
+	mentions coverage.Mentions
 	// facts are by a test's Place.
 	facts []orderFacts
 	// reached has what those traces reached.
@@ -29,13 +32,13 @@ type orderFacts struct {
 	independent, dependent atomic.Bool
 }
 
-func newTestOrder(traced *coverage.Map) *testOrder {
-	return &testOrder{coverage: traced, facts: make([]orderFacts, len(traced.Tests))}
+func newTestOrder(traced *coverage.Map, bodies []engine.Body, tree engine.Tree) *testOrder {
+	return &testOrder{coverage: traced, mentions: traced.Mentions(bodies, tree), facts: make([]orderFacts, len(traced.Tests))}
 }
 
 // withPrerequisites returns the fewest tests with which a test passes and behaves as in the
-// whole suite: itself, after those that fill the caches it uses. It is nil for a test that
-// only its whole group can speak for.
+// whole suite: itself, after those that set the variables and fill the caches it uses. It is nil
+// for a test that only its whole group can speak for.
 func (o *testOrder) withPrerequisites(ctx context.Context, worker *woven, subject *coverage.Test) (_ coverage.Batch, err error) {
 	facts := &o.facts[subject.Place]
 	facts.once.Do(func() { facts.fewest, err = o.findPrerequisites(ctx, worker, subject) })
@@ -46,20 +49,23 @@ func (o *testOrder) withPrerequisites(ctx context.Context, worker *woven, subjec
 }
 
 func (o *testOrder) findPrerequisites(ctx context.Context, worker *woven, subject *coverage.Test) (coverage.Batch, error) {
-	tests := coverage.Batch{subject}
-	if tests.Whole() {
-		return tests, nil
-	}
-	run, err := o.trace(ctx, worker, tests)
-	if err != nil || run.Failed() {
-		return nil, err
-	}
-	if tests = append(o.coverage.CacheFillers(subject, run), subject); len(tests) > 1 {
-		if run, err = o.trace(ctx, worker, tests); err != nil || run.Failed() {
+	var tests coverage.Batch
+	for needed := (coverage.Batch{subject}); !lo.Every(tests, needed); {
+		writers := lo.FlatMap(needed, func(test *coverage.Test, _ int) []*coverage.Test { return o.coverage.LastWriters(test, o.mentions) })
+		if tests = slices.SortedFunc(slices.Values(lo.Union(tests, needed, writers)), coverage.InSuiteOrder); tests.Whole() {
+			return tests, nil
+		}
+		run, err := o.trace(ctx, worker, tests)
+		if err != nil || run.Failed() {
 			return nil, err
 		}
+		if o.coverage.ActsAsInSuite(subject, run) {
+			return tests, nil
+		}
+		needed = o.coverage.CacheFillers(subject, run)
 	}
-	return tests, nil
+	// A path that it takes only apart from its group could show a mutant that the suite does not.
+	return nil, nil
 }
 
 // trace runs some tests without a mutant, and notes what they reach.

@@ -43,6 +43,20 @@ func TestAMutantCostsOnlyTheTrialsThatCanDecideIt(t *testing.T) {
 	}
 }
 
+func TestAFailureThatTheSuitesOwnStateHidesIsNoKill(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct{ code, tests string }{
+		{"f masked", "a mask; a 1s; a check:1 1ms"},
+		{"f masked", "a mask; a fill:1; a 1s; a touch:1 read:1 1ms"},
+		{"f; f 1", "a give; a 1s; a touch:1 unless:2 1ms"},
+	} {
+		project := newProject(t, test.code, test.tests)
+		if got := detected(project.judge(t, Method{})); got[0] || !slices.Equal(got, project.Truth()) {
+			t.Errorf("%v: detected %v", test, got)
+		}
+	}
+}
+
 func TestATrialHasItsTestsStepsAndATimeLimitFarAboveTheirs(t *testing.T) {
 	t.Parallel()
 	project := newProject(t, "f", "a check:1 1h; a 1h; a touch:1 1h")

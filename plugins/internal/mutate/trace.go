@@ -55,7 +55,7 @@ func (x *execution) trace(ctx context.Context) error {
 		x.target.saw(engine.Selection{}, run.TestRun)
 	}
 	x.coverage = coverage.New(run, x.lastMark(), x.target.tests.number)
-	x.order = newTestOrder(x.coverage)
+	x.order = newTestOrder(x.coverage, x.weaving.Bodies, x.target.world.Snapshot)
 	if broken := x.coverage.BrokenByWeaving; len(broken) > 0 {
 		x.notes.once("broken", fmt.Sprintf("These tests fail when mutants are woven in, so they ran on the reference path for each mutant "+
 			"that the others missed. If they read or time the code, list them in `mutation_unsafe`: %s.", strings.Join(broken, ", ")))

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/mutate/trial"
 	"github.com/cupel/cupel/schema"
@@ -64,6 +66,8 @@ type Group struct {
 	numbers []int32
 	// readers are its tests that may see what it reads as text.
 	readers Batch
+	// writers has, by a shared variable's name, its tests that were seen to assign to it.
+	writers map[string]Batch
 }
 
 // A Batch is tests of one group, in the suite's order.
@@ -95,7 +99,7 @@ func New(trace trial.Result, lastMark int, number func(schema.TestName) int32) *
 	groups := map[string]*Group{}
 	for _, result := range trace.Tests {
 		if groups[result.Group] == nil {
-			groups[result.Group] = &Group{Name: result.Group}
+			groups[result.Group] = &Group{Name: result.Group, writers: map[string]Batch{}}
 			m.Groups = append(m.Groups, groups[result.Group])
 		}
 		if result.Parent == "" {
@@ -137,6 +141,9 @@ func (m *Map) add(result engine.TestResult, group *Group, number func(schema.Tes
 		m.renumbered = m.renumbered || test.Number != test.Place
 		group.Tests, group.numbers = append(group.Tests, test), append(group.numbers, test.Number)
 		group.Digest = sha256.Sum256(fmt.Append(group.Digest[:], result.ID, result.Status))
+		for _, variable := range lo.Uniq(result.Assigns) {
+			group.writers[variable] = append(group.writers[variable], test)
+		}
 	}
 	for _, mark := range result.Reached {
 		if !m.knows(mark) {

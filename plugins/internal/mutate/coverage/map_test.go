@@ -93,7 +93,8 @@ func TestACacheFillerIsTheFirstEarlierTestOfTheGroupToRunTheCode(t *testing.T) {
 		reaching("subject", "a", 3), reaching("later", "a", 4),
 	), 5, numbering())
 	alone := traced(reaching("subject", "a", 6, 3, 4, 1), reaching("row", "a", 2, 5))
-	testcheck.Equal(t, ids(m.CacheFillers(m.ByID["subject"], alone)), []string{"first", "second"})
+	alone.Tests[1].Parent = "subject"
+	testcheck.Equal(t, ids(m.CacheFillers(m.ByID["subject"], alone)), []string{"second", "first"})
 }
 
 func TestBatchesKeepTheSuitesOrderWithinTheLikeliestGroupFirst(t *testing.T) {

@@ -55,30 +55,6 @@ func (m *Map) outermost(run trial.Result, failed *engine.TestResult) *Test {
 	return m.ByID[id]
 }
 
-// CacheFillers returns the earlier tests that, in the suite, run the code which a test
-// has to run itself when it is alone.
-func (m *Map) CacheFillers(subject *Test, alone trial.Result) Batch {
-	var fillers Batch
-	for _, result := range alone.Tests {
-		for _, mark := range result.Reached {
-			if !m.knows(mark) || m.reaches(subject, mark) {
-				continue
-			}
-			first, found := lo.Find(m.Covering(mark), func(test *Test) bool { return test.Group == subject.Group })
-			if found && first.Place < subject.Place {
-				fillers = append(fillers, first)
-			}
-		}
-	}
-	slices.SortFunc(fillers, InSuiteOrder)
-	return slices.Compact(fillers)
-}
-
-// ReachesAll reports whether some marks include all that a test reaches in the suite.
-func (m *Map) ReachesAll(test *Test, marks []int) bool {
-	return lo.CountBy(lo.Uniq(marks), func(mark int) bool { return m.knows(mark) && m.reaches(test, mark) }) == test.marks
-}
-
 // NeedsWriting reports whether some test can notice a file's mutants only when they are written into it.
 func (m *Map) NeedsWriting(file string) bool { return len(m.BrokenByWeaving)+len(m.readers[file]) > 0 }
 

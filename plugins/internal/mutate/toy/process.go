@@ -36,6 +36,7 @@ func (p *process) call(function int, differs bool) (mutated, failed bool) {
 		p.reached = append(p.reached, size+function)
 	}
 	own := differs && (function == p.mutant || strings.HasPrefix(p.code[function-1], "F"))
+	own = own && (!p.kept["masked"] || !strings.Contains(p.code[function-1], "masked"))
 	mutated = own
 	for _, word := range strings.Fields(p.code[function-1])[1:] {
 		callee, err := strconv.Atoi(strings.TrimPrefix(word, "!"))
@@ -68,6 +69,10 @@ func (p *process) fails(step string) bool {
 		return p.kept[argument]
 	case "give":
 		p.kept["gift"] = true
+	case "mask":
+		p.kept["masked"] = true
+	case "unless":
+		return !p.kept["gift"] && p.fails("check:"+argument)
 	case "need":
 		return !p.kept["gift"]
 	case "lock":
@@ -122,6 +127,9 @@ func (p *Project) suite(dir string, woven bool, trial engine.Trial) *engine.Test
 		}, len(process.kept)
 		if process.reached = nil; slices.ContainsFunc(steps[1:], process.fails) {
 			result.Status = engine.TestFailed
+		}
+		if slices.ContainsFunc(steps[1:], func(step string) bool { return strings.HasPrefix(step, "mask") }) {
+			result.Assigns = []string{"masked"}
 		}
 		result.Reached, run.Entered = process.reached, append(run.Entered, process.entered...)
 		run.Tests, run.Contained = append(run.Tests, result), run.Contained && len(process.kept) == before

@@ -8,6 +8,7 @@
 //	alone      its mutant can't be woven
 //	rejected   the build refuses its mutant
 //	unwatched  its mutant has no Watch
+//	masked     its mutant does no harm once a test has set this variable
 //
 // Each line of tests.toy is a test: a group, then steps:
 //
@@ -19,6 +20,8 @@
 //	peek:N   fail if what another test kept was mutated
 //	data:N   check:N if the file data says "strict", else touch:N
 //	give, need   leave state; fail without it
+//	mask     set the variable masked
+//	unless:N check:N, but only before a give
 //	boot:N   N runs at start-up, as fill:N
 //	lock:N   leave a file behind if N is mutated, and fail if it is there
 //	flaky    fail two times in five

@@ -45,6 +45,7 @@ type loggedTest struct {
 	duration   time.Duration
 	overlapped bool
 	clean      bool
+	assigns    []string
 	parts      parts
 }
 
@@ -139,6 +140,7 @@ func (l *eventLog) end(test *loggedTest, args []string) {
 	}
 	nanoseconds, _ := strconv.ParseInt(args[1], 10, 64)
 	test.duration, test.clean = test.duration+time.Duration(nanoseconds), args[2] == "clean"
+	test.assigns = append(test.assigns, args[3:]...)
 }
 
 func (l *eventLog) isClean() bool {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/worker"
 )
@@ -31,6 +33,7 @@ func (w *warmWorker) trace(ctx context.Context, g *group, names []string, trial 
 			test := &result.Tests[i]
 			logged := log.byName[test.Name]
 			test.Reached, test.Steps, test.Duration, known.clean[test.Name] = w.mutantsAt(logged.sites), logged.steps, logged.duration, logged.clean
+			test.Assigns = lo.Compact(logged.assigns)
 		}
 		result.Tests, result.Entered = append(result.Tests, crashed...), w.entered(log)
 		result.Startup = map[string][]int{g.Folder: w.mutantsAt(log.outside.sites)}

@@ -26,7 +26,7 @@ func watchVariables(file *program.File) string {
 		for _, spec := range group.Specs {
 			for _, name := range spec.(*ast.ValueSpec).Names {
 				if name.Name != "_" {
-					addresses = append(addresses, "&"+name.Name)
+					addresses = append(addresses, fmt.Sprintf("%q, &%[1]s", name.Name))
 				}
 			}
 		}
@@ -37,7 +37,7 @@ func watchVariables(file *program.File) string {
 			// That is all the state that its functions have.
 			name, watched = "CommandLine", true
 		}
-		if address := "&" + qualifier + "." + name; watched && qualifier != "C" && !slices.Contains(addresses, address) {
+		if address := fmt.Sprintf("%q, &%s.%[1]s", name, qualifier); watched && qualifier != "C" && !slices.Contains(addresses, address) {
 			addresses = append(addresses, address)
 		}
 	})

@@ -105,7 +105,7 @@ func (l *eventLog) add(next event) {
 		l.running = false
 	case next.Traced != nil && len(l.Tests) > 0:
 		test := &l.Tests[len(l.Tests)-1]
-		test.Reached, test.Steps = next.Traced.Reached, next.Traced.Steps
+		test.Reached, test.Steps, test.Assigns = next.Traced.Reached, next.Traced.Steps, next.Traced.Assigns
 		if next.Disturbs {
 			l.disturbing[test.ID] = true
 		}

@@ -2,7 +2,7 @@ package switchboard
 
 var watched []func() []interface{}
 
-// Watch takes a function that returns the addresses of a file's variables.
+// Watch takes a function that returns the name and then the address of each of a file's variables.
 func Watch(variables func() []interface{}) { watched = append(watched, variables) }
 
 // Board is how the harness reaches this copy of the package. A test binary has
@@ -27,7 +27,7 @@ func (Board) Has(word string) bool {
 // Value returns the rest of that line.
 func (Board) Value(word string) string { return request[word] }
 
-// Variables returns the addresses of all watched variables.
+// Variables returns those of all watched variables.
 func (Board) Variables() []interface{} {
 	var variables []interface{}
 	for _, file := range watched {

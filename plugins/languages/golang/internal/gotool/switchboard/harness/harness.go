@@ -36,8 +36,9 @@ var (
 	// running has the tests that have begun and not ended, with nil for an example.
 	running = map[string]T{}
 	begun   bool
-	// pristine is the state before the first test, for as long as each test has left it so.
-	pristine *state
+	// latest is the state that the last test left, where that is known. pristine says that no test has changed it.
+	latest   *state
+	pristine bool
 	// A server fails fast by itself, as the testing package would never run a test again.
 	failFast, failed bool
 )
@@ -97,14 +98,14 @@ func begin(name string, t T) (end func(status string)) {
 	lock.Lock()
 	defer lock.Unlock()
 	if !begun {
-		begun, pristine = true, nil
+		begun, latest, pristine = true, nil, true
 		if boards[0].Has("probe") {
-			pristine = currentState(2)
+			latest = currentState(2)
 		}
 	}
 	if running[name] = t; len(running) > 1 {
 		// Tests that overlap see each other's state.
-		pristine = nil
+		latest = nil
 	}
 	mark("begin " + name)
 	started := time.Now()
@@ -114,13 +115,25 @@ func begin(name string, t T) (end func(status string)) {
 		delete(running, name)
 		failed = failed || status == "failed"
 		line := "end " + name + " " + status + " " + strconv.FormatInt(int64(time.Since(started)), 10)
-		if !failed && pristine.holds(2) {
-			mark(line + " clean")
-			return
-		}
-		pristine = nil
-		mark(line + " dirty")
+		mark(line + " " + leftBehind())
 	}
+}
+
+// leftBehind says "clean" of a test that found and left the state as it starts. Of others, a trace adds the variables that they changed.
+func leftBehind() string {
+	switch {
+	case failed || latest == nil:
+		latest = nil
+	case !latest.holds(2):
+		before := latest
+		if latest, pristine = nil, false; boards[0].Has("trace") && areAlone(2) {
+			latest = currentState(2)
+			return "dirty " + strings.Join(before.changed(), " ")
+		}
+	case pristine:
+		return "clean"
+	}
+	return "dirty"
 }
 
 func mark(line string) {

@@ -29,9 +29,9 @@ func Main(run func() int) {
 		for _, board := range boards {
 			board.Reload()
 		}
-		begun, failed, failFast, pristine, crash = true, false, boards[0].Has("failfast"), nil, ""
+		begun, failed, failFast, latest, pristine, crash = true, false, boards[0].Has("failfast"), nil, true, ""
 		if boards[0].Has("probe") {
-			pristine = started
+			latest = started
 		}
 		filter, _ := strconv.Unquote(boards[0].Value("run"))
 		_ = flag.Lookup("test.run").Value.Set(filter)

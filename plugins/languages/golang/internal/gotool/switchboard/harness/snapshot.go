@@ -15,6 +15,8 @@ type piece struct {
 	now, before reflect.Value
 	// own says that no hidden state goes with it, so that it can be put back.
 	own bool
+	// variable names the first that leads to it.
+	variable string
 }
 
 // A header is how a slice lies in memory, and in its first two fields a string.

@@ -39,6 +39,26 @@ func (s *state) holds(goroutines int) bool {
 	return s != nil && areAlone(goroutines) && s.memory.isUnchanged() && s.outside == outside()
 }
 
+// changed names the variables that differ from this state, those of the environment too.
+func (s *state) changed() []string {
+	counts := map[string]int{}
+	for _, entry := range strings.Split(s.outside+"\x00"+outside(), "\x00") {
+		counts[entry]++
+	}
+	var names []string
+	for entry, count := range counts {
+		if end := strings.IndexByte(entry, '='); count == 1 && end > 0 && !strings.ContainsAny(entry[:end], " \n") {
+			names = append(names, entry[:end])
+		}
+	}
+	for i := range s.memory.pieces {
+		if p := &s.memory.pieces[i]; counts[p.variable] >= 0 && !p.isUnchanged() {
+			names, counts[p.variable] = append(names, p.variable), -1
+		}
+	}
+	return names
+}
+
 // restore reports whether the program is in this state again.
 func (s *state) restore(goroutines int) bool {
 	return s != nil && areAlone(goroutines) && s.outside == outside() && s.memory.restore()

@@ -23,6 +23,8 @@ type walker struct {
 	bytes uintptr
 	// opaque says that there is state which can't be read.
 	opaque bool
+	// variable is the one that is being followed.
+	variable string
 }
 
 type visit struct {
@@ -31,16 +33,18 @@ type visit struct {
 	length  int
 }
 
-// takeSnapshot copies what some pointers lead to, but for one object. It is nil if not all can be read.
+// takeSnapshot takes names and pointers by turns, and copies what they lead to, but for one object. It is nil if not all can be read.
 func takeSnapshot(variables []interface{}, but reflect.Value) *snapshot {
 	w := &walker{seen: map[visit]bool{{but.Pointer(), but.Type().Elem(), 1}: true}}
-	for _, variable := range variables {
-		pointer := reflect.ValueOf(variable)
+	for i := 0; i < len(variables); i += 2 {
+		pointer := reflect.ValueOf(variables[i+1])
+		w.variable = variables[i].(string)
 		w.addArray(unsafe.Pointer(pointer.Pointer()), pointer.Type().Elem(), 1, true)
 	}
 	// The list grows meanwhile, which spares a long chain a deep stack.
 	for i := 0; i < len(w.pieces) && !w.opaque; i++ {
 		next := w.pieces[i]
+		w.variable = next.variable
 		if next.before.Kind() == reflect.Slice {
 			w.elements(next.before, next.own)
 			continue
@@ -80,14 +84,14 @@ func (w *walker) addArray(data unsafe.Pointer, element reflect.Type, length int,
 	now := reflect.NewAt(reflect.SliceOf(element), unsafe.Pointer(&header{data, length, length})).Elem()
 	before := reflect.MakeSlice(now.Type(), length, length)
 	reflect.Copy(before, now)
-	w.pieces = append(w.pieces, piece{now, before, own})
+	w.pieces = append(w.pieces, piece{now, before, own, w.variable})
 }
 
 func (w *walker) addMap(now reflect.Value, own bool) {
 	if w.isNew(visit{now.Pointer(), now.Type(), -1}, uintptr(now.Len())*64) {
 		before := reflect.MakeMapWithSize(now.Type(), now.Len())
 		copyMap(before, now)
-		w.pieces = append(w.pieces, piece{now, before, own})
+		w.pieces = append(w.pieces, piece{now, before, own, w.variable})
 	}
 }
 

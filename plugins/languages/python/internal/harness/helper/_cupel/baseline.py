@@ -43,7 +43,7 @@ class Baseline(Tracer):
         self.began = time.process_time_ns()
         self.disturbance.start(with_random=with_random)
 
-    def disturbed(self) -> bool:
+    def disturbed(self) -> tuple[bool, list[str]]:
         return self.disturbance.happened()
 
     def report(self) -> None:

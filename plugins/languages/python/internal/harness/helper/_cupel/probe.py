@@ -65,11 +65,12 @@ class Disturbance:
         """A fixture without a value holds no state, and pytest makes one for every unittest class."""
         return observe(self.snapshot, {fixture: value for fixture, value in self.fixtures.items() if value is not None})
 
-    def happened(self) -> bool:
+    def happened(self) -> tuple[bool, list[str]]:
         if self.gave_up:
-            return False
-        began = time.process_time()
+            return False, []
+        began, assigned = time.process_time(), self.snapshot.assigned
         before, self.last = self.last, self.look()
+        names = sorted({name for _, name, _ in assigned ^ self.snapshot.assigned})
         changed = self.last is None or self.last != before
         # Changes are described again after each test, until that has cost as much as a new snapshot.
         self.described += len(self.last or ())
@@ -77,4 +78,4 @@ class Disturbance:
             self.renew()
         self.spent += time.process_time() - began
         self.gave_up = self.gave_up or self.spent > self.seconds * (1 + (time.process_time() - self.began) / 12)
-        return changed
+        return changed, names

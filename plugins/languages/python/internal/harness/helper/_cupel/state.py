@@ -74,6 +74,8 @@ class Snapshot:
         self.callables: list[Any] = []
         self.own_names = {name for name, module in sys.modules.items() if is_own(module)}
         self.new: dict[int, tuple[int, Any]] = {}
+        self.assigned: set[tuple[int, str, int]] = set()
+        """The variables that differed at the last look: where each is, its name, and what it holds."""
         self.names = {"sys", "builtins"}
         """All that the project's code could use as a name."""
 
@@ -146,12 +148,13 @@ class Snapshot:
         """Describe what has changed, and these other objects. It is empty if there is nothing."""
         if threading.active_count() > 1:
             raise UnreadableError("a thread is running")
-        self.new = {}
+        self.new, self.assigned = {}, set()
         found: list[object] = []
         weak: list[tuple[weakref.ref[Any], Any]] = []
         for subject, before, now in itertools.chain.from_iterable(chunk.changed() for chunk in self.chunks):
             if type(subject) is dict:
                 entries = self.changed_entries(subject, before)
+                self.assigned.update((id(subject), key, id(value)) for key, value in entries if type(key) is str)
                 weak += [entry for entry in entries if type(entry[0]) is weakref.ref]
                 now = [entry for entry in entries if type(entry[0]) is not weakref.ref]
                 found += [id(subject), *self.describe(now)] if now else []
@@ -160,6 +163,7 @@ class Snapshot:
         found += [(id(subject), state) for subject, old in self.natives if (state := hidden_state(subject)) != old]
 
         settings, variables = self.read_settings(), context_variables()
+        self.assigned.update((0, name, hash(value)) for name, value in set(settings[0]).symmetric_difference(self.settings[0]))
         found += [(old, setting) for old, setting in zip(self.settings, settings) if old != setting]
         found += self.describe([(key.name, value) for key, value in variables.items() if self.variables.get(key, key) is not value])
         found += self.describe(list(extra))

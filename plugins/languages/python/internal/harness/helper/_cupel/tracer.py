@@ -41,11 +41,13 @@ class Tracer:
 
     def end_test(self) -> None:
         self.close_stretch(shared=False)
-        emit(Traced={"Reached": numbers(self.in_test), "Steps": self.steps_taken() - self.before}, Disturbs=self.disturbed())
+        steps, (disturbs, assigns) = self.steps_taken() - self.before, self.disturbed()
+        emit(Traced={"Reached": numbers(self.in_test), "Steps": steps, "Assigns": assigns}, Disturbs=disturbs)
         self.in_test.clear()
 
-    def disturbed(self) -> bool:
-        return False
+    def disturbed(self) -> tuple[bool, list[str]]:
+        """Return whether the last test changed shared state, and the names to which it assigned."""
+        return False, []
 
     def close_stretch(self, *, shared: bool) -> None:
         reached = reach.take()
