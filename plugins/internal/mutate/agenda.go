@@ -112,6 +112,10 @@ func (a *agenda) next() task {
 	defer a.mutex.Unlock()
 	falls := a.mixes && a.written < len(a.fallbacks)
 	switch {
+	case falls && a.fallbacks[a.written].readersOnly:
+		// These are quick, and are all that a survivor still waits for.
+		a.written++
+		return a.judgeFallback(a.fallbacks[a.written-1])
 	case falls && a.reference == unopened:
 		a.reference = opening
 		return a.openReferencePath

@@ -92,7 +92,7 @@ func (x *execution) openReferencePath(ctx context.Context, job *job) error {
 func (x *execution) judgeFallback(next fallback) task {
 	return func(ctx context.Context, job *job) error {
 		next.mutant.FellBack = x.hasFastPath() && !next.planned
-		err := job.inSlot(ctx, func() error { return x.judgeWritten(ctx, job, next, x.baseline.elapsed) })
+		err := job.inSlot(ctx, func() error { return x.judgeWritten(ctx, job, next) })
 		if trial.IsUndecided(err) && ctx.Err() == nil {
 			x.record(next.mutant, schema.RuntimeError, err.Error())
 			return nil
@@ -108,9 +108,12 @@ func (x *execution) fallbackOf(mutant *Mutant) fallback {
 	return fallback{mutant: mutant, selection: x.method.Selection, ifPassed: schema.Survived}
 }
 
-// judgeWritten decides one mutant on the reference path. expected is the suite's own time.
-func (x *execution) judgeWritten(ctx context.Context, job *job, next fallback, expected time.Duration) error {
-	mutant, selection := next.mutant, next.selection
+// writtenExperiment runs a fallback's tests with its mutant in the file.
+func (x *execution) writtenExperiment(job *job, next fallback) trial.Experiment {
+	if next.readersOnly {
+		return x.readersExperiment(job, next.mutant)
+	}
+	mutant, selection, expected := next.mutant, next.selection, x.baseline.elapsed
 	selection.FailFast = true
 	e := trial.Experiment{Expected: expected, Alone: x.pauseFor(job, plainControl(selection)), Crowded: x.crowded()}
 	e.Run = func(ctx context.Context, mutated bool, limit time.Duration) (trial.Result, error) {
@@ -121,9 +124,12 @@ func (x *execution) judgeWritten(ctx context.Context, job *job, next fallback, e
 		mutant.Took += run.Elapsed
 		return run, err
 	}
-	if next.readersOnly {
-		e = x.readersExperiment(job, mutant)
-	}
+	return e
+}
+
+// judgeWritten decides one mutant on the reference path.
+func (x *execution) judgeWritten(ctx context.Context, job *job, next fallback) error {
+	mutant, e := next.mutant, x.writtenExperiment(job, next)
 	for range maxFalseAlarms {
 		run, builds, err := runWritten(ctx, &job.plain, mutant, e)
 		switch {

@@ -28,6 +28,7 @@ func (x *execution) readersExperiment(job *job, mutant *Mutant) trial.Experiment
 			}
 			if err == nil {
 				run, err = job.woven.run(ctx, asked)
+				mutant.Took += run.Elapsed
 			}
 		}
 		return run, err

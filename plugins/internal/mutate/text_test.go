@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"context"
 	"testing"
 
 	"github.com/cupel/cupel/engine"
@@ -28,4 +29,21 @@ func TestAGroupThatReadsTheSourceMeetsEachMissedMutantWritten(t *testing.T) {
 	testcheck.Equal(t, analysis.Mutants[1].Reason, readsText+"no match")
 	testcheck.Equal(t, p.runs(func(run toy.Run) bool { return run.Mutant == 3 }), "3:t2,t3=")
 	testcheck.Equal(t, analysis.Notes, []string{"The worker is slow."})
+}
+
+func TestAWorkerThatIgnoresTheSourceRunsItsReadersItself(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "f; f", "a check:1; b; b")
+	prepare := p.Runner.Prepare
+	p.Runner.Prepare = func(ctx context.Context, preparation engine.Preparation) (*engine.FastPath, error) {
+		fast, err := prepare(ctx, preparation)
+		fast.IgnoresSource = true
+		return fast, err
+	}
+	p.Meddle = func(_ toy.Run, run *engine.TestRun) error {
+		run.Read = map[string][]string{"b": {toy.CodeFile}}
+		return nil
+	}
+	testcheck.Equal(t, detected(p.judge(t, Method{})), []bool{true, false})
+	testcheck.Equal(t, p.runs(func(run toy.Run) bool { return run.Mutant == 2 || !run.Woven }), "2:whole")
 }

@@ -136,7 +136,7 @@ func ask(ctx context.Context, tool *Tool, suite engine.Suite, edited bool) (*ans
 		return nil, err
 	}
 	recording := filepath.Join(suite.Workspace.Scratch, "recording")
-	if err := errors.Join(Clean(suite), os.WriteFile(recording, nil, 0o600)); err != nil {
+	if err := errors.Join(clean(suite), os.WriteFile(recording, nil, 0o600)); err != nil {
 		return nil, err
 	}
 	spec, _, done := suite.Build(slices.Concat(command, arguments)...)
@@ -167,8 +167,8 @@ func complaints(output string) string {
 	return process.Tail(strings.TrimSpace(boilerplate.ReplaceAllString(output, "")), 30)
 }
 
-// Clean removes what builds have written beside their manifests, so that the next compiles everything.
-func Clean(suite engine.Suite) (err error) {
+// clean removes what builds have written beside their manifests, so that the next compiles everything.
+func clean(suite engine.Suite) (err error) {
 	snapshot := suite.Workspace.Snapshot
 	for _, file := range snapshot.Files() {
 		for _, tool := range Tools {

@@ -28,6 +28,9 @@ type event struct {
 	// Reached and Initialising are sites. The second were reached while a class was initialised.
 	Reached, Initialising []int
 	Steps                 int64
+	// A warm JVM gives these after a class: its time with its fixtures, and the Spring contexts that it used.
+	ClassNanos time.Duration
+	Contexts   []int
 	ending
 }
 
@@ -39,8 +42,8 @@ type ending struct {
 	Recovered bool
 	// Bypassed says that a library went without a class of the project, which it had asked the wrong loader for.
 	Bypassed bool
-	// Tainted says that later trials may find something of this one in a library.
-	Tainted bool
+	// Tainted says that later trials may find something of this one in a library, and Leaks that it may lie outside its Spring contexts.
+	Tainted, Leaks bool
 	// State is a hash of the static state after each class, or empty if that is not all there is.
 	State string
 }
@@ -54,6 +57,11 @@ type cause struct {
 	}
 }
 
+type classRun struct {
+	took     time.Duration
+	contexts []int
+}
+
 // A report is how one run of one group went. Its tests have sites for Reached.
 type report struct {
 	engine.TestRun
@@ -61,6 +69,8 @@ type report struct {
 	// initialising has more sites for each test, by ID. outside has those of no test.
 	initialising map[string][]int
 	outside      []int
+	// classes are by their outermost one.
+	classes      map[string]classRun
 	outsideSteps int64
 	elapsed      time.Duration
 }
@@ -76,7 +86,7 @@ func (p *places) readReport(g *group, asked request, result process.Result) (*re
 	if err != nil {
 		return nil, err
 	}
-	r := &report{initialising: map[string][]int{}, elapsed: result.Duration}
+	r := &report{initialising: map[string][]int{}, classes: map[string]classRun{}, elapsed: result.Duration}
 	r.Output = process.Tail(result.Output, 40)
 	index, running := map[string]int{}, ""
 	test := func(short string) *engine.TestResult {
@@ -92,7 +102,12 @@ func (p *places) readReport(g *group, asked request, result process.Result) (*re
 			break // The process died while it wrote.
 		}
 		r.Done, r.Hit, r.Recovered, r.Bypassed = r.Done || e.Done, r.Hit || e.Hit, r.Recovered || e.Recovered, r.Bypassed || e.Bypassed
-		r.Tainted, r.State = r.Tainted || e.Tainted, cmp.Or(e.State, r.State)
+		r.Tainted, r.Leaks, r.State = r.Tainted || e.Tainted, r.Leaks || e.Leaks, cmp.Or(e.State, r.State)
+		if e.ClassNanos > 0 && len(e.Tests) > 0 {
+			earlier := r.classes[topOf(e.Tests[0])]
+			r.classes[topOf(e.Tests[0])] = classRun{earlier.took + e.ClassNanos, append(earlier.contexts, e.Contexts...)}
+			continue
+		}
 		if e.Reached != nil {
 			work = append(work, e)
 			continue

@@ -8,14 +8,13 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/cupel/cupel/engine"
 	"github.com/cupel/cupel/plugins/internal/worker"
 )
 
 // knowledge is what the workers have learnt about one group.
 type knowledge struct {
 	mutex sync.Mutex
-	// first is set by the first trace of the whole group, and never changes.
+	// first is of the latest trace of the whole group that passed, or else of the first.
 	first *firstTrace
 	// cold has the outermost classes whose tests need a JVM of their own.
 	cold map[string]bool
@@ -27,8 +26,9 @@ type firstTrace struct {
 	baseline worker.Baseline
 	// sites has those that each test reached, sorted, by its ID.
 	sites map[string][]int
-	// tops has the tests of each outermost class.
-	tops map[string][]engine.TestResult
+	// tests counts those of each outermost class, and classes has the rest about it.
+	tests   map[string]int
+	classes map[string]classRun
 }
 
 func (p *plan) about(g *group) *knowledge {
@@ -44,29 +44,53 @@ func (k *knowledge) trace() *firstTrace {
 }
 
 func (k *knowledge) learn(g *group, r *report) {
-	first := &firstTrace{baseline: worker.NewBaseline(r.Tests, r.elapsed, r.outsideSteps), sites: map[string][]int{}, tops: map[string][]engine.TestResult{}}
+	first := &firstTrace{baseline: worker.NewBaseline(r.Tests, r.elapsed, r.outsideSteps), sites: map[string][]int{}, tests: map[string]int{}, classes: map[string]classRun{}}
 	for _, test := range r.Tests {
 		first.sites[test.ID] = slices.Sorted(slices.Values(slices.Concat(test.Reached, r.initialising[test.ID])))
 		top := topOf(strings.TrimPrefix(test.ID, g.prefix))
-		first.tops[top] = append(first.tops[top], engine.TestResult{Duration: test.Duration})
+		first.tests[top]++
+		// What else a class takes goes mostly into loading libraries, unless it starts a context.
+		if first.classes[top] = (classRun{took: first.classes[top].took + test.Duration + time.Millisecond}); len(r.classes[top].contexts) > 0 {
+			first.classes[top] = r.classes[top]
+		}
 	}
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	k.first = first
 }
 
-func (t *firstTrace) testsOf(classes []string) []engine.TestResult {
-	return lo.FlatMap(lo.UniqMap(classes, func(class string, _ int) string { return outermost(class) }), func(top string, _ int) []engine.TestResult { return t.tops[top] })
+func topsOf(classes []string) []string {
+	return lo.UniqMap(classes, func(class string, _ int) string { return outermost(class) })
 }
 
-func (t *firstTrace) count(classes []string) int { return len(t.testsOf(classes)) }
+func (t *firstTrace) count(classes []string) int {
+	return lo.SumBy(topsOf(classes), func(top string) int { return t.tests[top] })
+}
+
+// withSharers returns some of a group's classes with all others that share a Spring context with them.
+func (t *firstTrace) withSharers(classes, all []string) []string {
+	for {
+		tops := topsOf(classes)
+		contexts := lo.FlatMap(tops, func(top string, _ int) []int { return t.classes[top].contexts })
+		if len(contexts) == 0 {
+			return classes
+		}
+		wider := lo.Filter(all, func(class string, _ int) bool {
+			return slices.Contains(tops, outermost(class)) || lo.Some(contexts, t.classes[outermost(class)].contexts)
+		})
+		if len(wider) == len(classes) {
+			return classes
+		}
+		classes = wider
+	}
+}
 
 // repaysProbe reports whether some classes take much less time than the whole group, which the judge would otherwise run.
 func (t *firstTrace) repaysProbe(classes []string) bool {
-	took := func(tests []engine.TestResult) time.Duration {
-		return lo.SumBy(tests, func(test engine.TestResult) time.Duration { return test.Duration + time.Millisecond })
+	took := func(tops []string) time.Duration {
+		return lo.SumBy(tops, func(top string) time.Duration { return t.classes[top].took })
 	}
-	return 3*took(t.testsOf(classes)) < 2*took(t.testsOf(lo.Keys(t.tops)))
+	return 3*took(topsOf(classes)) < 2*took(lo.Keys(t.classes))
 }
 
 func (t *firstTrace) reaches(id string, site int) bool {
@@ -91,11 +115,8 @@ func (k *knowledge) coldAmong(classes []string) string {
 func (k *knowledge) stateOf(classes []string) (state string, known bool) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	if state, known = k.states[strings.Join(classes, " ")]; known {
-		return state, true
-	}
-	// What is out of sight for one class is so for any set that has it.
-	return "", slices.ContainsFunc(classes, func(class string) bool { state, known := k.states[class]; return known && state == "" })
+	state, known = k.states[strings.Join(classes, " ")]
+	return state, known
 }
 
 func (k *knowledge) noteState(classes []string, state string) {

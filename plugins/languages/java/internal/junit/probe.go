@@ -1,25 +1,70 @@
 package junit
 
-import "context"
+import (
+	"context"
+	"slices"
 
-// isContained reports whether the classes of an attempt that passed leave the same static state as they do without
-// the mutant. A class's tests may share its instance, so all of them run, and the state is hashed after each class.
-func (w *trialWorker) isContained(ctx context.Context, a attempt, r *report) (_ bool, err error) {
-	first := a.known.trace()
-	state, known := a.known.stateOf(a.Classes)
-	if r.Tainted || known && state == "" || a.known.coldAmong(a.Classes) != "" || !first.repaysProbe(a.Classes) {
-		return false, nil
+	"github.com/samber/lo"
+
+	"github.com/cupel/cupel/engine"
+)
+
+// A probed is a run of whole classes that passed with a mutant.
+type probed struct {
+	mutant    int
+	classes   []string
+	report    *report
+	contained bool
+}
+
+// probe runs an attempt, and finds out whether the rest of its group could notice its mutant: not if its classes leave the
+// same static state as they do without it. Tests share their class's instance and context, so all that do run.
+func (w *trialWorker) probe(ctx context.Context, a attempt) (_ *report, contained bool, err error) {
+	first, wide := a.known.trace(), a
+	wide.Classes = first.withSharers(a.Classes, a.group.classes)
+	if last := w.probed; last.report != nil && last.mutant == a.Mutant && slices.Equal(last.classes, wide.Classes) {
+		return last.report.only(a.trial.Tests), last.contained, nil
 	}
-	if !a.Probe {
-		a.trial = first.baseline.Widen(a.trial, nil)
-		a.Tests, a.Probe, a.StepLimit = nil, true, first.baseline.Request(a.trial, spareSteps).StepLimit
-		wide, err := w.inServer(ctx, a)
-		if err != nil || wide.failed() || wide.Bypassed {
-			return false, err
+	if state, known := a.known.stateOf(wide.Classes); known && state == "" || a.known.coldAmong(wide.Classes) != "" || !first.repaysProbe(wide.Classes) {
+		r, err := w.settle(ctx, a)
+		return r, false, err
+	}
+	// A single test is the likeliest killer, so it goes first.
+	var narrow *report
+	isWide := len(a.Tests) == first.count(wide.Classes)
+	if len(a.Tests) == 1 && !isWide {
+		if narrow, err = w.settle(ctx, a); err != nil || narrow.failed() || narrow.Leaks {
+			return narrow, false, err
 		}
-		r.State, r.outside = wide.State, append(r.outside, wide.outside...)
 	}
-	if r.State != "" && !known {
+	wide.trial = first.baseline.Widen(a.trial, nil)
+	wide.Tests, wide.Probe, wide.StepLimit = nil, true, first.baseline.Request(wide.trial, spareSteps).StepLimit
+	r, err := w.settle(ctx, wide)
+	switch {
+	case err != nil || r.failed() && isWide:
+		return r, false, err
+	case !r.failed():
+		contained, err = w.leavesTheSame(ctx, wide, r)
+		w.probed = probed{a.Mutant, wide.Classes, r, contained}
+		return r.only(a.trial.Tests), contained, err
+	case narrow == nil:
+		// A failure counts only among the tests that were asked for.
+		narrow, err = w.settle(ctx, a)
+	}
+	return narrow, false, err
+}
+
+func (w *trialWorker) leavesTheSame(ctx context.Context, a attempt, r *report) (bool, error) {
+	for top, class := range r.classes {
+		// A trace in a JVM of its own does not show who shares a context.
+		if len(class.contexts) > 0 && len(a.known.trace().classes[top].contexts) == 0 {
+			return false, nil
+		}
+	}
+	state, known := a.known.stateOf(a.Classes)
+	if r.Leaks && !known {
+		a.known.noteState(a.Classes, "")
+	} else if !known {
 		control, err := w.inServer(ctx, a.withoutMutant())
 		if err != nil || control.failed() {
 			return false, err
@@ -28,4 +73,11 @@ func (w *trialWorker) isContained(ctx context.Context, a attempt, r *report) (_ 
 		a.known.noteState(a.Classes, state)
 	}
 	return r.State != "" && r.State == state, nil
+}
+
+// only returns a copy of a report with just some of its tests.
+func (r *report) only(ids []string) *report {
+	part, asked := *r, lo.Keyify(ids)
+	part.Tests = lo.Filter(r.Tests, func(test engine.TestResult, _ int) bool { return lo.HasKey(asked, test.ID) })
+	return &part
 }

@@ -25,6 +25,8 @@ type trialWorker struct {
 	pool      worker.Pool
 	// warmth has what is known of each server.
 	warmth map[*worker.Server]warmth
+	// probed is the last trial, if that was a probe that passed. The judge often goes on to ask for more tests of its classes.
+	probed probed
 }
 
 func (p *plan) start(ctx context.Context, suite engine.Suite) (engine.Worker, error) {
@@ -49,6 +51,9 @@ func (w *trialWorker) Run(ctx context.Context, trial engine.Trial) (*engine.Test
 	mutant := w.mutants[trial.Mutant]
 	if mutant == nil && trial.Mutant != 0 {
 		return nil, fmt.Errorf("mutant %d is not woven", trial.Mutant)
+	}
+	if !trial.Probe {
+		w.probed = probed{}
 	}
 	// An overlay's classes have no probes.
 	run := &engine.TestRun{Startup: map[string][]int{}, Read: map[string][]string{}, Readers: map[string][]string{}, Followed: trial.Follow && (mutant == nil || mutant.Switched)}
@@ -81,18 +86,16 @@ func (w *trialWorker) runGroup(ctx context.Context, trial engine.Trial, g *group
 	}
 	var r *report
 	var err error
-	if trial.Trace && len(trial.Tests) == 0 {
+	switch {
+	case trial.Trace && len(trial.Tests) == 0:
 		r, err = w.traceGroup(ctx, a, run)
-	} else {
+	case trial.Probe && len(a.Tests) > 0:
+		r, run.Contained, err = w.probe(ctx, a)
+	default:
 		r, err = w.settle(ctx, a)
 	}
 	if err != nil {
 		return err
-	}
-	if trial.Probe && !r.failed() {
-		if run.Contained, err = w.isContained(ctx, a, r); err != nil {
-			return err
-		}
 	}
 	if class := a.known.coldAmong(g.classes); class != "" {
 		run.Note = fmt.Sprintf("Some tests, such as those of %s, need a JVM of their own, so each trial of them starts one, which is slower.", class)
@@ -108,11 +111,11 @@ func (w *trialWorker) attempt(trial engine.Trial, g *group) (a attempt, some boo
 	var tests []string
 	if len(trial.Tests) > 0 {
 		tests, a.Classes = g.pick(trial.Tests)
-	} else if first.tops != nil && !trial.Trace {
-		a.Classes = lo.Filter(a.Classes, func(class string, _ int) bool { return first.tops[outermost(class)] != nil })
+	} else if first.tests != nil && !trial.Trace {
+		a.Classes = lo.Filter(a.Classes, func(class string, _ int) bool { return first.tests[outermost(class)] > 0 })
 	}
 	a.trial, a.Request = trial, first.baseline.Request(trial, spareSteps)
-	a.Probe = a.Probe && len(tests) == first.count(a.Classes)
+	a.Probe = false
 	a.Tests, a.Sites, a.Bodies = lo.Ternary(trial.Whole, nil, tests), w.woven.Sites, w.woven.BodySites
 	if a.mutant != nil && a.mutant.Switched {
 		a.Site, a.Switched = a.mutant.Site, true

@@ -66,7 +66,7 @@ public final class Fingerprint {
 
     /** Returns the hash of all states so far, or "" if one was too large or out of sight. */
     public String value() {
-        return unknown || !Libraries.keepNoState(loader) ? "" : Long.toHexString(history);
+        return unknown ? "" : Long.toHexString(history);
     }
 
     private static long mix(long hash, long next) {

@@ -16,7 +16,13 @@ public final class Libraries {
     private static final Pattern STATEFUL = Pattern.compile("java\\.(awt|rmi)\\..*|java\\.sql\\.(Driver.*|Connection)|java\\.util\\.prefs\\..*|java\\.security\\.Security"
             + "|java\\.net\\.(.*Socket.*|.*Handler.*|Authenticator|ProxySelector|http\\..*)|javax\\.(management|naming|net|sql|swing|imageio)\\..*|com\\.sun\\.net\\..*"
             + "|org\\.junit\\.jupiter\\.api\\.extension\\.ExtensionContext\\$Store|org\\.slf4j\\.MDC|org\\.joda\\.time\\.DateTimeUtils");
+    /** These keep what they are given in a Spring context's beans. A thread's holders, and clients of other services, do not. */
+    private static final Pattern WITHIN_CONTEXT = Pattern.compile("(?!.*(Holder$|\\.client\\.|\\.(rest|web)client\\.))(org\\.springframework\\."
+            + "(aop|aot|beans|boot|cache\\.(annotation|concurrent|config|interceptor|support)|cglib|context|core|dao|data\\.(domain|geo|web)|expression|format|hateoas"
+            + "|http|mock|orm\\.jpa\\.support|scheduling\\.concurrent|security|test|ui|util|validation|web)"
+            + "|jakarta\\.(el|servlet|validation)|org\\.(thymeleaf|hibernate\\.validator|mapstruct))\\..*");
     private static final Map<String, Boolean> KNOWN = new ConcurrentHashMap<>();
+    private static final Map<String, Boolean> KNOWN_WITHIN = new ConcurrentHashMap<>();
     /** The static fields that hold an Objenesis, or what has one. It caches by a class's name, and so would make mocks of an earlier trial's. */
     private static final String[] OBJENESIS = {
         "org.mockito.internal.creation.instance.DefaultInstantiatorProvider INSTANCE objenesis", "org.mockito.internal.creation.instance.InstantiatorProvider INSTANCE objenesis",
@@ -28,7 +34,15 @@ public final class Libraries {
 
     /** Reports whether a trial's classes have used only libraries that keep nothing. */
     public static boolean keepNoState(TrialLoader loader) {
-        return loader.linked.stream().allMatch(name -> KNOWN.computeIfAbsent(name, same -> STATELESS.matcher(name).matches() && !STATEFUL.matcher(name).matches()));
+        return loader.linked.stream().allMatch(Libraries::keepsNothing);
+    }
+
+    private static boolean keepsNothing(String name) {
+        return KNOWN.computeIfAbsent(name, same -> STATELESS.matcher(name).matches() && !STATEFUL.matcher(name).matches());
+    }
+
+    static boolean keepsToContext(String name) {
+        return KNOWN_WITHIN.computeIfAbsent(name, same -> keepsNothing(name) || WITHIN_CONTEXT.matcher(name).matches());
     }
 
     /** Clears what is known to outlive the tests: the makers of mocks, Spring's cached contexts, and databases in memory. */
@@ -43,14 +57,7 @@ public final class Libraries {
                 ((Map<?, ?>) found).clear();
             }
         }
-        Class<?> spring = LibraryLoader.loaded("org.springframework.test.context.cache.DefaultCacheAwareContextLoaderDelegate");
-        if (spring != null) {
-            Object cache = Agent.read(spring, "defaultContextCache");
-            for (Object context : new ArrayList<>(((Map<?, ?>) Agent.read(cache, "contextMap")).values())) {
-                ((AutoCloseable) context).close();
-            }
-            cache.getClass().getMethod("reset").invoke(cache);
-        }
+        Contexts.close();
         Class<?> h2 = LibraryLoader.loaded("org.h2.engine.Engine");
         if (h2 != null) {
             Map<?, ?> databases = (Map<?, ?>) Agent.read(h2, "DATABASES");

@@ -5,6 +5,8 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -15,6 +17,9 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class LibraryLoader extends URLClassLoader {
     static final Set<String> REFUSED = ConcurrentHashMap.newKeySet();
     static volatile Set<String> projectClasses = Collections.emptySet();
+
+    private final Resources resources = new Resources();
+    private final Set<String> missing = ConcurrentHashMap.newKeySet();
 
     static {
         registerAsParallelCapable();
@@ -36,7 +41,20 @@ public final class LibraryLoader extends URLClassLoader {
 
     /** The JVM calls it by this name, to add an agent. */
     void appendToClassPathForInstrumentation(String path) throws MalformedURLException {
-        addURL(new File(path).toURI().toURL());
+        URL url = new File(path).toURI().toURL();
+        addURL(url);
+        resources.add(new File(path), url);
+    }
+
+    @Override
+    public URL findResource(String name) {
+        List<URL> found = resources.find(name);
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    @Override
+    public Enumeration<URL> findResources(String name) {
+        return Collections.enumeration(resources.find(name));
     }
 
     @Override
@@ -45,6 +63,14 @@ public final class LibraryLoader extends URLClassLoader {
             REFUSED.add(name);
             throw new ClassNotFoundException(name);
         }
-        return super.findClass(name);
+        if (missing.contains(name) && findResource(name.replace('.', '/') + ".class") == null) {
+            throw new ClassNotFoundException(name);
+        }
+        try {
+            return super.findClass(name);
+        } catch (ClassNotFoundException e) {
+            missing.add(name);
+            throw e;
+        }
     }
 }

@@ -39,6 +39,7 @@ public final class TrialLoader extends URLClassLoader {
     /** The names of the classes outside the project that its own have asked for. */
     final Set<String> linked = ConcurrentHashMap.newKeySet();
 
+    private final Queue<byte[]> classFiles = new ConcurrentLinkedQueue<>();
     private final Set<String> packages = ConcurrentHashMap.newKeySet();
     private final Index index;
 
@@ -78,6 +79,16 @@ public final class TrialLoader extends URLClassLoader {
         return LibraryLoader.REFUSED.stream().anyMatch(name -> findLoadedClass(name) == null);
     }
 
+    /** Returns the classes outside the project whose members its own may use. Unlike linked, it has none that a framework has only looked for. */
+    Stream<String> called() {
+        return classFiles.stream().flatMap(ConstantPool::owners).filter(name -> !index.folders.containsKey(name));
+    }
+
+    /** Reports whether a class is the project's, or a proxy of one. */
+    boolean isOwn(Class<?> type) {
+        return index.folders.containsKey(type.getName().split("\\$\\$|\\$MockitoMock", -1)[0]);
+    }
+
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
         Path folder = index.folders.get(name);
@@ -104,6 +115,7 @@ public final class TrialLoader extends URLClassLoader {
             }
             Class<?> type = defineClass(name, bytes, 0, bytes.length, index.sources.get(folder));
             defined.add(type);
+            classFiles.add(bytes);
             return type;
         } catch (IOException e) {
             throw new ClassNotFoundException(name, e);

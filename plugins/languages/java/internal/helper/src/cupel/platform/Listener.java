@@ -14,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -32,17 +33,18 @@ final class Listener implements TestExecutionListener {
     private final Session session;
     private final Trial trial;
     private final Selection selection;
-    private final Runnable afterClass;
+    private final Consumer<Json> afterClass;
     private final boolean failFast;
     private final File children;
     private final Deque<TestIdentifier> open = new ArrayDeque<>();
     private TestPlan plan;
     private long steps;
     private long began;
+    private long classBegan;
     private long childrenSize;
     private int childrenLines;
 
-    Listener(Session session, Json request, Trial trial, Selection selection, Runnable afterClass) {
+    Listener(Session session, Json request, Trial trial, Selection selection, Consumer<Json> afterClass) {
         this.session = session;
         this.trial = trial;
         this.selection = selection;
@@ -60,6 +62,7 @@ final class Listener implements TestExecutionListener {
     public synchronized void executionStarted(TestIdentifier identifier) {
         if (!isWithinTest(identifier)) {
             noteWork();
+            classBegan = open.size() == 1 ? System.nanoTime() : classBegan;
             open.push(identifier);
             if (isTest(identifier)) {
                 session.write(about(identifier).with("started", true));
@@ -91,7 +94,7 @@ final class Listener implements TestExecutionListener {
         noteWork();
         open.remove(identifier);
         if (open.size() == 1) {
-            afterClass.run();
+            afterClass.accept(about(identifier).with("classNanos", System.nanoTime() - classBegan));
         }
     }
 

@@ -1,5 +1,6 @@
 package cupel.platform;
 
+import cupel.jvm.Contexts;
 import cupel.jvm.Fingerprint;
 import cupel.jvm.Globals;
 import cupel.jvm.Libraries;
@@ -12,6 +13,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 
 /** The warm JVM. Each trial has a thread and a class loader of its own. */
@@ -26,6 +28,7 @@ final class Server {
 
     static void serve(String requestFile) throws Exception {
         Server server = new Server(new TrialLoader.Index(Json.read(requestFile).texts("classFolders")));
+        Contexts.watch();
         String channel = System.getenv("CUPEL_CHANNEL");
         try (Socket socket = new Socket(InetAddress.getByName("127.0.0.1"), Integer.parseInt(channel.split(":")[0]))) {
             socket.setTcpNoDelay(true);
@@ -45,8 +48,13 @@ final class Server {
         try (TrialLoader loader = new TrialLoader(index)) {
             Session session = new Session(request, loader, trial);
             Fingerprint state = new Fingerprint(loader);
+            Contexts contexts = new Contexts();
             FutureTask<Void> tests = new FutureTask<>(() -> {
-                session.run(() -> {
+                session.run(aboutClass -> {
+                    List<Integer> used = contexts.takeUsed(loader);
+                    if (trial.tracing || !used.isEmpty()) {
+                        session.write(aboutClass.with("contexts", used));
+                    }
                     if (request.is("probe")) {
                         state.add();
                     }
@@ -67,8 +75,9 @@ final class Server {
             tests.get();
             globals.runHooks(loader);
             boolean taints = session.wasExhausted() || !Libraries.keepNoState(loader);
-            session.write(new Json().with("bypassed", loader.wasBypassed()).with("tainted", taints)
-                    .with("state", request.is("probe") && !globals.hasNewThreads() ? state.value() : ""));
+            boolean leaks = taints && (session.hasFailed() || !contexts.holdAllState(loader));
+            session.write(new Json().with("bypassed", loader.wasBypassed()).with("tainted", taints).with("leaks", leaks)
+                    .with("state", request.is("probe") && !leaks && !globals.hasNewThreads() ? state.value() : ""));
             tainted |= taints;
             boolean fit = globals.restore(loader);
             trial.end();

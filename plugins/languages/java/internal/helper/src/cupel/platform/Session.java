@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collections;
+import java.util.function.Consumer;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -29,11 +30,11 @@ final class Session {
         this.trial = trial;
     }
 
-    /** Runs the tests. afterClass is called after each of the classes that the build gives. */
-    void run(Runnable afterClass) {
+    /** Runs the tests. afterClass is called after each of the classes that the build gives, with an event about it. */
+    void run(Consumer<Json> afterClass) {
         selection = new Selection(request, loader, request.texts("classes"), request.texts("tests"));
-        listener = new Listener(this, request, trial, selection, () -> {
-            afterClass.run();
+        listener = new Listener(this, request, trial, selection, aboutClass -> {
+            afterClass.accept(aboutClass);
             if (stopped || hasFailed() && request.is("failFast")) {
                 throw new Stop();
             }
