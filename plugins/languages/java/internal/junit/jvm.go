@@ -42,8 +42,11 @@ type request struct {
 	Bodies   int  `json:"bodies"`
 }
 
-// fixed are the platform's settings that cupel needs: tests run one at a time, and jqwik remembers no failure.
-var fixed = []string{"junit.jupiter.execution.parallel.enabled=false", "junit.vintage.execution.parallel.enabled=false", "jqwik.database="}
+// fixed are the platform's settings that cupel needs: tests run one at a time, and no file is written that would pass for state that they leave.
+var fixed = []string{
+	"junit.jupiter.execution.parallel.enabled=false", "junit.vintage.execution.parallel.enabled=false",
+	"jqwik.database=", "junit.platform.listeners.uid.tracking.enabled=false", "junit.platform.reporting.open.xml.enabled=false",
+}
 
 func requestFile(project *build.Project) string {
 	return filepath.Join(project.Workspace.Scratch, "request.json")

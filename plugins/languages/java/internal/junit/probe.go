@@ -25,7 +25,8 @@ func (w *trialWorker) probe(ctx context.Context, a attempt) (_ *report, containe
 	if last := w.probed; last.report != nil && last.mutant == a.Mutant && slices.Equal(last.classes, wide.Classes) {
 		return last.report.only(a.trial.Tests), last.contained, nil
 	}
-	if state, known := a.known.stateOf(wide.Classes); known && state == "" || a.known.coldAmong(wide.Classes) != "" || !first.repaysProbe(wide.Classes) {
+	state, known := a.known.stateOf(wide.Classes)
+	if known && state == "" || a.known.coldAmong(wide.Classes) != "" || !first.repaysProbe(wide.Classes) {
 		r, err := w.settle(ctx, a)
 		return r, false, err
 	}
@@ -47,8 +48,10 @@ func (w *trialWorker) probe(ctx context.Context, a attempt) (_ *report, containe
 		contained, err = w.leavesTheSame(ctx, wide, r)
 		w.probed = probed{a.Mutant, wide.Classes, r, contained}
 		return r.only(a.trial.Tests), contained, err
+	case known && r.Failure == nil && r.only(a.trial.Tests).failed():
+		// These classes have passed without a mutant.
+		return r.only(a.trial.Tests), false, nil
 	case narrow == nil:
-		// A failure counts only among the tests that were asked for.
 		narrow, err = w.settle(ctx, a)
 	}
 	return narrow, false, err

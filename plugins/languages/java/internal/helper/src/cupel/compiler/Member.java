@@ -112,13 +112,15 @@ final class Member {
             }
         }
         Matcher named = Pattern.compile("(?<![\\w$])" + Pattern.quote((isConstructor ? owner.getSimpleName() : method.getName()).toString()) + "\\s*\\(").matcher(signature);
+        // A copy must not override one in another file.
+        String copy = COPY + Integer.toHexString(root.getSourceFile().getName().hashCode()) + "_";
         if (!named.find(Math.max(javac.end(root, method.getModifiers()) - start, 0))) {
             // The compact constructor of a record can't be there twice, and is much like a method.
-            return id -> ";void " + COPY + id + "(" + method.getParameters().stream().map(part -> part.getType() + " " + part.getName()).collect(Collectors.joining(",")) + ")";
+            return id -> ";void " + copy + id + "(" + method.getParameters().stream().map(part -> part.getType() + " " + part.getName()).collect(Collectors.joining(",")) + ")";
         }
         String rest = signature.substring(named.end());
         if (!isConstructor) {
-            return id -> ";" + signature.substring(0, named.start()) + COPY + id + "(" + rest;
+            return id -> ";" + signature.substring(0, named.start()) + copy + id + "(" + rest;
         }
         return id -> {
             List<String> parameters = new ArrayList<>();
