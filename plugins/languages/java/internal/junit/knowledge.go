@@ -67,11 +67,14 @@ func (t *firstTrace) count(classes []string) int {
 	return lo.SumBy(topsOf(classes), func(top string) int { return t.tests[top] })
 }
 
+func (t *firstTrace) contextsOf(classes []string) []int {
+	return lo.FlatMap(topsOf(classes), func(top string, _ int) []int { return t.classes[top].contexts })
+}
+
 // withSharers returns some of a group's classes with all others that share a Spring context with them.
 func (t *firstTrace) withSharers(classes, all []string) []string {
 	for {
-		tops := topsOf(classes)
-		contexts := lo.FlatMap(tops, func(top string, _ int) []int { return t.classes[top].contexts })
+		tops, contexts := topsOf(classes), t.contextsOf(classes)
 		if len(contexts) == 0 {
 			return classes
 		}

@@ -30,10 +30,11 @@ func (w *trialWorker) probe(ctx context.Context, a attempt) (_ *report, containe
 		r, err := w.settle(ctx, a)
 		return r, false, err
 	}
-	// A single test is the likeliest killer, so it goes first.
+	// Most attempts fail, so their tests go first where that costs much less. A context's start costs the same for few as for all.
 	var narrow *report
-	isWide := len(a.Tests) == first.count(wide.Classes)
-	if len(a.Tests) == 1 && !isWide {
+	all := first.count(wide.Classes)
+	isWide := len(a.Tests) == all
+	if !isWide && (len(a.Tests) == 1 || 2*len(a.Tests) < all && len(first.contextsOf(wide.Classes)) == 0) {
 		if narrow, err = w.settle(ctx, a); err != nil || narrow.failed() || narrow.Leaks {
 			return narrow, false, err
 		}

@@ -29,6 +29,8 @@ final class Listener implements TestExecutionListener {
     volatile String firstFailed;
     /** Says that the heap or the stack ran out, which may have left a library half way through anything. */
     boolean exhausted;
+    /** Says that the run was stopped within a class. JUnit 4 takes that for the class's failure, and goes on. */
+    boolean ended;
 
     private final Session session;
     private final Trial trial;
@@ -60,6 +62,7 @@ final class Listener implements TestExecutionListener {
 
     @Override
     public synchronized void executionStarted(TestIdentifier identifier) {
+        session.beforeTest(identifier);
         if (!isWithinTest(identifier)) {
             noteWork();
             classBegan = open.size() == 1 ? System.nanoTime() : classBegan;
@@ -80,6 +83,9 @@ final class Listener implements TestExecutionListener {
 
     @Override
     public synchronized void executionFinished(TestIdentifier identifier, TestExecutionResult result) {
+        if (ended) {
+            throw new Session.Stop();
+        }
         readChildren();
         if (result.getStatus() == TestExecutionResult.Status.FAILED || trial.endless && firstFailed == null) {
             failed(identifier, result.getThrowable().orElseGet(AssertionError::new));

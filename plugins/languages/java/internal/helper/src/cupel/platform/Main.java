@@ -15,7 +15,7 @@ public final class Main {
             if (!request.text("serveAt").isEmpty()) {
                 Server.serve(args[0]);
             } else {
-                new Session(request, ClassLoader.getSystemClassLoader(), Trial.begin(request)).run(aboutClass -> { });
+                new Session(request, ClassLoader.getSystemClassLoader(), Trial.begin(request), () -> false).run(aboutClass -> { });
             }
         } catch (Throwable e) {
             e.printStackTrace();

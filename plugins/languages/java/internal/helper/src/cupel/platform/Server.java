@@ -46,7 +46,7 @@ final class Server {
         Globals globals = new Globals();
         Trial trial = Trial.begin(request);
         try (TrialLoader loader = new TrialLoader(index)) {
-            Session session = new Session(request, loader, trial);
+            Session session = new Session(request, loader, trial, () -> Libraries.keepNoState(loader));
             Fingerprint state = new Fingerprint(loader);
             Contexts contexts = new Contexts();
             FutureTask<Void> tests = new FutureTask<>(() -> {
@@ -55,7 +55,7 @@ final class Server {
                     if (trial.tracing || !used.isEmpty()) {
                         session.write(aboutClass.with("contexts", used));
                     }
-                    if (request.is("probe")) {
+                    if (request.is("probe") && !session.hasFailed()) {
                         state.add();
                     }
                     if (loader.wasBypassed()) {
@@ -77,7 +77,7 @@ final class Server {
             boolean taints = session.wasExhausted() || !Libraries.keepNoState(loader);
             boolean leaks = taints && (session.hasFailed() || !contexts.holdAllState(loader));
             session.write(new Json().with("bypassed", loader.wasBypassed()).with("tainted", taints).with("leaks", leaks)
-                    .with("state", request.is("probe") && !leaks && !globals.hasNewThreads() ? state.value() : ""));
+                    .with("state", request.is("probe") && !leaks && !session.hasFailed() && !globals.hasNewThreads() ? state.value() : ""));
             tainted |= taints;
             boolean fit = globals.restore(loader);
             trial.end();

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collections;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.Launcher;
@@ -19,15 +20,18 @@ final class Session {
     private final Json request;
     private final ClassLoader loader;
     private final Trial trial;
+    private final BooleanSupplier needsNoTeardown;
     private Launcher launcher;
     private Listener listener;
     private Selection selection;
     private boolean stopped;
 
-    Session(Json request, ClassLoader loader, Trial trial) {
+    /** needsNoTeardown says that all which the tests have set up so far ends with the trial. */
+    Session(Json request, ClassLoader loader, Trial trial, BooleanSupplier needsNoTeardown) {
         this.request = request;
         this.loader = loader;
         this.trial = trial;
+        this.needsNoTeardown = needsNoTeardown;
     }
 
     /** Runs the tests. afterClass is called after each of the classes that the build gives, with an event about it. */
@@ -53,6 +57,14 @@ final class Session {
     /** Ends the run after this class. */
     void stop() {
         stopped = true;
+    }
+
+    /** Ends a run that has failed before its next test, if the class's teardown can be left out. */
+    void beforeTest(TestIdentifier next) {
+        if (request.is("failFast") && hasFailed() && next.getUniqueId().matches("(?s)\\[engine:junit-(jupiter|vintage).*") && needsNoTeardown.getAsBoolean()) {
+            listener.ended = true;
+            throw new Stop();
+        }
     }
 
     boolean hasFailed() {
@@ -90,7 +102,7 @@ final class Session {
     }
 
     /** Before JUnit 6 a run can't be cancelled, and this is the one kind of error that the platform lets through. */
-    private static final class Stop extends OutOfMemoryError {
+    static final class Stop extends OutOfMemoryError {
         private static final long serialVersionUID = 1;
     }
 }
