@@ -148,7 +148,9 @@ final class Listener implements TestExecutionListener {
 
     /** Puts what has run since the last event down to the innermost test or class that is under way. */
     private void noteWork() {
-        readChildren();
+        if (trial.tracing || open.isEmpty()) {
+            readChildren();
+        }
         Json event = trial.take(new Json());
         if (!event.list("reached", Integer.class).isEmpty() || !event.list("initialising", Integer.class).isEmpty() || trial.tracing && trial.steps > steps) {
             session.write(event.with("tests", trial.tracing ? idsOf(open.peek()) : null).with("steps", trial.steps - steps));

@@ -15,7 +15,9 @@ public final class Main {
             if (!request.text("serveAt").isEmpty()) {
                 Server.serve(args[0]);
             } else {
-                new Session(request, ClassLoader.getSystemClassLoader(), Trial.begin(request), () -> false).run(aboutClass -> { });
+                try (Session session = new Session(request, ClassLoader.getSystemClassLoader(), Trial.begin(request), () -> false)) {
+                    session.run(aboutClass -> { });
+                }
             }
         } catch (Throwable e) {
             e.printStackTrace();

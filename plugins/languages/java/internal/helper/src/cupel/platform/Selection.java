@@ -95,8 +95,8 @@ final class Selection {
         for (String name : classes) {
             Map<String, Test> known = DISCOVERED.getOrDefault(name, Collections.emptyMap());
             List<String> some = known.keySet().stream().filter(uniqueId -> wanted.contains(known.get(uniqueId).id)).collect(Collectors.toList());
-            // To discover all of a large class takes Jupiter longer than to run one test.
-            if (!some.isEmpty() && some.size() * FEW < known.size() && some.stream().allMatch(uniqueId -> uniqueId.startsWith(JUPITER))) {
+            boolean areFew = some.size() * FEW < known.size();
+            if (!some.isEmpty() && some.size() < known.size() && some.stream().allMatch(uniqueId -> isQuickerAlone(uniqueId, known.get(uniqueId), areFew))) {
                 some.forEach(uniqueId -> all.add(DiscoverySelectors.selectUniqueId(uniqueId)));
                 continue;
             }
@@ -110,6 +110,12 @@ final class Selection {
             }
         }
         return all;
+    }
+
+    /** To discover all of a large class takes Jupiter longer than to run a few tests. JUnit 4 filters its class anew for each test that is dropped. */
+    private static boolean isQuickerAlone(String uniqueId, Test test, boolean amongFew) {
+        // The ID of one of JUnit 4's rows may differ from run to run.
+        return uniqueId.startsWith(JUPITER) ? amongFew : uniqueId.equals("[engine:junit-vintage]/[runner:" + test.root + "]/[test:" + test.method + "(" + test.root + ")]");
     }
 
     /** Returns the test that a descriptor is or belongs to, or null for a container of several. */

@@ -45,8 +45,7 @@ final class Server {
     private boolean run(Json request) throws Exception {
         Globals globals = new Globals();
         Trial trial = Trial.begin(request);
-        try (TrialLoader loader = new TrialLoader(index)) {
-            Session session = new Session(request, loader, trial, () -> Libraries.keepNoState(loader));
+        try (TrialLoader loader = new TrialLoader(index); Session session = new Session(request, loader, trial, () -> Libraries.keepNoState(loader))) {
             Fingerprint state = new Fingerprint(loader);
             Contexts contexts = new Contexts();
             FutureTask<Void> tests = new FutureTask<>(() -> {

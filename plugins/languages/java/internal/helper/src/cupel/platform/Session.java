@@ -2,6 +2,7 @@ package cupel.platform;
 
 import cupel.runtime.Json;
 import cupel.runtime.Trial;
+import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,22 +17,24 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /** One run of tests on the JUnit Platform. Its events go to a file, where they outlast a process that dies. */
-final class Session {
+final class Session implements Closeable {
     private final Json request;
     private final ClassLoader loader;
     private final Trial trial;
     private final BooleanSupplier needsNoTeardown;
+    private final OutputStream events;
     private Launcher launcher;
     private Listener listener;
     private Selection selection;
     private boolean stopped;
 
     /** needsNoTeardown says that all which the tests have set up so far ends with the trial. */
-    Session(Json request, ClassLoader loader, Trial trial, BooleanSupplier needsNoTeardown) {
+    Session(Json request, ClassLoader loader, Trial trial, BooleanSupplier needsNoTeardown) throws IOException {
         this.request = request;
         this.loader = loader;
         this.trial = trial;
         this.needsNoTeardown = needsNoTeardown;
+        events = new FileOutputStream(request.text("events"), true);
     }
 
     /** Runs the tests. afterClass is called after each of the classes that the build gives, with an event about it. */
@@ -94,11 +97,16 @@ final class Session {
     }
 
     synchronized void write(Json event) {
-        try (OutputStream events = new FileOutputStream(request.text("events"), true)) {
+        try {
             events.write(event.line());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    @Override
+    public void close() throws IOException {
+        events.close();
     }
 
     /** Before JUnit 6 a run can't be cancelled, and this is the one kind of error that the platform lets through. */
