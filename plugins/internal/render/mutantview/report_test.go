@@ -59,7 +59,14 @@ func TestThePageWorksInABrowser(t *testing.T) {
 	results.Verdicts = map[string]schema.Verdict{"assert.floor": {Status: schema.Fail, Message: "It is under 80"}, "drop.score": {Status: schema.Pass}}
 	files, err := mutantview.Files(results)
 	testcheck.Must(t, err)
+	deep := reporttest.Shop()
+	for i := range deep.Mutants.List {
+		file := &deep.Mutants.List[i].File
+		deep.Mutants.Sources["src/main/java/org/"+*file] = deep.Mutants.Sources[*file]
+		*file = "src/main/java/org/" + *file
+	}
 	browser.Run(t, map[string][]byte{
+		"deep.html": []byte(view(t, deep).page),
 		"shop.html": files["report.html"], "hostile.html": []byte(view(t, reporttest.HostileShop()).page), "red.html": []byte(view(t, reporttest.Red()).page),
 	}, "testdata/use-page.cjs")
 }

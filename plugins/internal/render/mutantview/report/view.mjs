@@ -111,18 +111,27 @@ export function drawInPlace(mutant) {
   else scrollTo(0, offset);
 }
 
+/** Returns the folder that all of some paths are in, if it is as deep as a Java package's. @param {string[]} paths */
+function deepFolderOf(paths) {
+  let folder = paths[0]?.replace(/[^/]*$/, '') ?? '';
+  while (!paths.every((path) => path.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, '');
+  return folder.split('/').length > 4 ? folder : '';
+}
+
 /** @param {number} findingCount */
 function drawFiles(findingCount) {
   const byFile = Map.groupBy(view.shown, (mutant) => mutant.file);
   const count = (/** @type {SourceFile} */ file) => byFile.get(file)?.length ?? 0;
   view.listed = [...byFile.keys()].sort((a, b) => count(b) - count(a));
   byId('tally').textContent = `${counted(view.shown.size, 'mutant')} in ${counted(view.listed.length, 'file')}`;
+  const folder = deepFolderOf(view.listed.map((file) => file.path));
   const entries = view.listed.map((file) => {
+    const name = Object.assign(element('span', '', (folder && '…/') + file.path.slice(folder.length)), { title: file.path });
     const bar = element('span', 'bar');
-    for (const [name, share] of Object.entries(sharesOf(file))) {
-      if (share > 0) bar.appendChild(element('span', name)).style.flexGrow = String(share);
+    for (const [kind, share] of Object.entries(sharesOf(file))) {
+      if (share > 0) bar.appendChild(element('span', kind)).style.flexGrow = String(share);
     }
-    return link('file', { file: file.path, mutant: '' }, element('span', '', file.path), element('b', '', String(count(file))), bar);
+    return link('file', { file: file.path, mutant: '' }, name, element('b', '', String(count(file))), bar);
   });
   const overview = link('file', { file: '', mutant: '' }, element('b', '', 'What to do first'), element('span', 'faint', counted(findingCount, 'finding')));
   (view.file ? entries[view.listed.indexOf(view.file)] : overview)?.setAttribute('aria-current', 'true');

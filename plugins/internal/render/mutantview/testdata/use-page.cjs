@@ -143,6 +143,12 @@ module.exports = {
     }
   },
 
+  async 'the list of files leaves out a deep folder that all are in'(open) {
+    const name = (await open('deep.html')).locator('#files [title]').first();
+    assert.match(await name.innerText(), /^…\/[^/]+$/);
+    assert.match(await name.getAttribute('title'), /^src\/main\/java\/org\//);
+  },
+
   async 'hostile text stays text'(open) {
     for (const address of ['hostile.html', 'hostile.html#aa02']) {
       const page = await open(address);
