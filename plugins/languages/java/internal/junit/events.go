@@ -28,7 +28,9 @@ type event struct {
 	// Reached and Initialising are sites. The second were reached while a class was initialised.
 	Reached, Initialising []int
 	Steps                 int64
-	// A warm JVM gives these after a class: its time with its fixtures, and the Spring contexts that it used.
+	// Assigns names the static fields that a test has changed.
+	Assigns []string
+	// A warm JVM gives these after a class that has used Spring contexts: its time with its fixtures, and those.
 	ClassNanos time.Duration
 	Contexts   []int
 	ending
@@ -69,7 +71,7 @@ type report struct {
 	// initialising has more sites for each test, by ID. outside has those of no test.
 	initialising map[string][]int
 	outside      []int
-	// classes are by their outermost one.
+	// classes has those that used Spring contexts, by their outermost one.
 	classes      map[string]classRun
 	outsideSteps int64
 	elapsed      time.Duration
@@ -123,6 +125,7 @@ func (p *places) readReport(g *group, asked request, result process.Result) (*re
 			case e.Causes != nil && t.Failure == nil:
 				t.Status, t.Failure = engine.TestFailed, p.failure(g, e, asked)
 			case e.Ended || e.Skipped:
+				t.Assigns = append(t.Assigns, e.Assigns...)
 				if running, t.Duration = "", t.Duration+e.Nanos; t.Status == "" || t.Status == engine.TestSkipped {
 					t.Status = lo.Ternary(e.Ended, engine.TestPassed, engine.TestSkipped)
 				}

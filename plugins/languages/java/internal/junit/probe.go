@@ -59,9 +59,9 @@ func (w *trialWorker) probe(ctx context.Context, a attempt) (_ *report, containe
 }
 
 func (w *trialWorker) leavesTheSame(ctx context.Context, a attempt, r *report) (bool, error) {
-	for top, class := range r.classes {
+	for top := range r.classes {
 		// A trace in a JVM of its own does not show who shares a context.
-		if len(class.contexts) > 0 && len(a.known.trace().classes[top].contexts) == 0 {
+		if len(a.known.trace().classes[top].contexts) == 0 {
 			return false, nil
 		}
 	}

@@ -53,8 +53,7 @@ public final class Fingerprint {
             seen.clear();
             long all = Globals.hash();
             for (Class<?> type : loader.defined) {
-                // To read a field would initialise its class.
-                if (!unknown && !type.getName().startsWith("cupel.runtime.") && !(Boolean) SHOULD_BE_INITIALIZED.invoke(UNSAFE, type) && !staticsOf(type).isEmpty()) {
+                if (!unknown && isReadable(type) && !staticsOf(type).isEmpty()) {
                     all += mix(type.getName().hashCode(), ofFields(staticsOf(type), null, 0));
                 }
             }
@@ -62,6 +61,11 @@ public final class Fingerprint {
         } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
             unknown = true;
         }
+    }
+
+    /** To read a field of any other class would initialise it. */
+    static boolean isReadable(Class<?> type) throws ReflectiveOperationException {
+        return !type.getName().startsWith("cupel.runtime.") && !(Boolean) SHOULD_BE_INITIALIZED.invoke(UNSAFE, type);
     }
 
     /** Returns the hash of all states so far, or "" if one was too large or out of sight. */

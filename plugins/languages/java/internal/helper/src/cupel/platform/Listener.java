@@ -14,7 +14,6 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -29,28 +28,28 @@ final class Listener implements TestExecutionListener {
     volatile String firstFailed;
     /** Says that the heap or the stack ran out, which may have left a library half way through anything. */
     boolean exhausted;
-    /** Says that the run was stopped within a class. JUnit 4 takes that for the class's failure, and goes on. */
-    boolean ended;
 
     private final Session session;
     private final Trial trial;
     private final Selection selection;
-    private final Consumer<Json> afterClass;
+    private final Host host;
     private final boolean failFast;
     private final File children;
     private final Deque<TestIdentifier> open = new ArrayDeque<>();
     private TestPlan plan;
+    /** Says that the run was stopped within a class. JUnit 4 takes that for the class's failure, and goes on. */
+    private boolean ended;
     private long steps;
     private long began;
     private long classBegan;
     private long childrenSize;
     private int childrenLines;
 
-    Listener(Session session, Json request, Trial trial, Selection selection, Consumer<Json> afterClass) {
+    Listener(Session session, Json request, Trial trial, Selection selection, Host host) {
         this.session = session;
         this.trial = trial;
         this.selection = selection;
-        this.afterClass = afterClass;
+        this.host = host;
         failFast = request.is("failFast");
         children = new File(request.text("children"));
     }
@@ -62,7 +61,10 @@ final class Listener implements TestExecutionListener {
 
     @Override
     public synchronized void executionStarted(TestIdentifier identifier) {
-        session.beforeTest(identifier);
+        if (session.isOver() && identifier.getUniqueId().matches("(?s)\\[engine:junit-(jupiter|vintage).*") && host.needsNoTeardown()) {
+            ended = true;
+            throw new Session.Stop();
+        }
         if (!isWithinTest(identifier)) {
             noteWork();
             classBegan = open.size() == 1 ? System.nanoTime() : classBegan;
@@ -95,12 +97,17 @@ final class Listener implements TestExecutionListener {
         }
         boolean aborted = result.getStatus() == TestExecutionResult.Status.ABORTED;
         if (isTest(identifier) || aborted) {
-            session.write(about(identifier).with(aborted ? "skipped" : "ended", true).with("nanos", isTest(identifier) ? System.nanoTime() - began : 0));
+            Json event = about(identifier).with(aborted ? "skipped" : "ended", true).with("nanos", isTest(identifier) ? System.nanoTime() - began : 0);
+            host.afterTest(event);
+            session.write(event);
         }
         noteWork();
         open.remove(identifier);
         if (open.size() == 1) {
-            afterClass.accept(about(identifier).with("classNanos", System.nanoTime() - classBegan));
+            host.afterClass(about(identifier).with("classNanos", System.nanoTime() - classBegan));
+            if (session.isOver()) {
+                throw new Session.Stop();
+            }
         }
     }
 

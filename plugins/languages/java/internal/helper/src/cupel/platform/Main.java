@@ -15,8 +15,8 @@ public final class Main {
             if (!request.text("serveAt").isEmpty()) {
                 Server.serve(args[0]);
             } else {
-                try (Session session = new Session(request, ClassLoader.getSystemClassLoader(), Trial.begin(request), () -> false)) {
-                    session.run(aboutClass -> { });
+                try (Session session = new Session(request, ClassLoader.getSystemClassLoader(), Trial.begin(request))) {
+                    session.run(new Host() { });
                 }
             }
         } catch (Throwable e) {

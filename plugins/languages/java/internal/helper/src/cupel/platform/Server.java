@@ -1,7 +1,6 @@
 package cupel.platform;
 
 import cupel.jvm.Contexts;
-import cupel.jvm.Fingerprint;
 import cupel.jvm.Globals;
 import cupel.jvm.Libraries;
 import cupel.jvm.TrialLoader;
@@ -13,7 +12,6 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.concurrent.FutureTask;
 
 /** The warm JVM. Each trial has a thread and a class loader of its own. */
@@ -45,22 +43,10 @@ final class Server {
     private boolean run(Json request) throws Exception {
         Globals globals = new Globals();
         Trial trial = Trial.begin(request);
-        try (TrialLoader loader = new TrialLoader(index); Session session = new Session(request, loader, trial, () -> Libraries.keepNoState(loader))) {
-            Fingerprint state = new Fingerprint(loader);
-            Contexts contexts = new Contexts();
+        try (TrialLoader loader = new TrialLoader(index); Session session = new Session(request, loader, trial)) {
+            Observer observer = new Observer(request, session, loader);
             FutureTask<Void> tests = new FutureTask<>(() -> {
-                session.run(aboutClass -> {
-                    List<Integer> used = contexts.takeUsed(loader);
-                    if (trial.tracing || !used.isEmpty()) {
-                        session.write(aboutClass.with("contexts", used));
-                    }
-                    if (request.is("probe") && !session.hasFailed()) {
-                        state.add();
-                    }
-                    if (loader.wasBypassed()) {
-                        session.stop();
-                    }
-                });
+                session.run(observer);
                 // A failure counts only if the same test passes here without the mutant.
                 if (session.hasFailed() && tainted && request.is("switched")) {
                     session.write(new Json().with("recovered", session.recovers()));
@@ -74,9 +60,9 @@ final class Server {
             tests.get();
             globals.runHooks(loader);
             boolean taints = session.wasExhausted() || !Libraries.keepNoState(loader);
-            boolean leaks = taints && (session.hasFailed() || !contexts.holdAllState(loader));
+            boolean leaks = taints && (session.hasFailed() || !observer.contexts.holdAllState(loader));
             session.write(new Json().with("bypassed", loader.wasBypassed()).with("tainted", taints).with("leaks", leaks)
-                    .with("state", request.is("probe") && !leaks && !session.hasFailed() && !globals.hasNewThreads() ? state.value() : ""));
+                    .with("state", request.is("probe") && !leaks && !session.hasFailed() && !globals.hasNewThreads() ? observer.state.value() : ""));
             tainted |= taints;
             boolean fit = globals.restore(loader);
             trial.end();

@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collections;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -21,31 +19,22 @@ final class Session implements Closeable {
     private final Json request;
     private final ClassLoader loader;
     private final Trial trial;
-    private final BooleanSupplier needsNoTeardown;
     private final OutputStream events;
     private Launcher launcher;
     private Listener listener;
     private Selection selection;
     private boolean stopped;
 
-    /** needsNoTeardown says that all which the tests have set up so far ends with the trial. */
-    Session(Json request, ClassLoader loader, Trial trial, BooleanSupplier needsNoTeardown) throws IOException {
+    Session(Json request, ClassLoader loader, Trial trial) throws IOException {
         this.request = request;
         this.loader = loader;
         this.trial = trial;
-        this.needsNoTeardown = needsNoTeardown;
         events = new FileOutputStream(request.text("events"), true);
     }
 
-    /** Runs the tests. afterClass is called after each of the classes that the build gives, with an event about it. */
-    void run(Consumer<Json> afterClass) {
+    void run(Host host) {
         selection = new Selection(request, loader, request.texts("classes"), request.texts("tests"));
-        listener = new Listener(this, request, trial, selection, aboutClass -> {
-            afterClass.accept(aboutClass);
-            if (stopped || hasFailed() && request.is("failFast")) {
-                throw new Stop();
-            }
-        });
+        listener = new Listener(this, request, trial, selection, host);
         try {
             launcher = LauncherFactory.create();
             launcher.execute(selection.discovery(), listener);
@@ -62,12 +51,8 @@ final class Session implements Closeable {
         stopped = true;
     }
 
-    /** Ends a run that has failed before its next test, if the class's teardown can be left out. */
-    void beforeTest(TestIdentifier next) {
-        if (request.is("failFast") && hasFailed() && next.getUniqueId().matches("(?s)\\[engine:junit-(jupiter|vintage).*") && needsNoTeardown.getAsBoolean()) {
-            listener.ended = true;
-            throw new Stop();
-        }
+    boolean isOver() {
+        return stopped || hasFailed() && request.is("failFast");
     }
 
     boolean hasFailed() {
