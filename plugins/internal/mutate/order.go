@@ -49,23 +49,27 @@ func (o *testOrder) withPrerequisites(ctx context.Context, worker *woven, subjec
 }
 
 func (o *testOrder) findPrerequisites(ctx context.Context, worker *woven, subject *coverage.Test) (coverage.Batch, error) {
-	var tests coverage.Batch
-	for needed := (coverage.Batch{subject}); !lo.Every(tests, needed); {
-		writers := lo.FlatMap(needed, func(test *coverage.Test, _ int) []*coverage.Test { return o.coverage.LastWriters(test, o.mentions) })
-		if tests = slices.SortedFunc(slices.Values(lo.Union(tests, needed, writers)), coverage.InSuiteOrder); tests.Whole() {
-			return tests, nil
-		}
-		run, err := o.trace(ctx, worker, tests)
-		if err != nil || run.Failed() {
+	tests := o.withWriters(coverage.Batch{subject})
+	if tests.Whole() {
+		return tests, nil
+	}
+	run, err := o.trace(ctx, worker, tests)
+	if err != nil || run.Failed() {
+		return nil, err
+	}
+	if fillers := o.coverage.CacheFillers(subject, run); !lo.Every(tests, fillers) {
+		tests = o.withWriters(append(fillers, subject))
+		if run, err = o.trace(ctx, worker, tests); err != nil || run.Failed() {
 			return nil, err
 		}
-		if o.coverage.ActsAsInSuite(subject, run) {
-			return tests, nil
-		}
-		needed = o.coverage.CacheFillers(subject, run)
 	}
 	// A path that it takes only apart from its group could show a mutant that the suite does not.
-	return nil, nil
+	return lo.Ternary(o.coverage.ActsAsInSuite(subject, run), tests, nil), nil
+}
+
+func (o *testOrder) withWriters(tests coverage.Batch) coverage.Batch {
+	writers := lo.FlatMap(tests, func(test *coverage.Test, _ int) []*coverage.Test { return o.coverage.LastWriters(test, o.mentions) })
+	return slices.SortedFunc(slices.Values(lo.Union(tests, writers)), coverage.InSuiteOrder)
 }
 
 // trace runs some tests without a mutant, and notes what they reach.

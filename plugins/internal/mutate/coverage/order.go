@@ -53,19 +53,24 @@ func (m *Map) LastWriters(subject *Test, mentions Mentions) (last Batch) {
 // CacheFillers returns the earlier tests that, in the suite, run the code which a test
 // has to run itself when it is alone.
 func (m *Map) CacheFillers(subject *Test, alone trial.Result) Batch {
-	var fillers Batch
-	for _, mark := range m.further(subject, alone) {
-		first, found := lo.Find(m.Covering(mark), func(test *Test) bool { return test.Group == subject.Group })
-		if found && first.Place < subject.Place {
-			fillers = append(fillers, first)
-		}
-	}
-	return lo.Uniq(fillers)
+	return lo.Uniq(lo.Compact(m.earlierToReach(subject, m.further(subject, alone))))
 }
 
-// ActsAsInSuite reports whether a test reaches the same marks in a trace of fewer tests.
+// earlierToReach has, for each mark, the first test of a group to reach it before the subject, or nil.
+func (m *Map) earlierToReach(subject *Test, marks []int) Batch {
+	return lo.Map(marks, func(mark, _ int) *Test {
+		first, _ := lo.Find(m.Covering(mark), func(test *Test) bool { return test.Group == subject.Group && test.Place < subject.Place })
+		return first
+	})
+}
+
+// ActsAsInSuite reports whether a test reaches the same marks in a trace of fewer tests. If it only
+// goes on into code that earlier tests run, it is taken to have missed a cache.
 func (m *Map) ActsAsInSuite(test *Test, fewer trial.Result) bool {
-	return m.ReachesAll(test, m.reachedBy(test, fewer)) && len(m.further(test, fewer)) == 0
+	if further := m.further(test, fewer); len(further) > 0 {
+		return !slices.Contains(m.earlierToReach(test, further), nil)
+	}
+	return m.ReachesAll(test, m.reachedBy(test, fewer))
 }
 
 // further returns the marks that a test reaches in a trace, and not in the suite. What runs at start-up may be put off until a test needs it.
